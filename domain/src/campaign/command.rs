@@ -1,0 +1,88 @@
+//! A command on its way in, and the commands that are about the campaign rather than the game.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use crate::SeatId;
+use crate::chance::Supplied;
+use crate::record::{Reader, Sender};
+use crate::rulings::Remedy;
+use crate::table::is_default;
+
+#[derive(Debug, Clone)]
+pub struct Request {
+    pub sender: Sender,
+    pub command: Value,
+    /// The sender's text, mixed into the dice.
+    pub luck: String,
+    /// Faces and cards from a real table, to use instead of the ledger's own.
+    pub supplied: Option<Vec<Supplied>>,
+    /// Whom the answer is for.
+    pub reader: Reader,
+}
+
+impl Request {
+    pub fn new(sender: Sender, command: Value) -> Request {
+        let reader = if sender.moderates() { Reader::Moderator } else { Reader::Seat(sender.actor.clone()) };
+        Request { sender, command, luck: String::new(), supplied: None, reader }
+    }
+}
+
+/// These are open under every ruleset, and no ruling voids them.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+pub enum RecordCommand {
+    /// Send a message to everyone or, with `to`, in private. The moderator reads private messages too.
+    Say {
+        text: String,
+        #[serde(default, skip_serializing_if = "is_default")]
+        to: Option<Vec<SeatId>>,
+    },
+    /// Add a player. Moderator only.
+    AddSeat {
+        player: SeatId,
+        #[serde(default, skip_serializing_if = "is_default")]
+        name: Option<String>,
+    },
+    /// Stop the players' commands until `resume`. Moderator only.
+    Pause {
+        #[serde(default, skip_serializing_if = "is_default")]
+        reason: String,
+    },
+    /// End a pause, also one that a dispute asked for. Moderator only.
+    Resume {},
+    /// Challenge an entry. The dispute's id is its own entry's `seq`.
+    Dispute {
+        seq: u64,
+        reason: String,
+        /// Stop the players' commands until the dispute is settled.
+        #[serde(default, skip_serializing_if = "is_default")]
+        pause: bool,
+    },
+    /// Add a statement to an open dispute.
+    Testify { dispute: u64, text: String },
+    /// Withdraw your own dispute.
+    Withdraw {
+        dispute: u64,
+        #[serde(default, skip_serializing_if = "is_default")]
+        reason: String,
+    },
+    /// Rule that the disputed entry stands. Moderator only.
+    Dismiss { dispute: u64, reason: String },
+    /// Find for a dispute without changing the game. A remedy that names the dispute upholds it too. Moderator only.
+    Uphold { dispute: u64, reason: String },
+    /// Reopen a dispute that was upheld or dismissed.
+    Appeal { dispute: u64, reason: String },
+    /// Take back your last command, if it used no chance, revealed nothing and nobody has acted since.
+    TakeBack {
+        #[serde(default, skip_serializing_if = "is_default")]
+        reason: String,
+    },
+    /// Ask the other players to agree to a remedy. The proposal's id is its own entry's `seq`.
+    Propose { remedy: Remedy },
+    /// Agree to a proposal. The last agreement carries it out.
+    Agree { proposal: u64 },
+    /// Turn a proposal down, or withdraw your own.
+    Decline { proposal: u64 },
+}

@@ -1,0 +1,38 @@
+//! The part of a campaign that a ruling can take back.
+
+use super::{SHAPES, Setup};
+use crate::record::{Entry, Reader};
+use crate::rules::Own;
+use crate::table::Table;
+use crate::{Rejection, Verdict};
+
+#[derive(Clone)]
+pub(crate) struct Game {
+    pub table: Table,
+    pub own: Own,
+}
+
+impl Game {
+    pub fn apply(&mut self, setup: &Setup, entry: &Entry) -> Verdict {
+        for event in entry.events.iter().filter(|event| !event.is_hidden()) {
+            if SHAPES.table_event.has(event.kind()) {
+                self.table.apply(&event.parse()?);
+            } else if setup.rulebook.shapes.event.has(event.kind()) {
+                setup.rulebook.rules.apply(&mut self.own, event)?;
+            } else if !SHAPES.record_event.has(event.kind()) {
+                return Err(Rejection::damaged(format!("this version knows no event `{}`", event.kind())));
+            }
+        }
+        Ok(())
+    }
+
+    /// The game with nothing in it that `reader` may not see.
+    pub fn seen_by(&self, setup: &Setup, reader: &Reader) -> Game {
+        let mut seen = self.clone();
+        if *reader != Reader::Moderator {
+            seen.table.conceal(reader);
+            setup.rulebook.rules.conceal(&mut seen.own, reader);
+        }
+        seen
+    }
+}

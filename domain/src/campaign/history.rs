@@ -1,0 +1,159 @@
+//! Replay: a campaign as it stood after any entry. Replay applies events, and never runs a rule.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Campaign, Game, Minutes, Setup};
+use crate::record::{Entry, RecordEvent};
+use crate::rules::rulebook;
+use crate::table::{Map, Table};
+use crate::{Rejection, Verdict};
+
+/// How many entries are read at a time.
+const PAGE: u64 = 256;
+
+/// One campaign's entries, wherever they are kept.
+pub trait History {
+    /// Every entry in the range, whole and in order.
+    fn entries(&self, seqs: RangeInclusive<u64>) -> Verdict<Vec<Entry>>;
+
+    /// The campaign just after `seq`, or after any earlier entry. The nearer it is, the less there is to replay.
+    fn checkpoint(&self, seq: u64) -> Verdict<Campaign>;
+
+    fn entry(&self, seq: u64) -> Verdict<Entry> {
+        self.entries(seq..=seq)?.pop().ok_or_else(|| Rejection::damaged(format!("entry {seq} is missing")))
+    }
+
+    /// Visits a range of entries without holding them all.
+    fn each(&self, seqs: RangeInclusive<u64>, visit: &mut dyn FnMut(Entry) -> Verdict) -> Verdict {
+        let (mut pages, last) = (seqs.clone().step_by(PAGE as usize), *seqs.end());
+        pages.try_for_each(|first| {
+            self.entries(first..=last.min(first + PAGE - 1))?.into_iter().try_for_each(&mut *visit)
+        })
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Snapshot {
+    minutes: Minutes,
+    table: Table,
+    own: Value,
+}
+
+impl Campaign {
+    /// The campaign just after its first entry.
+    pub fn begin(first: &Entry) -> Verdict<Campaign> {
+        let Some(RecordEvent::Created(created)) = first.events_of(&["created"])?.pop() else {
+            return Err(Rejection::damaged("the first entry does not create a campaign"));
+        };
+        let rulebook = rulebook(&created.ruleset)?;
+        let game = Game { table: Table::new(&created), own: rulebook.rules.begin() };
+        let setup = Setup {
+            id: first.campaign.clone(),
+            name: created.name,
+            created_at: first.at.clone(),
+            rulebook,
+            map: Map::new(&created.scenario.map),
+            rules: rulebook.rules.read_rules(&created.scenario)?,
+            scenario: created.scenario,
+            public: created.public,
+            supplied_chance: created.supplied_chance,
+        };
+        let mut campaign = Campaign { setup: Arc::new(setup), minutes: Minutes::new(), game };
+        campaign.game.apply(&campaign.setup, first)?;
+        campaign.minutes.apply(first)?;
+        Ok(campaign)
+    }
+
+    /// The campaign just after entry `seq`.
+    pub fn replay(history: &dyn History, seq: u64) -> Verdict<Campaign> {
+        let mut campaign = history.checkpoint(seq)?;
+        history.each(campaign.seq() + 1..=seq, &mut |entry| campaign.apply(&entry, history))?;
+        Ok(campaign)
+    }
+
+    /// As [`replay`](Self::replay), for a `seq` that came from outside.
+    pub fn at(&self, seq: u64, history: &dyn History) -> Verdict<Campaign> {
+        self.check_seq(seq)?;
+        if seq == self.seq() { Ok(self.clone()) } else { Campaign::replay(history, seq) }
+    }
+
+    pub fn check_seq(&self, seq: u64) -> Verdict {
+        if (1..=self.seq()).contains(&seq) {
+            return Ok(());
+        }
+        Err(Rejection::missing(
+            "unknown_entry",
+            format!("there is no entry {seq}; the entries run from 1 to {}", self.seq()),
+        ))
+    }
+
+    /// Applies the next entry. `history` is read only if the entry is a ruling.
+    pub fn apply(&mut self, entry: &Entry, history: &dyn History) -> Verdict {
+        let mut apply = || {
+            self.minutes.apply(entry)?;
+            if let Some(ruling) = self.minutes.rulings.get(&entry.seq) {
+                self.game = self.game_at(ruling.ruled.base, history)?;
+            }
+            self.game.apply(&self.setup, entry)
+        };
+        apply().map_err(|error| Rejection::damaged(format!("entry {} cannot be replayed: {error}", entry.seq)))?;
+        self.settle();
+        Ok(())
+    }
+
+    /// Brings the game and the minutes into step after an entry.
+    pub(crate) fn settle(&mut self) {
+        if self.game.table.has_ended() {
+            self.minutes.opened_through = self.seq();
+        }
+        if self.game.table.seats.len() != self.seats().len() {
+            self.game.table.seats = Arc::new(self.seats().iter().map(|seat| seat.id.clone()).collect());
+        }
+    }
+
+    /// The game as it was just after entry `seq`, with today's seats.
+    ///
+    /// It follows each ruling back to its base until it meets a checkpoint, so it never replays void play.
+    pub(crate) fn game_at(&self, seq: u64, history: &dyn History) -> Verdict<Game> {
+        let (mut stretches, mut last) = (Vec::new(), seq);
+        let mut game = loop {
+            let checkpoint = history.checkpoint(last)?;
+            match self.minutes.rulings.range(..=last).next_back().filter(|(ruling, _)| **ruling > checkpoint.seq()) {
+                Some((ruling, made)) if (1..*ruling).contains(&made.ruled.base) => {
+                    stretches.push(*ruling..=last);
+                    last = made.ruled.base;
+                }
+                Some((ruling, _)) => {
+                    return Err(Rejection::damaged(format!("ruling {ruling} goes back to no earlier entry")));
+                }
+                None => {
+                    stretches.push(checkpoint.seq() + 1..=last);
+                    break checkpoint.game;
+                }
+            }
+        };
+        for stretch in stretches.into_iter().rev() {
+            history.each(stretch, &mut |entry| game.apply(&self.setup, &entry))?;
+        }
+        game.table.seats = Arc::new(self.seats().iter().map(|seat| seat.id.clone()).collect());
+        Ok(game)
+    }
+
+    /// The state as bytes. A snapshot is a cache for this version alone: the entries are the truth.
+    pub fn snapshot(&self) -> Vec<u8> {
+        let own = self.setup.rulebook.rules.save(&self.game.own);
+        let snapshot = Snapshot { minutes: self.minutes.clone(), table: self.game.table.clone(), own };
+        serde_json::to_vec(&snapshot).expect("the state has text or number keys")
+    }
+
+    /// This campaign as one of its snapshots has it, or `None` if the bytes are not a snapshot.
+    pub fn restored(&self, snapshot: &[u8]) -> Option<Campaign> {
+        let Snapshot { minutes, table, own } = serde_json::from_slice(snapshot).ok()?;
+        let game = Game { table, own: self.setup.rulebook.rules.load(own)? };
+        Some(Campaign { setup: self.setup.clone(), minutes, game })
+    }
+}

@@ -1,0 +1,129 @@
+//! The part of a campaign that only goes forward: its chain, seats, seeds, disputes and rulings.
+
+use std::sync::Arc;
+
+use imbl::OrdMap;
+use serde::{Deserialize, Serialize};
+
+use super::SHAPES;
+use crate::Verdict;
+use crate::chance::Chains;
+use crate::record::{Digest, Entry, RecordEvent, Seat};
+use crate::rulings::{Docket, Ruling};
+use crate::table::{PieceNames, TableEvent};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Minutes {
+    pub seq: u64,
+    pub hash: Digest,
+    pub at: String,
+    pub seats: Arc<Vec<Seat>>,
+    pub chains: Chains,
+    pub names: PieceNames,
+    pub paused: bool,
+    /// The last entry whose secrets the game's end has opened.
+    pub opened_through: u64,
+    pub docket: Docket,
+    pub rulings: OrdMap<u64, Arc<Ruling>>,
+    /// Each void entry, with the ruling that voided it.
+    pub voided: OrdMap<u64, u64>,
+    /// For each entry played again, the entry in which its command was first played.
+    origins: OrdMap<u64, u64>,
+    /// For each such first entry, all that have played it again.
+    replays: OrdMap<u64, Vec<u64>>,
+}
+
+/// Whether an entry is part of the game, and so can be voided and played again. Of rulings, only `reinterpret` is.
+pub(crate) fn is_play(entry: &Entry) -> bool {
+    let is_chance = |kind: &str| matches!(kind, "chance" | "committed" | "supplied" | "kept" | "blank");
+    entry.has_event("option_set")
+        || entry.events.iter().all(|event| is_chance(event.kind()) || !SHAPES.record_event.has(event.kind()))
+}
+
+impl Minutes {
+    pub fn new() -> Minutes {
+        let (seats, chains, names, docket, rulings, voided, origins, replays) = Default::default();
+        let (hash, at) = (Digest::ZERO, String::new());
+        Minutes {
+            seq: 0,
+            hash,
+            at,
+            seats,
+            chains,
+            names,
+            paused: false,
+            opened_through: 0,
+            docket,
+            rulings,
+            voided,
+            origins,
+            replays,
+        }
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.paused || self.docket.pauses_play()
+    }
+
+    /// The entry in which the command of `seq` was first played.
+    pub fn origin(&self, seq: u64) -> u64 {
+        self.origins.get(&seq).copied().unwrap_or(seq)
+    }
+
+    /// The entry that carries the command of `seq` now, which may be `seq` itself.
+    pub fn in_effect(&self, seq: u64) -> Option<u64> {
+        let origin = self.origin(seq);
+        let mut family = self.replays.get(&origin).into_iter().flatten().rev().copied().chain([origin]);
+        family.find(|member| !self.voided.contains_key(member))
+    }
+
+    pub fn stand_in(&self, seq: u64) -> Option<u64> {
+        self.voided.contains_key(&seq).then(|| self.in_effect(seq)).flatten()
+    }
+
+    pub fn apply(&mut self, entry: &Entry) -> Verdict {
+        (self.seq, self.hash) = (entry.seq, entry.hash);
+        self.at.clone_from(&entry.at);
+        if let Some(replayed) = entry.replays {
+            let origin = self.origin(replayed);
+            self.origins.insert(entry.seq, origin);
+            self.replays.entry(origin).or_default().push(entry.seq);
+        }
+        for item in &entry.events {
+            if SHAPES.record_event.has(item.kind()) {
+                let event = item.parse()?;
+                self.chains.apply(entry.seq, &event);
+                self.docket.apply(entry, item, &event);
+                self.note(entry, event);
+            } else if item.kind() == "placed"
+                && let TableEvent::Placed { piece, spec } = item.parse()?
+            {
+                self.names.insert(piece, (spec.kind, spec.owner));
+            }
+        }
+        if is_play(entry) {
+            self.docket.game_moved_on();
+        }
+        Ok(())
+    }
+
+    fn note(&mut self, entry: &Entry, event: RecordEvent) {
+        match event {
+            RecordEvent::Created(created) => {
+                self.seats = Arc::new(created.players);
+                self.names
+                    .extend(created.scenario.pieces.into_iter().map(|(id, piece)| (id, (piece.kind, piece.owner))));
+            }
+            RecordEvent::SeatAdded { player, name } => Arc::make_mut(&mut self.seats).push(Seat { id: player, name }),
+            RecordEvent::Paused { .. } => self.paused = true,
+            RecordEvent::Resumed {} => self.paused = false,
+            RecordEvent::Ruled(ruled) => {
+                self.voided.extend(ruled.voids.iter().map(|seq| (*seq, entry.seq)));
+                ruled.restores.iter().for_each(|seq| _ = self.voided.remove(seq));
+                let ruling = Ruling { seq: entry.seq, at: entry.at.clone(), actor: entry.actor.clone(), ruled };
+                self.rulings.insert(entry.seq, Arc::new(ruling));
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! One campaign: a game that rulings can take back, and a record that only goes forward.
+
+mod actions;
+mod chronicle;
+mod command;
+mod create;
+mod decide;
+mod drafting;
+mod game;
+mod history;
+mod minutes;
+mod shapes;
+mod view;
+
+use std::any::Any;
+use std::sync::Arc;
+
+pub use chronicle::Chronicle;
+pub use command::{RecordCommand, Request};
+pub use create::{MAX_PLAYERS, NewCampaign, NewSeat, check_email};
+pub(crate) use decide::moderators_only;
+pub use decide::{Arrival, Decision, Host, Stopped};
+pub(crate) use drafting::{Draft, Drafting, Original, SET_UP};
+pub(crate) use game::Game;
+pub use history::History;
+pub(crate) use minutes::{Minutes, is_play};
+pub use shapes::{SHAPES, SharedShapes};
+pub use view::{StateView, Status};
+
+use crate::Id;
+use crate::record::{Digest, Entry, Notes, Reader, Seat};
+use crate::rules::{Names, Rulebook};
+use crate::table::{Map, Scenario, Table};
+
+/// What entry 1 fixes for good.
+pub struct Setup {
+    pub id: Id,
+    pub name: String,
+    pub created_at: String,
+    pub rulebook: &'static Rulebook,
+    pub scenario: Scenario,
+    pub map: Map,
+    pub public: bool,
+    pub supplied_chance: bool,
+    pub(crate) rules: Arc<dyn Any + Send + Sync>,
+}
+
+/// A campaign as it stands just after one entry. Cheap to clone.
+#[derive(Clone)]
+pub struct Campaign {
+    pub(crate) setup: Arc<Setup>,
+    pub(crate) minutes: Minutes,
+    pub(crate) game: Game,
+}
+
+impl Campaign {
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// The last entry.
+    pub fn seq(&self) -> u64 {
+        self.minutes.seq
+    }
+
+    pub fn hash(&self) -> Digest {
+        self.minutes.hash
+    }
+
+    /// When the last entry was made.
+    pub fn updated_at(&self) -> &str {
+        &self.minutes.at
+    }
+
+    pub fn seats(&self) -> &[Seat] {
+        &self.minutes.seats
+    }
+
+    pub fn status(&self) -> Status {
+        match (self.game.table.has_ended(), self.minutes.is_paused()) {
+            (true, _) => Status::Ended,
+            (_, true) => Status::Paused,
+            _ => Status::Active,
+        }
+    }
+
+    pub fn awaiting(&self) -> &[Id] {
+        &self.game.table.awaiting
+    }
+
+    /// The table with nothing on it that `reader` may not see.
+    pub fn table_for(&self, reader: &Reader) -> Table {
+        self.game.seen_by(&self.setup, &self.lens(reader, self.seq())).table
+    }
+
+    pub fn names(&self) -> Names<'_> {
+        Names { seats: &self.minutes.seats, map: &self.setup.map, table: &self.game.table }
+    }
+
+    /// An entry as `reader` may see it now, with its notes.
+    pub fn show(&self, mut entry: Entry, reader: &Reader) -> Entry {
+        let opened = self.is_opened(entry.seq);
+        reader.filter(&mut entry, opened);
+        entry.notes = Some(Notes { voided_by: self.voided_by(entry.seq), stand_in: self.minutes.stand_in(entry.seq) });
+        entry
+    }
+
+    pub fn voided_by(&self, seq: u64) -> Option<u64> {
+        self.minutes.voided.get(&seq).copied()
+    }
+
+    /// Whether the game's end has opened the secrets of this entry.
+    pub(crate) fn is_opened(&self, seq: u64) -> bool {
+        seq <= self.minutes.opened_through
+    }
+
+    /// Whose eyes `reader` has for the game as it was just after entry `seq`.
+    pub(crate) fn lens(&self, reader: &Reader, seq: u64) -> Reader {
+        if self.is_opened(seq) { Reader::Moderator } else { reader.clone() }
+    }
+}

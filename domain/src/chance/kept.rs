@@ -1,0 +1,57 @@
+//! The dice and cards of an entry, ready to be used again when it is played again.
+
+use super::{Dice, Pick};
+use crate::record::Entry;
+use crate::table::TableEvent;
+use crate::{CardId, DeckId, Rejection, SeatId, Verdict};
+
+/// Where a card was picked from.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Pile {
+    Deck(DeckId),
+    Hand(SeatId),
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Kept {
+    public: Vec<Pick>,
+    secret: Vec<Pick>,
+    /// Each card with its pile and the seat that it went to, so that nobody inherits another's card.
+    cards: Vec<(Pile, SeatId, CardId)>,
+}
+
+impl Kept {
+    pub fn from(entry: &Entry) -> Verdict<Kept> {
+        let mut kept = Kept::default();
+        for item in entry.events.iter().filter(|item| matches!(item.kind(), "rolled" | "dealt" | "pinned" | "passed")) {
+            let (pile, seat, cards) = match item.parse()? {
+                TableEvent::Rolled(roll) => {
+                    let explained = Dice::recorded(&roll.dice)?.explain(&roll.faces);
+                    let (picks, _) =
+                        explained.ok_or_else(|| Rejection::damaged("a roll's faces do not fit its dice"))?;
+                    if item.audience().is_some() { &mut kept.secret } else { &mut kept.public }.extend(picks);
+                    continue;
+                }
+                TableEvent::Dealt { deck, player, cards, .. } | TableEvent::Pinned { deck, player, cards } => {
+                    (Pile::Deck(deck), player, cards)
+                }
+                TableEvent::Passed { from, to, cards, at_random: true } => (Pile::Hand(from), to, cards),
+                _ => continue,
+            };
+            kept.cards.extend(cards.into_iter().map(|card| (pile.clone(), seat.clone(), card)));
+        }
+        Ok(kept)
+    }
+
+    /// The next recorded die of this size. A public roll never takes a secret die, which others could not check.
+    pub fn die(&mut self, sides: u32, secret: bool) -> Option<u32> {
+        let take = |picks: &mut Vec<Pick>| Some(picks.remove(picks.iter().position(|pick| pick.0 == sides)?).1);
+        secret.then(|| take(&mut self.secret)).flatten().or_else(|| take(&mut self.public))
+    }
+
+    /// The next card that `seat` had from this pile and that is still among `left`.
+    pub fn card(&mut self, pile: &Pile, seat: &SeatId, left: &[CardId]) -> Option<CardId> {
+        let index = self.cards.iter().position(|(from, to, card)| from == pile && to == seat && left.contains(card))?;
+        Some(self.cards.remove(index).2)
+    }
+}

@@ -1,0 +1,14 @@
+//! Dice notation, and where dice and cards come from: seed chains, a real table, or the entry being played again.
+
+mod dice;
+mod kept;
+mod notation;
+mod seeds;
+mod source;
+
+pub use dice::{Dice, Die};
+pub(crate) use kept::{Kept, Pile};
+pub(crate) use seeds::{Chains, Words};
+pub use seeds::{LINKS, Pick, Seeds, Stream};
+pub use source::Supplied;
+pub(crate) use source::{Chance, Fresh};

@@ -1,0 +1,13 @@
+//! Reading what people and programs send: text in any common encoding, JSON or TOML, checked against a schema.
+
+mod document;
+mod faults;
+pub mod hint;
+pub mod schema;
+mod shape;
+mod text;
+
+pub use document::{Syntax, parse_document};
+pub use faults::{Faults, escape_pointer};
+pub use shape::{Reading, Shape};
+pub use text::decode_text;

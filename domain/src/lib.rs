@@ -1,0 +1,19 @@
+//! The record, the table and the rules of Campaign Ledger. Nothing here does I/O or reads a clock.
+//!
+//! A [`campaign::Campaign`] decides a command into entries, and changes only by applying entries.
+
+pub mod campaign;
+pub mod chance;
+mod id;
+pub mod input;
+pub mod record;
+mod rejection;
+pub mod rules;
+pub mod rulings;
+pub mod simulate;
+pub mod table;
+#[cfg(test)]
+mod trial;
+
+pub use id::{AreaId, CardId, DeckId, Id, PieceId, SeatId};
+pub use rejection::{Fault, Grounds, Halt, Reasons, Rejection, Verdict};

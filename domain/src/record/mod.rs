@@ -1,0 +1,21 @@
+//! The permanent record: entries, their secrets, the hash chain and signed receipts.
+//!
+//! An entry holds its command and events as canonical JSON text, so what was hashed is what is stored and served,
+//! whatever later versions make of it.
+
+mod bytes;
+mod canonical;
+mod entry;
+mod event;
+mod item;
+mod reader;
+mod receipt;
+
+pub use bytes::{Digest, PublicKey, Signature};
+pub use canonical::{MAX_NUMBER, canonical};
+pub use entry::{Entry, Notes, Sender};
+pub use event::{Created, RecordEvent, Seat};
+pub(crate) use item::Told;
+pub use item::{Audience, Item};
+pub use reader::Reader;
+pub use receipt::{EXPORT_FORMAT, ExportHeader, Receipt, Signer};

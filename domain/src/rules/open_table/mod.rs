@@ -1,0 +1,196 @@
+//! The open table: it keeps the record of any game, and enforces only that players use their own things.
+
+mod actions;
+mod flow;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{About, Action, Names, Position, Privates, Ruleset, Turn};
+use crate::input::Faults;
+use crate::input::hint::listed;
+use crate::simulate::Whim;
+use crate::table::{Scenario, TableCommand, TableEvent};
+use crate::{AreaId, PieceId, Rejection, SeatId, Verdict};
+
+pub(crate) struct OpenTable;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Nothing {}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Readings {
+    /// `refuse`: a draw needs enough cards in the deck. `reshuffle`: the discards go back in when it runs out.
+    empty_deck: EmptyDeck,
+    /// `anywhere`: a player moves a piece to any area. `adjacent`: only to one next to it.
+    movement: Movement,
+    /// `advisory`: players may act at any time. `enforced`: while anyone is awaited, the others may only roll and seal.
+    turns: Turns,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum EmptyDeck {
+    #[default]
+    Refuse,
+    Reshuffle,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum Movement {
+    #[default]
+    Anywhere,
+    Adjacent,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum Turns {
+    #[default]
+    Advisory,
+    Enforced,
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum Command {
+    /// Finish your turn, or your part in this phase.
+    Done {},
+}
+
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub(crate) enum Event {
+    /// A player finished their turn, or their part in a phase.
+    Finished { player: SeatId },
+}
+
+impl Ruleset for OpenTable {
+    const ABOUT: About = About {
+        id: "open-table",
+        name: "The open table",
+        credit: "Dice, cards, pieces, counters and sealed orders for any game.",
+        version: 1,
+        players: 1..=64,
+        late_seats: true,
+        scenarios: &[("bare-table", include_str!("starter.toml"))],
+        revealing: &[],
+    };
+
+    type Rules = Nothing;
+    type Readings = Readings;
+    type Command = Command;
+    type Event = Event;
+    type State = Nothing;
+    type Private = Nothing;
+
+    fn check(_: &Scenario, _: &Nothing, _: &[SeatId], _: &mut Faults) {}
+
+    fn needs_set_up(scenario: &Scenario) -> bool {
+        !scenario.phases.is_empty() || scenario.decks.values().any(|deck| deck.deal > 0)
+    }
+
+    fn set_up(turn: &mut Turn<Self>) -> Verdict {
+        for (id, deck) in &turn.scenario.decks {
+            for seat in turn.table().seats.clone().iter() {
+                turn.draw(id, seat, deck.deal, false)?;
+            }
+        }
+        if turn.scenario.phases.is_empty() { Ok(()) } else { flow::next_phase(turn, None) }
+    }
+
+    fn decide(turn: &mut Turn<Self>, seat: &SeatId, Command::Done {}: Command) -> Verdict {
+        if !turn.table().awaits(seat) {
+            return Err(not_awaited(turn));
+        }
+        turn.announce(Event::Finished { player: seat.clone() });
+        flow::pass(turn, seat)
+    }
+
+    fn table_command(turn: &mut Turn<Self>, command: TableCommand) -> Verdict {
+        use TableCommand as C;
+        if !turn.sender.moderates() {
+            permit(turn, &command)?;
+        }
+        match command {
+            C::NextPhase { phase } => flow::next_phase(turn, phase),
+            C::SetOrder { players, random } => flow::set_order(turn, players, random),
+            C::Await { players } => {
+                turn.seats_named(&players, "players").map(|()| turn.tell(TableEvent::Awaited { players }))
+            }
+            C::TimeOut { players } => flow::time_out(turn, players),
+            C::Seal { .. } | C::Unseal { .. } => flow::sealing(turn, command),
+            C::Draw { deck, count, face_up } if turn.readings.empty_deck == EmptyDeck::Reshuffle => {
+                turn.draw_exactly(&deck, count, face_up, true)
+            }
+            _ => turn.table_command(command),
+        }
+    }
+
+    fn advance(_: &mut Turn<Self>) -> Verdict {
+        Ok(())
+    }
+
+    fn absent(turn: &mut Turn<Self>, seat: &SeatId) -> Verdict {
+        flow::pass(turn, seat)
+    }
+
+    fn apply(_: &mut Nothing, _: &mut Privates<Nothing>, _: &Event) {}
+
+    fn is_secret(_: &Command) -> bool {
+        false
+    }
+
+    fn actions(position: &Position<Self>, seat: &SeatId, _: &Nothing) -> Vec<Action> {
+        actions::list(position, seat)
+    }
+
+    fn automatic(_: &Position<Self>, _: &SeatId, _: &Nothing, _: &mut Whim) -> Option<Command> {
+        None
+    }
+
+    fn sentence(Event::Finished { player }: &Event, names: &Names) -> Option<String> {
+        Some(format!("{} is done.", names.seat(player)))
+    }
+}
+
+/// What the role and the options forbid a player.
+fn permit(turn: &Turn<OpenTable>, command: &TableCommand) -> Verdict {
+    if command.is_moderators_only() {
+        return Err(Rejection::forbidden("moderator_only", "only the moderator can do this; ask them"));
+    }
+    let at_any_time = matches!(command, TableCommand::Roll { .. } | TableCommand::Seal { .. });
+    if !at_any_time && !may_act(&turn.position(), &turn.sender.actor) {
+        return Err(not_awaited(turn));
+    }
+    match command {
+        TableCommand::Move { piece, to } if turn.readings.movement == Movement::Adjacent => one_step(turn, piece, to),
+        _ => Ok(()),
+    }
+}
+
+fn may_act(position: &Position<OpenTable>, seat: &SeatId) -> bool {
+    position.readings.turns == Turns::Advisory || position.table.awaiting.is_empty() || position.table.awaits(seat)
+}
+
+fn one_step(turn: &Turn<OpenTable>, piece: &PieceId, to: &AreaId) -> Verdict {
+    let from = &turn.table().pieces[&turn.own_piece(piece)?].at;
+    turn.map.place(to).map_err(|error| error.at("to"))?;
+    if turn.map.is_empty() || turn.map.are_adjacent(from, to) {
+        return Ok(());
+    }
+    let detail = format!("{to} is not next to {from}; move to one of {}", listed(turn.map.neighbours(from)));
+    Err(Rejection::refused("not_adjacent", detail).at("to"))
+}
+
+fn not_awaited(turn: &Turn<OpenTable>) -> Rejection {
+    match &turn.table().awaiting[..] {
+        [] => Rejection::refused("not_awaited", "the game is not waiting for any player now"),
+        others => {
+            Rejection::refused("not_awaited", format!("it is not your turn; the game waits for {}", listed(others)))
+        }
+    }
+}

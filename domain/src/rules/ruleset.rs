@@ -1,0 +1,161 @@
+//! What a game must say about itself to be enforced.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::{Action, Turn};
+use crate::input::Faults;
+use crate::record::Seat;
+use crate::simulate::Whim;
+use crate::table::{Map, Scenario, Table, TableCommand};
+use crate::{Id, SeatId, Verdict};
+
+#[derive(Debug, Clone)]
+pub struct About {
+    pub id: &'static str,
+    pub name: &'static str,
+    /// Who made the game, and which values are ours.
+    pub credit: &'static str,
+    /// Raised when a rule is corrected. Entry 1 records it.
+    pub version: u32,
+    pub players: RangeInclusive<usize>,
+    /// Whether a seat may be added once play has begun.
+    pub late_seats: bool,
+    /// Each built-in scenario's name and TOML text. The first is the starter.
+    pub scenarios: &'static [(&'static str, &'static str)],
+    /// The types of the ruleset's own events that bring a secret into the open.
+    pub revealing: &'static [&'static str],
+}
+
+/// A game. It tells its results in table events wherever those fit, and has state of its own only for the rest.
+///
+/// Four things must hold, and [`simulate`](crate::simulate) checks them:
+/// - A command is refused before any die or card, or not at all.
+/// - Only public events change `State`. A secret event changes only the `Private` of its audience.
+/// - The number and order of secret events, and whom the game awaits, depend only on public facts.
+/// - Until the game ends, somebody is awaited.
+pub trait Ruleset: Sized + 'static {
+    const ABOUT: About;
+
+    /// The scenario's `rules` section.
+    type Rules: DeserializeOwned + ToSchema + Send + Sync;
+    /// The options: one field for each, an enum or a `bool`, whose doc comment explains the values.
+    type Readings: Copy + Default + Serialize + DeserializeOwned + ToSchema;
+    /// An enum tagged by `type`. For a seat, these take the place of table commands of the same name.
+    type Command: Serialize + DeserializeOwned + ToSchema;
+    /// An enum tagged by `type`, sharing no name with a table or record event.
+    type Event: Serialize + DeserializeOwned + ToSchema;
+    /// What everyone knows beyond the table. It is shown as the state's `game`.
+    type State: Clone + Default + Serialize + DeserializeOwned + ToSchema + Send + Sync;
+    /// What one seat alone knows, such as its standing orders. It is shown under `game.private`.
+    type Private: Clone + Default + PartialEq + Serialize + DeserializeOwned + ToSchema + Send + Sync;
+
+    /// Notes what would keep these seats from playing this scenario. Pointers start at the scenario.
+    fn check(scenario: &Scenario, rules: &Self::Rules, seats: &[SeatId], faults: &mut Faults);
+
+    /// Entry 2. [`advance`](Self::advance) follows.
+    fn set_up(turn: &mut Turn<Self>) -> Verdict;
+
+    /// Judges a seat's command and tells its results. [`advance`](Self::advance) follows.
+    fn decide(turn: &mut Turn<Self>, seat: &SeatId, command: Self::Command) -> Verdict;
+
+    /// Does all that needs no decision, and then says who is awaited. It never refuses. It also follows a moderator's
+    /// override, so it must cope with a table that has changed in any way.
+    fn advance(turn: &mut Turn<Self>) -> Verdict;
+
+    /// Completes the step that an awaited seat has let pass. It never refuses.
+    fn absent(turn: &mut Turn<Self>, seat: &SeatId) -> Verdict;
+
+    /// Folds one of the ruleset's own events into its state. It never judges, rolls or panics.
+    fn apply(state: &mut Self::State, private: &mut Privates<Self::Private>, event: &Self::Event);
+
+    /// Whether only its sender may read a command.
+    fn is_secret(command: &Self::Command) -> bool;
+
+    /// What a seat may do now. `position` holds only what that seat may see.
+    fn actions(position: &Position<Self>, seat: &SeatId, private: &Self::Private) -> Vec<Action>;
+
+    /// An awaited seat's next command, chosen to win. With `None`, any of its actions is played.
+    fn automatic(
+        position: &Position<Self>,
+        seat: &SeatId,
+        private: &Self::Private,
+        whim: &mut Whim,
+    ) -> Option<Self::Command>;
+
+    /// One of the ruleset's own events as a plain sentence, or `None` for bookkeeping that tells a player nothing.
+    fn sentence(event: &Self::Event, names: &Names) -> Option<String>;
+
+    /// Judges a table command. Unless a ruleset says otherwise, all but `roll` are the moderator's overrides.
+    fn table_command(turn: &mut Turn<Self>, command: TableCommand) -> Verdict {
+        turn.as_override(command)
+    }
+
+    /// Whether this scenario has anything to set up.
+    fn needs_set_up(_scenario: &Scenario) -> bool {
+        true
+    }
+}
+
+/// The game as it stands, for reading.
+pub struct Position<'a, R: Ruleset> {
+    pub table: &'a Table,
+    pub map: &'a Map,
+    pub scenario: &'a Scenario,
+    pub rules: &'a R::Rules,
+    pub readings: R::Readings,
+    pub state: &'a R::State,
+}
+
+/// Each seat's private state.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Privates<P>(pub(super) BTreeMap<SeatId, P>);
+
+impl<P: Default> Privates<P> {
+    pub fn of(&mut self, seat: &SeatId) -> &mut P {
+        self.0.entry(seat.clone()).or_default()
+    }
+
+    pub fn all(&mut self) -> impl Iterator<Item = &mut P> {
+        self.0.values_mut()
+    }
+}
+
+/// What people call the things that events name by id.
+pub struct Names<'a> {
+    pub(crate) seats: &'a [Seat],
+    pub(crate) map: &'a Map,
+    pub(crate) table: &'a Table,
+}
+
+impl Names<'_> {
+    pub fn seat<'a>(&'a self, id: &'a str) -> &'a str {
+        self.seats.iter().find(|seat| seat.id == id).map_or(id, |seat| &seat.name)
+    }
+
+    pub fn area<'a>(&'a self, id: &'a str) -> &'a str {
+        self.map.areas().get(id).and_then(|area| area.name.as_deref()).unwrap_or(id)
+    }
+
+    pub fn card<'a>(&'a self, id: &'a str) -> &'a str {
+        self.table.cards.card(id).or_else(|| self.table.cards.kinds().get(id)).map_or(id, |card| &card.name)
+    }
+
+    /// "Ann", "Ann and Bo", "Ann, Bo and Cy".
+    pub fn seats(&self, ids: &[Id]) -> String {
+        Names::join(ids.iter().map(|id| self.seat(id)))
+    }
+
+    /// Words with commas between, and "and" before the last.
+    pub fn join<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
+        let words: Vec<String> = words.into_iter().map(|word| word.as_ref().to_owned()).collect();
+        match words.split_last() {
+            Some((last, first @ [_, ..])) => format!("{} and {last}", first.join(", ")),
+            _ => words.concat(),
+        }
+    }
+}

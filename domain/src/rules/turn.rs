@@ -1,0 +1,124 @@
+//! A [`Desk`] as one ruleset sees it.
+
+use std::ops::{Deref, DerefMut};
+
+use super::rulebook::{Typed, readings, rules};
+use super::{Position, Ruleset};
+use crate::campaign::Setup;
+use crate::chance::Supplied;
+use crate::record::{Audience, Told};
+use crate::table::{Desk, Map, Scenario, TableCommand, only};
+use crate::{Rejection, SeatId, Verdict};
+
+pub struct Turn<'a, R: Ruleset> {
+    desk: &'a mut Desk,
+    pub map: &'a Map,
+    pub scenario: &'a Scenario,
+    pub rules: &'a R::Rules,
+    pub readings: R::Readings,
+}
+
+impl<'a, R: Ruleset> Turn<'a, R> {
+    pub(crate) fn new(desk: &'a mut Desk, setup: &'a Setup) -> Self {
+        let readings = readings::<R>(desk.table());
+        Turn { desk, map: &setup.map, scenario: &setup.scenario, rules: rules::<R>(setup), readings }
+    }
+
+    pub fn state(&self) -> &R::State {
+        &Typed::<R>::of(&self.decided.game.own).state
+    }
+
+    /// A seat's private state. A preview for anyone else stops here.
+    pub fn private(&self, seat: &SeatId) -> Verdict<R::Private> {
+        self.look_at(seat)?;
+        Ok(Typed::<R>::of(&self.decided.game.own).private_of(seat))
+    }
+
+    pub fn position(&self) -> Position<'_, R> {
+        let Turn { map, scenario, rules, readings, .. } = *self;
+        Position { table: self.table(), map, scenario, rules, readings, state: self.state() }
+    }
+
+    /// Tells one of the ruleset's own events in public.
+    pub fn announce(&mut self, event: R::Event) {
+        self.record(None, &event);
+    }
+
+    /// Tells one of the ruleset's own events to one seat alone, or only to the moderator if `seat` names them.
+    pub fn confide(&mut self, seat: &SeatId, event: R::Event) {
+        self.record(only([seat]), &event);
+    }
+
+    fn record(&mut self, audience: Audience, event: &R::Event) {
+        Typed::<R>::apply(&mut self.decided.game.own, event);
+        self.decided.events.push(Told::new(event, audience));
+    }
+
+    /// Tries a step that may be refused, such as an order filed early. A refusal undoes the step, and is returned
+    /// inside the `Ok`, so that the turn can go on without it.
+    pub fn attempt<T>(&mut self, step: impl FnOnce(&mut Self) -> Verdict<T>) -> Verdict<Result<T, Rejection>> {
+        let before = self.decided.clone();
+        match step(self) {
+            Err(stop) if stop.halt().is_some() || stop.code == Supplied::MISFIT => Err(stop),
+            Err(refusal) => {
+                assert_eq!(
+                    self.decided.chance.fresh_served, before.chance.fresh_served,
+                    "refused after chance: {refusal}"
+                );
+                self.decided = before;
+                Ok(Err(refusal))
+            }
+            Ok(done) => Ok(Ok(done)),
+        }
+    }
+
+    /// Judges a table command under a ruleset that keeps the table itself.
+    pub fn as_override(&mut self, command: TableCommand) -> Verdict {
+        match command {
+            TableCommand::Roll { .. } => self.table_command(command),
+            _ if !self.sender.moderates() => Err(Rejection::forbidden(
+                "moderator_only",
+                format!("in {} this is the moderator's override; `/actions` lists your commands", R::ABOUT.name),
+            )),
+            TableCommand::TimeOut { players } => self.time_out(players),
+            _ => self.table_command(command).and_then(|()| self.go_on()),
+        }
+    }
+
+    /// Acts for those of `players` who are awaited, or with no `players` for all who are.
+    pub(crate) fn time_out(&mut self, mut players: Vec<SeatId>) -> Verdict {
+        self.seats_named(&players, "players")?;
+        if players.is_empty() {
+            players.clone_from(&self.table().awaiting);
+        }
+        players.retain(|seat| self.table().awaits(seat));
+        if players.is_empty() {
+            return Err(Rejection::refused("nobody_awaited", "the game is not waiting for them, so no time runs out"));
+        }
+        self.tell(crate::table::TableEvent::TimedOut { players: players.clone() });
+        for seat in &players {
+            if self.table().awaits(seat) {
+                R::absent(self, seat)?;
+                self.go_on()?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) fn go_on(&mut self) -> Verdict {
+        if self.table().has_ended() { Ok(()) } else { R::advance(self) }
+    }
+}
+
+impl<R: Ruleset> Deref for Turn<'_, R> {
+    type Target = Desk;
+    fn deref(&self) -> &Desk {
+        self.desk
+    }
+}
+
+impl<R: Ruleset> DerefMut for Turn<'_, R> {
+    fn deref_mut(&mut self) -> &mut Desk {
+        self.desk
+    }
+}

@@ -1,0 +1,222 @@
+//! Disputes and proposals as they stand.
+
+use imbl::OrdMap;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use utoipa::ToSchema;
+
+use crate::record::{Audience, Entry, Item, Reader, RecordEvent};
+use crate::rules::Action;
+use crate::table::is_default;
+use crate::{Id, Rejection, SeatId, Verdict};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum DisputeStatus {
+    Open,
+    Upheld,
+    Dismissed,
+    Withdrawn,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Dispute {
+    /// The `seq` of the entry that raised it.
+    pub id: u64,
+    /// The entry challenged. If a ruling has played that entry again, its stand-in.
+    pub seq: u64,
+    pub status: DisputeStatus,
+    pub by: Id,
+    pub reason: String,
+    /// Whether it is holding up play.
+    pub pause: bool,
+    /// The entry that last settled it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub settled_by: Option<u64>,
+    /// All that has been said in it, oldest first.
+    pub statements: Vec<Statement>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Statement {
+    pub seq: u64,
+    pub at: String,
+    pub by: Id,
+    pub kind: StatementKind,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum StatementKind {
+    Raised,
+    Testified,
+    Upheld,
+    Dismissed,
+    Withdrawn,
+    Appealed,
+}
+
+/// A proposal has `lapsed` when the game has changed so that it no longer means what was agreed to.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum ProposalStatus {
+    Open,
+    Carried,
+    Declined,
+    Lapsed,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Proposal {
+    /// The `seq` of the entry that made it.
+    pub id: u64,
+    pub by: SeatId,
+    pub status: ProposalStatus,
+    /// `rewind`, `strike`, `amend` or `reinterpret`.
+    pub kind: Id,
+    pub reason: String,
+    /// The remedy in full. An amendment's `command` is `{"type": "hidden"}` for a reader who may not see it.
+    #[schema(value_type = Object)]
+    pub remedy: Value,
+    /// Those who have agreed, its maker first.
+    pub agreed: Vec<SeatId>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Docket {
+    pub(super) disputes: OrdMap<u64, Dispute>,
+    /// Each with the audience of its amendment's command.
+    pub(super) proposals: OrdMap<u64, (Proposal, Audience)>,
+    /// The open disputes that hold up play.
+    pausing: Vec<u64>,
+    open_rewinds: Vec<u64>,
+}
+
+impl Docket {
+    pub fn pauses_play(&self) -> bool {
+        !self.pausing.is_empty()
+    }
+
+    pub(super) fn dispute(&self, id: u64) -> Verdict<&Dispute> {
+        let detail = || format!("there is no dispute {id}; a dispute's id is the `seq` of the entry that raised it");
+        self.disputes.get(&id).ok_or_else(|| Rejection::missing("unknown_dispute", detail()))
+    }
+
+    pub(super) fn proposal(&self, id: u64) -> Verdict<&(Proposal, Audience)> {
+        let detail = || format!("there is no proposal {id}; a proposal's id is the `seq` of the entry that made it");
+        self.proposals.get(&id).ok_or_else(|| Rejection::missing("unknown_proposal", detail()))
+    }
+
+    pub fn apply(&mut self, entry: &Entry, item: &Item, event: &RecordEvent) {
+        match event {
+            RecordEvent::Disputed { seq, reason, pause } => {
+                let (id, status, statements) = (entry.seq, DisputeStatus::Open, Vec::new());
+                let (seq, by, pause) = (*seq, speaker(entry), *pause);
+                let dispute =
+                    Dispute { id, seq, status, by, reason: reason.clone(), pause, settled_by: None, statements };
+                self.disputes.insert(id, dispute);
+                self.pausing.extend(pause.then_some(id));
+                self.hear(entry, id, StatementKind::Raised, reason);
+            }
+            RecordEvent::Testified { dispute, text } => self.hear(entry, *dispute, StatementKind::Testified, text),
+            RecordEvent::Appealed { dispute, reason } => self.hear(entry, *dispute, StatementKind::Appealed, reason),
+            RecordEvent::Settled { dispute, status, reason } => {
+                let kind = match status {
+                    DisputeStatus::Upheld => StatementKind::Upheld,
+                    DisputeStatus::Dismissed => StatementKind::Dismissed,
+                    DisputeStatus::Withdrawn | DisputeStatus::Open => StatementKind::Withdrawn,
+                };
+                self.hear(entry, *dispute, kind, reason);
+                self.disputes
+                    .get_mut(dispute)
+                    .into_iter()
+                    .for_each(|it| (it.status, it.settled_by) = (*status, Some(entry.seq)));
+                self.release(*dispute);
+            }
+            RecordEvent::Resumed {} => self.pausing.clone().into_iter().for_each(|dispute| self.release(dispute)),
+            RecordEvent::Proposed { player, remedy } => {
+                let text = |field: &str| remedy[field].as_str().unwrap_or_default().to_owned();
+                let (id, status, kind, reason) =
+                    (entry.seq, ProposalStatus::Open, Id::from(text("type")), text("reason"));
+                self.open_rewinds.extend((kind == "rewind").then_some(id));
+                let (by, remedy, agreed) = (player.clone(), remedy.clone(), vec![player.clone()]);
+                self.proposals.insert(id, (Proposal { id, by, status, kind, reason, remedy, agreed }, None));
+            }
+            RecordEvent::ProposedCommand { command } => {
+                if let Some((proposal, audience)) = self.proposals.get_mut(&entry.seq)
+                    && let Some(remedy) = proposal.remedy.as_object_mut()
+                {
+                    remedy.insert("command".into(), command.clone());
+                    audience.clone_from(item.audience());
+                }
+            }
+            RecordEvent::Agreed { proposal, player } => {
+                self.proposals.get_mut(proposal).into_iter().for_each(|(it, _)| it.agreed.push(player.clone()));
+            }
+            RecordEvent::ProposalClosed { proposal, status } => self.close(*proposal, *status),
+            RecordEvent::Ruled(_) => self.game_moved_on(),
+            _ => {}
+        }
+    }
+
+    /// A rewind would now throw away play that those who agreed to it never saw.
+    pub fn game_moved_on(&mut self) {
+        std::mem::take(&mut self.open_rewinds).into_iter().for_each(|id| self.close(id, ProposalStatus::Lapsed));
+    }
+
+    fn hear(&mut self, entry: &Entry, id: u64, kind: StatementKind, text: &str) {
+        let Some(dispute) = self.disputes.get_mut(&id) else { return };
+        dispute.statements.push(Statement {
+            seq: entry.seq,
+            at: entry.at.clone(),
+            by: speaker(entry),
+            kind,
+            text: text.into(),
+        });
+        if kind == StatementKind::Appealed {
+            dispute.status = DisputeStatus::Open;
+        }
+    }
+
+    fn release(&mut self, id: u64) {
+        self.pausing.retain(|other| *other != id);
+        self.disputes.get_mut(&id).into_iter().for_each(|dispute| dispute.pause = false);
+    }
+
+    fn close(&mut self, id: u64, status: ProposalStatus) {
+        self.open_rewinds.retain(|other| *other != id);
+        self.proposals.get_mut(&id).into_iter().for_each(|(proposal, _)| proposal.status = status);
+    }
+
+    /// What might be done about the open disputes and proposals. The caller drops what would be refused.
+    pub fn actions(&self, reader: &Reader) -> Vec<Action> {
+        let disputes = |wanted: &dyn Fn(&Dispute) -> bool| {
+            self.disputes.values().filter(|it| wanted(it)).map(|it| it.id).collect()
+        };
+        let open: Vec<u64> = disputes(&|it| it.status == DisputeStatus::Open);
+        let own = disputes(&|it| it.status == DisputeStatus::Open && reader.knows(&it.by));
+        let settled = disputes(&|it| matches!(it.status, DisputeStatus::Upheld | DisputeStatus::Dismissed));
+        let proposals = || self.proposals.values().map(|(it, _)| it).filter(|it| it.status == ProposalStatus::Open);
+        let unanswered =
+            proposals().filter(|it| !it.agreed.iter().any(|seat| reader.knows(seat))).map(|it| it.id).collect();
+        let offers: [(&str, &str, &Vec<u64>, Value, &str); 7] = [
+            ("testify", "dispute", &open, json!({"text": "What you saw"}), "Add a statement to a dispute"),
+            ("withdraw", "dispute", &own, json!({}), "Withdraw a dispute"),
+            ("dismiss", "dispute", &open, json!({"reason": "Why the entry stands"}), "Dismiss a dispute"),
+            ("uphold", "dispute", &open, json!({"reason": "Why it is right"}), "Uphold a dispute with no remedy"),
+            ("appeal", "dispute", &settled, json!({"reason": "What was missed"}), "Reopen a dispute"),
+            ("agree", "proposal", &unanswered, json!({}), "Agree to a proposal"),
+            ("decline", "proposal", &proposals().map(|it| it.id).collect(), json!({}), "Turn a proposal down"),
+        ];
+        let action = |(kind, field, ids, mut example, summary): (&str, &str, &Vec<u64>, Value, &str)| {
+            (example["type"], example[field]) = (kind.into(), json!(ids.last()?));
+            Some(Action::new(&example, summary).choice(field, ids))
+        };
+        offers.into_iter().filter_map(action).collect()
+    }
+}
+
+fn speaker(entry: &Entry) -> Id {
+    entry.for_seat.as_ref().unwrap_or(&entry.actor).clone()
+}

@@ -1,0 +1,126 @@
+//! What a remedy did, or would do, as one reader may be told.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+use serde_json::Value;
+use utoipa::ToSchema;
+
+use crate::SeatId;
+use crate::campaign::{Campaign, SHAPES};
+use crate::record::{Audience, Entry, Item, Reader};
+
+/// Secret events by which a seat learns a card. Each follows a public event that says who learned it.
+const CARDS_SEEN: [&str; 4] = ["dealt", "pinned", "passed", "shown"];
+/// Public events that bring a secret into the open.
+const REVEALING: [&str; 7] = ["dealt", "shown", "played", "discarded", "card_removed", "revealed", "unsealed"];
+
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct Effects {
+    /// A JSON Patch (RFC 6902) from the state before to the state after.
+    #[schema(value_type = Vec<Object>)]
+    pub changes: Vec<Value>,
+    /// Later commands that are no longer legal.
+    pub dropped: Vec<Dropped>,
+    /// Who has seen a secret that a voided entry dealt or revealed, and that was not dealt or revealed again.
+    pub exposed: Vec<Exposure>,
+    /// The entries that need a die or card that is not on record. A preview stops at the first.
+    pub needs_chance: Vec<u64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct Dropped {
+    pub seq: u64,
+    pub reason: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct Exposure {
+    pub seq: u64,
+    pub players: Vec<SeatId>,
+}
+
+/// A command that is no longer legal, with those who may know why.
+pub(super) struct Fall {
+    pub seq: u64,
+    pub reason: String,
+    pub audience: Audience,
+}
+
+/// What a remedy did, with nothing hidden.
+pub(crate) struct Remedied {
+    pub(super) falls: Vec<Fall>,
+    pub(super) needs_chance: Vec<u64>,
+    pub(super) voided: Vec<Entry>,
+    /// Entries that were void, and are in effect again as they stand.
+    pub(super) restored: Vec<Entry>,
+}
+
+impl Remedied {
+    /// `reader` has the rights that they have in `now`: the campaign before a preview, or after a ruling.
+    pub fn effects(
+        self,
+        before: &Campaign,
+        after: &Campaign,
+        now: &Campaign,
+        entries: &[Entry],
+        reader: &Reader,
+    ) -> Effects {
+        let eyes = now.lens(reader, now.seq());
+        let dropped = self.falls.into_iter().map(|Fall { seq, reason, audience }| Dropped {
+            seq,
+            reason: if eyes.is_in(&audience) {
+                reason
+            } else {
+                "it is no longer legal; its sender can read why".into()
+            },
+        });
+        let origin = |entry: &Entry| after.minutes.origin(entry.seq);
+        let stand_ins: std::collections::BTreeMap<u64, &Entry> =
+            entries.iter().chain(&self.restored).map(|it| (origin(it), it)).collect();
+        let exposed =
+            self.voided.iter().filter_map(|entry| exposure(now, entry, stand_ins.get(&origin(entry)).copied(), reader));
+        Effects {
+            changes: before.view(reader).changes_to(&now.view_of(after, &eyes)),
+            dropped: dropped.collect(),
+            exposed: exposed.collect(),
+            needs_chance: self.needs_chance,
+        }
+    }
+}
+
+/// Whether an event brings a secret into the open.
+pub(super) fn reveals(campaign: &Campaign, event: &Item) -> bool {
+    let kind = event.kind();
+    event.audience().is_none() && (REVEALING.contains(&kind) || campaign.setup.rulebook.about.revealing.contains(&kind))
+}
+
+/// Whether an event shows a secret that its audience did not make themselves.
+pub(super) fn deals(event: &Item) -> bool {
+    event.audience().is_some() && (CARDS_SEEN.contains(&event.kind()) || event.kind() == "rolled")
+}
+
+fn exposure(campaign: &Campaign, entry: &Entry, stand_in: Option<&Entry>, reader: &Reader) -> Option<Exposure> {
+    let told_again: Vec<Value> = stand_in
+        .iter()
+        .flat_map(|it| &it.events)
+        .filter(|it| !SHAPES.record_event.has(it.kind()))
+        .map(Item::body)
+        .collect();
+    let mut players = BTreeSet::new();
+    for event in entry.events.iter().filter(|event| reveals(campaign, event) || deals(event) || event.kind() == "ended")
+    {
+        let is_visible = reader.sees(event, campaign.is_opened(entry.seq));
+        // Whether another seat's card came up again is that seat's secret, so others go by the kind of event alone.
+        let is_void = match is_visible {
+            true => !told_again.contains(&event.body()),
+            false => {
+                CARDS_SEEN.contains(&event.kind()) && !told_again.iter().any(|again| again["type"] == event.kind())
+            }
+        };
+        if is_void {
+            players.extend(event.audience().clone().unwrap_or_else(|| campaign.game.table.seats.to_vec()));
+        }
+    }
+    (!players.is_empty()).then(|| Exposure { seq: entry.seq, players: players.into_iter().collect() })
+}

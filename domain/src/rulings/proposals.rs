@@ -1,0 +1,183 @@
+//! Undo among friends: taking back one's own command, and remedies that all the players agree to.
+
+use serde_json::json;
+
+use super::effects::{deals, reveals};
+use super::replay::carry_out;
+use super::{Drafted, Proposal, ProposalStatus, Remedy, Reroll};
+use crate::campaign::{Campaign, Decision, Draft, Drafting, History, Host, Original, Request, SHAPES, is_play};
+use crate::record::{Audience, Entry, Reader, RecordEvent, Sender, Told, canonical};
+use crate::table::only;
+use crate::{Grounds, Rejection, SeatId, Verdict};
+
+pub(super) fn take_back(drafting: &mut Drafting, request: &Request, reason: String) -> Drafted {
+    let (campaign, seat) = (drafting.campaign, player(&request.sender)?);
+    campaign.check_not_paused(&request.sender)?;
+    let refuse =
+        |why: &str| Rejection::refused("cannot_take_back", format!("{why}; `propose` a remedy, or raise a `dispute`"));
+    let entry = last_play(campaign, drafting.host.history)?.filter(|entry| entry.actor == *seat);
+    let entry =
+        entry.ok_or_else(|| refuse("the last move of the game is not your own, or a ruling has followed it"))?;
+    if ["chance", "supplied", "kept"].iter().any(|kind| entry.has_event(kind)) {
+        return Err(refuse(&format!("entry {} used dice or cards", entry.seq)));
+    }
+    let is_telling = |event| reveals(campaign, event) || deals(event);
+    if entry.events.iter().any(is_telling) || entry.has_event("ended") || met_a_secret(drafting, &entry, seat)? {
+        return Err(refuse(&format!("entry {} revealed something", entry.seq)));
+    }
+    let reason =
+        if reason.trim().is_empty() { format!("Taken back by {}.", campaign.names().seat(seat)) } else { reason };
+    carry_out(
+        drafting,
+        request,
+        &Remedy::Strike { seq: entry.seq, chance: Reroll::Keep, reason, dispute: None },
+        Vec::new(),
+    )
+}
+
+/// The last entry of the game, unless a ruling has come after it or made it.
+fn last_play(campaign: &Campaign, history: &dyn History) -> Verdict<Option<Entry>> {
+    let first = campaign.minutes.rulings.values().next_back().map_or(1, |ruling| ruling.end()) + 1;
+    let mut entries = (first..=campaign.seq()).rev().map(|seq| history.entry(seq));
+    entries.find(|entry| entry.as_ref().map_or(true, is_play)).transpose()
+}
+
+/// Whether an entry's result depended on anything that its sender could not see.
+fn met_a_secret(drafting: &Drafting, entry: &Entry, seat: &SeatId) -> Verdict<bool> {
+    let before = Campaign {
+        game: drafting.campaign.game_at(entry.seq - 1, drafting.host.history)?,
+        ..drafting.campaign.clone()
+    };
+    let request = Request::new(Sender::new(seat.clone()), entry.command.body());
+    let mut host = drafting.host.for_preview();
+    let mut trial = Drafting::new(&before, &request, &mut host);
+    let played = trial.play(&request.sender, &request.command, Some(Original { entry, keep_chance: true }));
+    Ok(played.is_err() || trial.stopped.is_some())
+}
+
+pub(super) fn propose(drafting: &mut Drafting, request: &Request, remedy: &Remedy) -> Drafted {
+    let (campaign, seat) = (drafting.campaign, player(&request.sender)?);
+    canonical(&request.command)?;
+    // It is judged on what its maker may see, so that a refusal cannot be used to probe another seat's secrets.
+    let as_maker = Request::new(Sender::new(seat.clone()), request.command.clone());
+    let mut host = drafting.host.for_preview();
+    let (trial, _) = carry_out(&mut Drafting::new(campaign, &as_maker, &mut host), &as_maker, remedy, Vec::new())
+        .map_err(|error| error.at("remedy"))?;
+
+    let (mut shown, mut audience) = (json!(remedy), None);
+    let mut events = Vec::new();
+    if let Remedy::Amend { command, seq, .. } = remedy {
+        audience = amendment_audience(&trial[1], &drafting.host.history.entry(*seq)?, seat);
+        shown["command"] = json!({"type": "hidden"});
+        events.push(Told::new(&RecordEvent::ProposedCommand { command: command.clone() }, audience.clone()));
+    }
+    events.insert(0, Told::public(&RecordEvent::Proposed { player: seat.clone(), remedy: shown }));
+    let (mut drafts, remedied) = match campaign.seats().len() {
+        1 => carry(drafting, request, campaign.seq() + 1, remedy, events)?,
+        _ => (vec![Draft::new(&request.sender, Told::public(&request.command), events)], None),
+    };
+    drafts[0].command.audience = audience;
+    Ok((drafts, remedied))
+}
+
+/// Secret if the new command is, or if the one that it replaces was.
+fn amendment_audience(replacement: &Draft, replaced: &Entry, maker: &SeatId) -> Audience {
+    let seats = replacement.command.audience.as_ref().or(replaced.command.audience().as_ref())?;
+    only(seats.iter().chain([maker]))
+}
+
+pub(super) fn agree(drafting: &mut Drafting, request: &Request, id: u64) -> Drafted {
+    let (campaign, seat) = (drafting.campaign, player(&request.sender)?);
+    let (proposal, audience) = open(campaign, id)?;
+    if proposal.agreed.contains(seat) {
+        return Err(Rejection::conflict("already_agreed", format!("{seat} has already agreed to proposal {id}")));
+    }
+    let events = vec![Told::public(&RecordEvent::Agreed { proposal: id, player: seat.clone() })];
+    let is_last = proposal.agreed.len() + 1 >= campaign.seats().len();
+    if is_last && drafting.eyes.is_in(audience) {
+        return carry(drafting, request, id, &SHAPES.remedy.read(&proposal.remedy)?, events);
+    }
+    if is_last {
+        drafting.stop_at_secret(id);
+    }
+    Ok((vec![Draft::new(&request.sender, Told::public(&request.command), events)], None))
+}
+
+/// Carries a proposal out. If the game has changed so that it cannot be, it lapses: saying why could tell a secret.
+fn carry(drafting: &mut Drafting, request: &Request, proposal: u64, remedy: &Remedy, events: Vec<Told>) -> Drafted {
+    let closed = |status| [&events[..], &[Told::public(&RecordEvent::ProposalClosed { proposal, status })]].concat();
+    let game = drafting.game.clone();
+    match carry_out(drafting, request, &current(drafting.campaign, remedy), closed(ProposalStatus::Carried)) {
+        Err(error) if error.grounds != Grounds::Damaged && request.supplied.is_none() => {
+            drafting.game = game;
+            Ok((
+                vec![Draft::new(&request.sender, Told::public(&request.command), closed(ProposalStatus::Lapsed))],
+                None,
+            ))
+        }
+        carried => carried,
+    }
+}
+
+/// The remedy as it applies now: it follows its entry's stand-in, and lets go of a dispute that has been settled.
+fn current(campaign: &Campaign, remedy: &Remedy) -> Remedy {
+    let mut remedy = remedy.clone();
+    if let Remedy::Strike { seq, .. } | Remedy::Amend { seq, .. } = &mut remedy {
+        *seq = campaign.minutes.stand_in(*seq).unwrap_or(*seq);
+    }
+    let (Remedy::Rewind { dispute, .. }
+    | Remedy::Strike { dispute, .. }
+    | Remedy::Amend { dispute, .. }
+    | Remedy::Reinterpret { dispute, .. }) = &mut remedy;
+    dispute.take_if(|id| super::disputes::open(campaign, *id).is_err());
+    remedy
+}
+
+pub(super) fn decline(campaign: &Campaign, proposal: u64) -> Verdict<RecordEvent> {
+    open(campaign, proposal).map(|_| RecordEvent::ProposalClosed { proposal, status: ProposalStatus::Declined })
+}
+
+fn open(campaign: &Campaign, id: u64) -> Verdict<&(Proposal, Audience)> {
+    let found = campaign.minutes.docket.proposal(id).map_err(|error| error.at("proposal"))?;
+    let what = match found.0.status {
+        ProposalStatus::Open => return Ok(found),
+        ProposalStatus::Carried => "has been carried out",
+        ProposalStatus::Declined => "was turned down; make a new one",
+        ProposalStatus::Lapsed => "has lapsed, because the game has changed; make a new one",
+    };
+    Err(Rejection::conflict("proposal_closed", format!("proposal {id} {what}")).at("proposal"))
+}
+
+fn player(sender: &Sender) -> Verdict<&SeatId> {
+    sender.seat().ok_or_else(|| {
+        Rejection::refused("no_player", "this is a player's command; rule directly, or say whose with `as`")
+    })
+}
+
+impl Campaign {
+    /// Every proposal, oldest first, as `reader` may see it.
+    pub fn proposals(&self, reader: &Reader) -> Vec<Proposal> {
+        self.minutes.docket.proposals.values().map(|found| self.shown(found, reader)).collect()
+    }
+
+    pub fn proposal(&self, id: u64, reader: &Reader) -> Verdict<Proposal> {
+        self.minutes.docket.proposal(id).map(|found| self.shown(found, reader))
+    }
+
+    fn shown(&self, (proposal, audience): &(Proposal, Audience), reader: &Reader) -> Proposal {
+        let mut proposal = proposal.clone();
+        if !self.lens(reader, proposal.id).is_in(audience) {
+            proposal.remedy["command"] = json!({"type": "hidden"});
+        }
+        proposal
+    }
+
+    /// What an open proposal would do, as far as `reader` may see. `None` if it is closed, if its command is kept from
+    /// them, or if it could not be carried out now.
+    pub fn preview_proposal(&self, id: u64, reader: &Reader, host: &Host) -> Option<Decision> {
+        let (proposal, _) = open(self, id).ok().filter(|(_, audience)| self.lens(reader, id).is_in(audience))?;
+        let remedy = current(self, &SHAPES.remedy.read(&proposal.remedy).ok()?);
+        let request = Request { reader: reader.clone(), ..Request::new(Sender::new(Sender::MODERATOR), json!(remedy)) };
+        self.decide(&request, &mut host.for_preview()).ok()
+    }
+}

@@ -1,0 +1,108 @@
+//! Carries out a remedy: goes back, plays the later commands again, and drafts it all as one commit.
+
+use super::effects::Fall;
+use super::plan::{Plan, plan};
+use super::{DisputeStatus, Drafted, Remedied, Remedy, Reroll, Ruled, disputes, written};
+use crate::campaign::{Draft, Drafting, Original, Request};
+use crate::chance::Supplied;
+use crate::record::{Entry, RecordEvent, Told, canonical};
+use crate::table::{TableEvent, only};
+use crate::{Grounds, Rejection, Verdict};
+
+/// Drafts a moderator's remedy.
+pub(crate) fn rule(drafting: &mut Drafting, request: &Request, remedy: Remedy) -> Drafted {
+    canonical(&request.command)?;
+    let (mut drafts, remedied) = carry_out(drafting, request, &remedy, Vec::new())?;
+    if matches!(remedy, Remedy::Amend { .. }) {
+        drafts[0].command.audience = drafts[1].command.audience.clone();
+    }
+    Ok((drafts, remedied))
+}
+
+/// Drafts a remedy as the result of `request`, whose own `events` come first in its entry.
+pub(super) fn carry_out(drafting: &mut Drafting, request: &Request, remedy: &Remedy, mut events: Vec<Told>) -> Drafted {
+    let (campaign, history) = (drafting.campaign, drafting.host.history);
+    let (reason, dispute) = remedy.grounds();
+    written(reason, "reason")?;
+    let mut plan = plan(campaign, history, remedy)?;
+    dispute.map(|dispute| disputes::open(campaign, dispute)).transpose()?;
+
+    drafting.game = campaign.game_at(plan.base, history)?.seen_by(&campaign.setup, &drafting.eyes);
+    plan.option.iter().for_each(|option| drafting.game.table.apply(option));
+    drafting.next_seq += 1;
+    let (replays, falls) = play_again(drafting, &mut plan, remedy.chance())?;
+
+    let Plan { base, target, voids, restores, option, voided, .. } = plan;
+    let restored = restores.iter().map(|seq| history.entry(*seq)).collect::<Verdict<_>>()?;
+    let (replayed, dropped) = (replays.len() as u64, falls.iter().map(|fall| fall.seq).collect());
+    let (remedy, chance, reason) = (remedy.kind(), remedy.chance(), reason.to_owned());
+    let settled =
+        dispute.map(|dispute| RecordEvent::Settled { dispute, status: DisputeStatus::Upheld, reason: reason.clone() });
+    let ruled = Ruled { remedy, reason, base, voids, restores, target, replayed, dropped, chance, dispute };
+    events.push(Told::public(&RecordEvent::Ruled(ruled)));
+    events.extend(option.iter().map(Told::public));
+    events.extend(settled.iter().map(Told::public));
+    events.extend(falls.iter().map(|fall| {
+        Told::new(&RecordEvent::Fell { seq: fall.seq, reason: fall.reason.clone() }, fall.audience.clone())
+    }));
+
+    let needs_chance = replays.iter().filter(|draft| draft.needs_chance).filter_map(|draft| draft.replays).collect();
+    let mut drafts = vec![Draft::new(&request.sender, Told::public(&request.command), events)];
+    drafts.extend(replays);
+    Ok((drafts, Some(Remedied { falls, needs_chance, voided, restored })))
+}
+
+/// Plays each step on the corrected game. Returns the drafts of those still legal, and why the others are not.
+fn play_again(drafting: &mut Drafting, plan: &mut Plan, chance: Reroll) -> Verdict<(Vec<Draft>, Vec<Fall>)> {
+    let (mut drafts, mut falls) = (Vec::new(), Vec::new());
+    for entry in &plan.steps {
+        let original = Original { entry, keep_chance: chance == Reroll::Keep };
+        let played = match plan.replacement.take() {
+            Some(command) => {
+                Ok(drafting.play(&entry.sender(), &command, Some(original)).map_err(illegal_replacement)?)
+            }
+            None if !drafting.eyes.is_in(entry.command.audience()) => {
+                drafting.stop_at_secret(entry.seq);
+                break;
+            }
+            None => replay(drafting, original),
+        };
+        match played {
+            Ok(draft) => drafts.push(draft),
+            Err(error) if error.code == Supplied::MISFIT || error.grounds == Grounds::Damaged => return Err(error),
+            Err(refusal) => falls.extend(fall(drafting, entry, &refusal)),
+        }
+        if drafting.stopped.is_some() {
+            break;
+        }
+    }
+    Ok((drafts, falls))
+}
+
+fn replay(drafting: &mut Drafting, original: Original) -> Verdict<Draft> {
+    let (sender, command) = (original.entry.sender(), original.entry.command.body());
+    match original.entry.events_of::<TableEvent>(&["option_set"])?.pop() {
+        Some(option) => drafting.draft(&sender, &command, Some(original), |desk| {
+            desk.tell(option);
+            Ok(())
+        }),
+        None => drafting.play(&sender, &command, Some(original)),
+    }
+}
+
+/// A command that had fallen already, and does not come back, is no news.
+fn fall(drafting: &Drafting, entry: &Entry, refusal: &Rejection) -> Option<Fall> {
+    let seq = drafting.campaign.minutes.in_effect(entry.seq)?;
+    // A refusal tells no secret to its sender, but may tell theirs to others. A moderator's may tell anyone's.
+    let audience = only([&entry.actor]);
+    Some(Fall { seq, reason: refusal.to_string(), audience })
+}
+
+fn illegal_replacement(error: Rejection) -> Rejection {
+    match error.grounds {
+        _ if error.code == Supplied::MISFIT => error,
+        Grounds::Damaged => error,
+        Grounds::Malformed => error.at("command"),
+        _ => error.into_refusal().introduced("the replacement would not have been legal there").at("command"),
+    }
+}

@@ -1,0 +1,98 @@
+//! Whole games between automatic players, checked as they go. A seed reproduces a game exactly.
+
+mod checks;
+mod meddling;
+mod whim;
+
+use serde_json::{Value, json};
+
+pub use checks::check_record;
+pub use whim::Whim;
+
+use crate::campaign::{Chronicle, NewCampaign, Request, Status};
+use crate::record::Sender;
+
+/// A game that takes more commands than this is stuck.
+const MAX_COMMANDS: u32 = 50_000;
+/// The open table has no end of its own, so the moderator calls one after this many commands.
+const OPEN_TABLE_COMMANDS: u32 = 150;
+const SEATS: [&str; 8] = ["red", "blue", "green", "gold", "black", "white", "purple", "orange"];
+
+#[derive(Debug, Clone)]
+pub struct Simulation {
+    pub campaign: NewCampaign,
+    pub seed: u64,
+    /// Before one command in this many, every offered example is tried and the secrets are checked. 0 is never.
+    pub check_one_in: u32,
+    /// Before one command in this many, the moderator overrides, rules or lets time run out. 0 is never.
+    pub meddle_one_in: u32,
+}
+
+/// What went wrong in a simulated game.
+#[derive(Debug, thiserror::Error)]
+#[error("seed {seed}, after entry {seq}: {what}")]
+pub struct Failure {
+    pub seed: u64,
+    pub seq: u64,
+    pub what: String,
+}
+
+impl Simulation {
+    /// A game of the starter scenario, under an id of its own, with up to eight players.
+    pub fn new(ruleset: &str, players: usize, seed: u64) -> Simulation {
+        let campaign = NewCampaign::new(&format!("{ruleset} {seed}"), ruleset, &SEATS[..players.min(SEATS.len())]);
+        Simulation { campaign, seed, check_one_in: 10, meddle_one_in: 0 }
+    }
+
+    /// Plays to the end, and checks the finished record.
+    pub fn run(&self) -> Result<Chronicle, Failure> {
+        let mut game = self.begin()?;
+        self.play_until(&mut game, |_| false)?;
+        Ok(game)
+    }
+
+    pub fn begin(&self) -> Result<Chronicle, Failure> {
+        Chronicle::create(&self.campaign, self.seed).map_err(|error| Failure {
+            seed: self.seed,
+            seq: 0,
+            what: format!("{error:?}"),
+        })
+    }
+
+    /// Plays on until the game ends or `enough`, and checks the record.
+    pub fn play_until(&self, game: &mut Chronicle, enough: impl Fn(&Chronicle) -> bool) -> Result<(), Failure> {
+        let mut whim = Whim::new(self.seed ^ game.campaign().seq() << 32);
+        let mut play = || {
+            let mut meddles_left = meddling::MAX_MEDDLES;
+            for commands in 0..MAX_COMMANDS {
+                if game.campaign().status() == Status::Ended || enough(game) {
+                    return check_record(game);
+                }
+                if whim.one_in(self.check_one_in) {
+                    checks::check_actions(game)?;
+                }
+                if meddles_left > 0 && whim.one_in(self.meddle_one_in) {
+                    meddles_left -= 1;
+                    meddling::meddle(game, &mut whim)?;
+                } else {
+                    let request = next_request(game, &mut whim, commands)?;
+                    checks::submit(game, &request, whim.one_in(self.check_one_in))?;
+                }
+            }
+            Err(format!("the game has not ended after {MAX_COMMANDS} commands"))
+        };
+        play().map_err(|what| Failure { seed: self.seed, seq: game.campaign().seq(), what })
+    }
+}
+
+fn next_request(game: &Chronicle, whim: &mut Whim, commands: u32) -> Result<Request, String> {
+    let campaign = game.campaign();
+    let from = |actor: &str, command: Value| Ok(Request::new(Sender::new(actor), command));
+    let is_open = campaign.setup().rulebook.about.id == "open-table";
+    let seats = if is_open { &campaign.game.table.seats[..] } else { campaign.awaiting() };
+    let seat = whim.among(seats).ok_or("the game has not ended, and nobody is awaited")?;
+    if is_open && commands >= OPEN_TABLE_COMMANDS {
+        return from(Sender::MODERATOR, json!({"type": "end", "winners": [seat]}));
+    }
+    from(seat, campaign.automatic(seat, whim).ok_or_else(|| format!("{seat} is awaited, and has nothing to do"))?)
+}
