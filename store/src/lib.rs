@@ -1,1 +1,27 @@
+//! Keeps campaigns on disk, and is the one path that writes them: load, decide, commit, publish.
+//!
+//! Nothing is answered, or shown to a reader, before it has been synced.
 
+mod change;
+mod disk;
+mod error;
+mod folder;
+mod folio;
+mod found;
+mod keys;
+mod ledger;
+mod registry;
+mod shelf;
+mod submit;
+mod tokens;
+mod writer;
+
+pub use change::{Change, Commit, Watcher};
+pub use error::{Error, OpenError};
+pub use folder::FORMAT;
+pub use folio::{Contact, Folio};
+pub use found::Founded;
+pub use ledger::{Clock, Ledger, Settings};
+pub use shelf::{Shelf, Shelved};
+pub use submit::{Answer, Answered, Idempotency, Submission};
+pub use tokens::{Caller, Grant, Issued, Role, Tokens};

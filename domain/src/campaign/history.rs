@@ -36,6 +36,19 @@ pub trait History {
     }
 }
 
+/// The history of a campaign that is being created.
+pub struct NoHistory;
+
+impl History for NoHistory {
+    fn entries(&self, _: RangeInclusive<u64>) -> Verdict<Vec<Entry>> {
+        Ok(Vec::new())
+    }
+
+    fn checkpoint(&self, _: u64) -> Verdict<Campaign> {
+        Err(Rejection::damaged("the campaign has no entries yet"))
+    }
+}
+
 #[derive(Serialize, Deserialize)]
 struct Snapshot {
     minutes: Minutes,

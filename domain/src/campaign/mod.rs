@@ -22,7 +22,7 @@ pub(crate) use decide::moderators_only;
 pub use decide::{Arrival, Decision, Host, Stopped};
 pub(crate) use drafting::{Draft, Drafting, Original, SET_UP};
 pub(crate) use game::Game;
-pub use history::History;
+pub use history::{History, NoHistory};
 pub(crate) use minutes::{Minutes, is_play};
 pub use shapes::{SHAPES, SharedShapes};
 pub use view::{StateView, Status};

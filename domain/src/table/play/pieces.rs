@@ -155,7 +155,9 @@ impl Desk {
                 [only] => only.clone(),
                 [] => return Err(Rejection::unknown("unknown_piece", "piece", name, visible()).at("piece")),
                 _ => {
-                    return Err(Rejection::refused("unknown_piece", format!("say which: {}", listed(alike))).at("piece"));
+                    return Err(
+                        Rejection::refused("unknown_piece", format!("say which: {}", listed(alike))).at("piece")
+                    );
                 }
             }
         };

@@ -1,0 +1,261 @@
+//! One commit to one campaign: any number of commands, with the tokens, contacts and shelved values that go with them.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, PoisonError};
+
+use chrono::SecondsFormat;
+use ledger_domain::campaign::{Campaign, Decision, History, Host, Request, SHAPES};
+use ledger_domain::record::{Digest, Entry};
+use ledger_domain::{Rejection, SeatId, Verdict};
+use tokio::sync::OwnedMutexGuard;
+
+use crate::disk::{Bytes, Write};
+use crate::folio::{Row, Spacing};
+use crate::shelf::to_json;
+use crate::tokens::{new_token, token_id};
+use crate::{Contact, Error, Folio, Grant, Issued, Ledger, Role, Shelved, Tokens, keys};
+
+/// Sees every commit, and may add to it. This is how mail and webhooks are queued with their entries.
+pub trait Watcher: Send + Sync {
+    /// Runs while the campaign is locked, so it must be quick.
+    fn before_commit(&self, commit: &Commit, shelved: &mut Shelved);
+
+    /// Runs on the writer's thread once the commit is durable. It should only wake a worker.
+    fn after_commit(&self, _campaign: &Campaign) {}
+}
+
+pub struct Commit<'a> {
+    /// `None` when the campaign is being created or imported.
+    pub before: Option<&'a Campaign>,
+    pub after: &'a Campaign,
+    /// With nothing hidden. For an import, only the entry that records it.
+    pub entries: &'a [Entry],
+    pub contacts: &'a BTreeMap<SeatId, Contact>,
+    /// The tokens issued in this commit.
+    pub issued: &'a [Issued],
+}
+
+/// Holds its campaign's lock. Dropping it without [`commit`](Change::commit) writes nothing.
+pub struct Change {
+    ledger: Ledger,
+    turn: OwnedMutexGuard<Spacing>,
+    is_new: bool,
+    pending: Arc<Pending>,
+    row: Arc<Row>,
+    issued: Vec<Issued>,
+    revoked: Vec<Digest>,
+    pub(crate) writes: Vec<Write>,
+    pub shelved: Shelved,
+}
+
+/// The stored history, and the entries of this change on top of it.
+#[derive(Clone)]
+struct Pending {
+    folio: Arc<Folio>,
+    entries: Vec<Entry>,
+    campaign: Arc<Campaign>,
+}
+
+impl History for Pending {
+    fn entries(&self, seqs: RangeInclusive<u64>) -> Verdict<Vec<Entry>> {
+        let stored = self.campaign.seq() - self.entries.len() as u64;
+        let mut entries = self.folio.log.entries(*seqs.start()..=stored.min(*seqs.end()))?;
+        entries.extend(self.entries.iter().filter(|entry| seqs.contains(&entry.seq)).cloned());
+        Ok(entries)
+    }
+
+    fn checkpoint(&self, seq: u64) -> Verdict<Campaign> {
+        if seq == self.campaign.seq() { Ok(Campaign::clone(&self.campaign)) } else { self.folio.log.checkpoint(seq) }
+    }
+}
+
+impl Ledger {
+    /// Waits for the campaign's other changes, and begins one.
+    pub async fn change(&self, folio: &Arc<Folio>) -> Change {
+        let turn = folio.turn.clone().lock_owned().await;
+        let pending = Arc::new(Pending { folio: folio.clone(), entries: Vec::new(), campaign: folio.head() });
+        let (issued, revoked, writes, shelved) = Default::default();
+        Change {
+            ledger: self.clone(),
+            turn,
+            is_new: false,
+            pending,
+            row: folio.row(),
+            issued,
+            revoked,
+            writes,
+            shelved,
+        }
+    }
+
+    /// What a command would do, with no chance used and no lock taken.
+    pub async fn preview(
+        &self,
+        folio: &Arc<Folio>,
+        campaign: &Arc<Campaign>,
+        request: &Request,
+    ) -> Result<Decision, Error> {
+        let pending = Pending { folio: folio.clone(), entries: Vec::new(), campaign: campaign.clone() };
+        self.decide(Arc::new(pending), request, false).await
+    }
+
+    async fn decide(&self, pending: Arc<Pending>, request: &Request, in_earnest: bool) -> Result<Decision, Error> {
+        let now = self.now();
+        let decide = move |request: &Request| {
+            let mut seeds = in_earnest.then(|| pending.folio.seeds.lock().unwrap_or_else(PoisonError::into_inner));
+            let mut host =
+                Host { now, entropy: Digest(rand::random()), seeds: seeds.as_deref_mut(), history: &*pending };
+            Ok(pending.campaign.decide(request, &mut host)?)
+        };
+        // A remedy can play thousands of entries again, which must not hold up this thread's other requests.
+        let kind = request.command["type"].as_str().unwrap_or_default();
+        if SHAPES.remedy.has(kind) || matches!(kind, "propose" | "agree" | "take_back") {
+            let request = request.clone();
+            return blocking(move || decide(&request)).await;
+        }
+        catch_unwind(AssertUnwindSafe(|| decide(request))).unwrap_or(Err(Error::Panicked))
+    }
+}
+
+/// Runs slow work off the caller's thread.
+pub(crate) async fn blocking<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, Error> + Send + 'static,
+) -> Result<T, Error> {
+    tokio::task::spawn_blocking(work).await.unwrap_or(Err(Error::Panicked))
+}
+
+impl Change {
+    /// The campaign with what has been decided so far.
+    pub fn campaign(&self) -> &Arc<Campaign> {
+        &self.pending.campaign
+    }
+
+    pub fn history(&self) -> &dyn History {
+        &*self.pending
+    }
+
+    /// Decides a command and adds its entries to the change. Show nobody the result before the commit: whoever saw a
+    /// die that was then not recorded would know the next one. `source` is the text that the command was read from.
+    pub async fn decide(&mut self, request: &Request, source: Option<&str>) -> Result<Decision, Error> {
+        let decision = self.ledger.decide(self.pending.clone(), request, true).await?;
+        let key = keys::source(self.row.number, self.campaign().seq() + 1);
+        self.writes.extend(source.map(|text| Write::Append(key, text.into())));
+        self.keep(&decision);
+        Ok(decision)
+    }
+
+    pub(crate) fn keep(&mut self, decision: &Decision) {
+        let pending = Arc::make_mut(&mut self.pending);
+        pending.entries.extend(decision.entries.iter().cloned());
+        pending.campaign = Arc::new(decision.campaign.clone());
+        for seat in decision.campaign.seats().iter().skip(self.row.contacts.len()) {
+            Arc::make_mut(&mut self.row).contacts.entry(seat.id.clone()).or_insert_with(|| Contact::new(None));
+        }
+    }
+
+    pub fn contact(&self, seat: &str) -> Option<&Contact> {
+        self.row.contacts.get(seat)
+    }
+
+    pub fn set_contact(&mut self, seat: &SeatId, contact: Contact) -> Verdict {
+        self.check_seat(seat)?;
+        Arc::make_mut(&mut self.row).contacts.insert(seat.clone(), contact);
+        Ok(())
+    }
+
+    /// `player` is the seat of a player's token, and is not given for the other roles.
+    pub fn issue(&mut self, role: Role, player: Option<SeatId>, name: Option<String>) -> Verdict<Issued> {
+        match (&player, role == Role::Player) {
+            (Some(seat), true) => self.check_seat(seat).map_err(|error| error.at("player"))?,
+            (None, false) => {}
+            _ => {
+                return Err(Rejection::refused("invalid_role", "give `player` for a player's token, and for no other")
+                    .at("player"));
+            }
+        }
+        let (token, issued_at) = (new_token(), self.ledger.now().to_rfc3339_opts(SecondsFormat::Millis, true));
+        let grant =
+            Grant { id: token_id(&Digest::of(&token)), campaign: self.row.id.clone(), role, player, name, issued_at };
+        self.issued.push(Issued { token, grant });
+        Ok(self.issued[self.issued.len() - 1].clone())
+    }
+
+    /// Revokes one of this campaign's tokens by its id, and returns what it granted.
+    pub fn revoke(&mut self, id: &str) -> Verdict<Grant> {
+        let found = self.ledger.grants_by_digest(&self.row.id).into_iter().find(|(_, grant)| grant.id == id);
+        let (digest, grant) =
+            found.ok_or_else(|| Rejection::missing("unknown_token", "this campaign has no token with that id"))?;
+        self.revoked.push(digest);
+        Ok(Grant::clone(&grant))
+    }
+
+    /// Makes this the change that brings its campaign into the store, and issues its first tokens.
+    pub(crate) fn found(&mut self) -> Verdict<Tokens> {
+        self.is_new = true;
+        let seats: Vec<SeatId> = self.campaign().seats().iter().map(|seat| seat.id.clone()).collect();
+        let mut token = |role, seat: Option<&SeatId>| self.issue(role, seat.cloned(), None).map(|issued| issued.token);
+        let (moderator, observer) = (token(Role::Moderator, None)?, token(Role::Observer, None)?);
+        let players =
+            seats.iter().map(|seat| Ok((seat.clone(), token(Role::Player, Some(seat))?))).collect::<Verdict<_>>()?;
+        Ok(Tokens { moderator, observer, players })
+    }
+
+    pub(crate) fn number(&self) -> u64 {
+        self.row.number
+    }
+
+    /// Reads one of this campaign's own keys. Under its lock they are all durable, unless a write has failed.
+    pub(crate) fn read(&self, key: &[u8]) -> Result<Option<Bytes>, Error> {
+        self.ledger.0.disk.get(key)?.map(|found| self.ledger.0.writer.settled(|_| Ok(found))).transpose()
+    }
+
+    fn check_seat(&self, seat: &SeatId) -> Verdict {
+        let seats = self.row.contacts.keys();
+        if self.row.contacts.contains_key(seat) {
+            Ok(())
+        } else {
+            Err(Rejection::unknown("unknown_player", "player", seat, seats))
+        }
+    }
+
+    /// Writes it all or nothing, and returns once it is on disk and readers can see it.
+    pub async fn commit(self) -> Result<(), Error> {
+        self.commit_holding(()).await
+    }
+
+    /// As [`commit`](Self::commit), and drops `held` only once the outcome is known, even if the caller goes away.
+    pub(crate) async fn commit_holding(self, held: impl Send + 'static) -> Result<(), Error> {
+        let Change { ledger, mut turn, is_new, pending, row, issued, revoked, mut writes, mut shelved } = self;
+        let Pending { folio, entries, campaign } = Arc::unwrap_or_clone(pending);
+        let (before, watchers) = (folio.head(), ledger.watchers());
+        let before = (!is_new).then_some(&*before);
+        let commit = Commit { before, after: &campaign, entries: &entries, contacts: &row.contacts, issued: &issued };
+        watchers.iter().for_each(|watcher| watcher.before_commit(&commit, &mut shelved));
+
+        let stored: Vec<Write> =
+            entries.iter().map(|entry| Write::Append(keys::entry(row.number, entry.seq), to_json(entry))).collect();
+        let mut spacing = *turn;
+        writes.extend(spacing.after(stored.iter().map(Write::len).sum(), row.number, &campaign));
+        writes.extend(stored.into_iter().chain(shelved.0));
+        let changed_row = Some(row).filter(|row| is_new || !Arc::ptr_eq(row, &folio.row()));
+        writes.extend(changed_row.iter().map(|row| Write::Put(keys::campaign(&row.id), to_json(row))));
+        let granted: Vec<(Digest, Grant)> =
+            issued.into_iter().map(|issued| (Digest::of(&issued.token), issued.grant)).collect();
+        writes.extend(granted.iter().map(|(digest, grant)| Write::Append(keys::token(digest), to_json(grant))));
+        writes.extend(revoked.iter().map(|digest| Write::Delete(keys::token(digest))));
+
+        let registry = ledger.0.registry.clone();
+        let publish = move || {
+            *turn = spacing;
+            if changed_row.is_some() || !granted.is_empty() || !revoked.is_empty() {
+                registry.write().unwrap_or_else(PoisonError::into_inner).update(&folio, changed_row, granted, &revoked);
+            }
+            folio.head.send_replace(campaign.clone());
+            drop((turn, held));
+            watchers.iter().for_each(|watcher| watcher.after_commit(&campaign));
+        };
+        ledger.0.writer.queue(writes, publish).durable().await
+    }
+}

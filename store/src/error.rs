@@ -1,0 +1,43 @@
+//! The ways in which the store fails.
+
+use std::io;
+use std::path::PathBuf;
+
+use ledger_domain::Rejection;
+
+#[derive(Debug, Clone, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Rejected(#[from] Rejection),
+    /// Nothing has been acknowledged, and the same request may be sent again.
+    #[error("storage is failing: {0}")]
+    Storage(String),
+    /// A bug. It fails this request alone, and nothing is written.
+    #[error("the ledger met a fault of its own; nothing was recorded")]
+    Panicked,
+}
+
+impl From<sled::Error> for Error {
+    fn from(error: sled::Error) -> Error {
+        Error::Storage(error.to_string())
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Error {
+        Error::Storage(error.to_string())
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error("another Campaign Ledger is already using {}; stop it, or choose another folder with --data", .0.display())]
+    InUse(PathBuf),
+    #[error(
+        "{} was written by a newer Campaign Ledger (format {found}; this one reads up to {}); upgrade to open it",
+        .folder.display(), crate::FORMAT
+    )]
+    Newer { folder: PathBuf, found: u32 },
+    #[error("{} cannot be used as the data folder: {cause}", .folder.display())]
+    Unusable { folder: PathBuf, cause: String },
+}

@@ -1,0 +1,127 @@
+//! Bringing a campaign into the store.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, PoisonError, RwLock};
+
+use ledger_domain::campaign::{Campaign, Decision, Host, NewCampaign, NoHistory, check_email};
+use ledger_domain::chance::Seeds;
+use ledger_domain::record::{Digest, Receipt};
+use ledger_domain::{Id, Rejection, SeatId};
+
+use crate::change::blocking;
+use crate::disk::{Disk, Write};
+use crate::folio::{Log, Row, Spacing};
+use crate::registry::Registry;
+use crate::{Contact, Error, Folio, Ledger, Tokens, keys};
+
+/// A campaign that has just been created or imported.
+pub struct Founded {
+    pub folio: Arc<Folio>,
+    pub tokens: Tokens,
+    pub receipt: Receipt,
+}
+
+/// An id and a number that no other campaign can take while this lives.
+pub(crate) struct Reserved {
+    pub id: Id,
+    pub number: u64,
+    pub seed_secret: Digest,
+    registry: Arc<RwLock<Registry>>,
+}
+
+impl Drop for Reserved {
+    fn drop(&mut self) {
+        self.registry.write().unwrap_or_else(PoisonError::into_inner).reserved.remove(&self.id);
+    }
+}
+
+impl Ledger {
+    pub async fn create(&self, new: NewCampaign) -> Result<Founded, Error> {
+        let reserved = self.reserve(new.wanted_id(), new.id.is_none()).map_err(|error| error.at("id"))?;
+        let emails = new
+            .players
+            .iter()
+            .filter_map(|seat| Some((seat.id.clone(), check_email(seat.email.as_deref()?).ok()?)))
+            .collect();
+        let (ledger, id, number, secret) = (self.clone(), reserved.id.clone(), reserved.number, reserved.seed_secret);
+        let (log, decision) = blocking(move || {
+            let seeds = Some(&mut Seeds::new(secret));
+            let decision = Campaign::create(
+                &new,
+                &id,
+                &mut Host { now: ledger.now(), entropy: Digest(rand::random()), seeds, history: &NoHistory },
+            )?;
+            Ok((Log::new(&ledger.0.disk, number, &decision.entries[0])?, decision))
+        })
+        .await?;
+        self.found(reserved, log, &decision, emails, Vec::new()).await
+    }
+
+    /// With `or_next`, a taken id gets a number after it.
+    pub(crate) fn reserve(&self, wanted: Id, or_next: bool) -> Result<Reserved, Rejection> {
+        let mut registry = self.0.registry.write().unwrap_or_else(PoisonError::into_inner);
+        let numbered = (2_u64..).take_while(|_| or_next).map(|number| Id::from(format!("{wanted}-{number}")));
+        let is_free = |id: &Id| !registry.campaigns.contains_key(id) && !registry.reserved.contains(id);
+        let id = std::iter::once(wanted.clone()).chain(numbered).find(is_free);
+        let id = id.ok_or_else(|| {
+            Rejection::conflict("campaign_taken", format!("there is already a campaign `{wanted}` here"))
+        })?;
+        registry.reserved.insert(id.clone());
+        registry.last_number += 1;
+        Ok(Reserved {
+            id,
+            number: registry.last_number,
+            seed_secret: Digest(rand::random()),
+            registry: self.0.registry.clone(),
+        })
+    }
+
+    /// Commits a new campaign's row, tokens and last entries, with `writes`. Until then nobody can see it.
+    pub(crate) async fn found(
+        &self,
+        reserved: Reserved,
+        log: Log,
+        decision: &Decision,
+        mut emails: BTreeMap<SeatId, String>,
+        writes: Vec<Write>,
+    ) -> Result<Founded, Error> {
+        let campaign = &decision.campaign;
+        let contacts =
+            campaign.seats().iter().map(|seat| (seat.id.clone(), Contact::new(emails.remove(&seat.id)))).collect();
+        let Reserved { number, seed_secret, .. } = reserved;
+        let row = Row { id: reserved.id.clone(), number, public: campaign.setup().public, seed_secret, contacts };
+        let folio = Arc::new(Folio::new(log, Arc::new(row), campaign.clone(), Spacing::default()));
+        let mut change = self.change(&folio).await;
+        change.keep(decision);
+        change.writes.extend(writes);
+        let tokens = change.found()?;
+        change.commit_holding(reserved).await?;
+        Ok(Founded { folio, tokens, receipt: self.receipt(campaign) })
+    }
+}
+
+/// Deletes what imports left behind when the service stopped in the middle of them.
+pub(crate) fn discard_unfinished(disk: &Disk) -> Result<(), Error> {
+    let numbers: Vec<u64> = disk
+        .with_prefix(keys::UNFINISHED)
+        .map(|found| Ok(keys::last_number(&found?.0)))
+        .collect::<Result<_, Error>>()?;
+    numbers.into_iter().try_for_each(|number| discard(disk, number, |writes| disk.commit(writes)))
+}
+
+/// Deletes all that is kept under a number, a part at a time, and last its mark as unfinished.
+pub(crate) fn discard(disk: &Disk, number: u64, commit: impl Fn(Vec<Write>) -> Result<(), Error>) -> Result<(), Error> {
+    const KEYS_AT_A_TIME: usize = 4096;
+    for prefix in keys::all_of(number) {
+        loop {
+            let keys = disk.with_prefix(&prefix).take(KEYS_AT_A_TIME);
+            let deletes: Vec<Write> =
+                keys.map(|found| Ok(Write::Delete(found?.0.to_vec()))).collect::<Result<_, Error>>()?;
+            if deletes.is_empty() {
+                break;
+            }
+            commit(deletes)?;
+        }
+    }
+    commit(vec![Write::Delete(keys::unfinished(number))])
+}

@@ -1,0 +1,73 @@
+//! Every key of the one tree. Numbers are big-endian, so that keys sort as their numbers do.
+//!
+//! | Prefix | Then | Value |
+//! |---|---|---|
+//! | `c` | campaign id | its number, seed secret and contacts |
+//! | `e` | number, seq | the entry's JSON |
+//! | `i` | number, digest of caller and key | digest of the request, then the first answer |
+//! | `k` | | the signing key |
+//! | `o` | number, seq | the text from which an entry was made |
+//! | `p` | number | nothing: marks an import that has not finished |
+//! | `s` | number, seq | a snapshot |
+//! | `t` | digest of a token | what it grants |
+//! | `x` | shelf name, 0, key | whatever the shelf's owner keeps |
+//! | `~` | another key, index | one chunk of that key's value |
+
+use ledger_domain::record::Digest;
+
+pub type Key = Vec<u8>;
+
+pub const CAMPAIGNS: &[u8] = b"c";
+pub const SIGNING_KEY: &[u8] = b"k";
+pub const UNFINISHED: &[u8] = b"p";
+pub const TOKENS: &[u8] = b"t";
+
+pub fn campaign(id: &str) -> Key {
+    [CAMPAIGNS, id.as_bytes()].concat()
+}
+
+pub fn entry(number: u64, seq: u64) -> Key {
+    numbered(b'e', number, &seq.to_be_bytes())
+}
+
+pub fn idempotency(number: u64, key: &Digest) -> Key {
+    numbered(b'i', number, &key.0)
+}
+
+pub fn source(number: u64, seq: u64) -> Key {
+    numbered(b'o', number, &seq.to_be_bytes())
+}
+
+pub fn unfinished(number: u64) -> Key {
+    numbered(UNFINISHED[0], number, &[])
+}
+
+pub fn snapshot(number: u64, seq: u64) -> Key {
+    numbered(b's', number, &seq.to_be_bytes())
+}
+
+pub fn token(digest: &Digest) -> Key {
+    [TOKENS, &digest.0].concat()
+}
+
+pub fn shelved(shelf: &str, key: &[u8]) -> Key {
+    [b"x", shelf.as_bytes(), b"\0", key].concat()
+}
+
+pub fn chunk(key: &[u8], index: u32) -> Key {
+    [b"~", key, &index.to_be_bytes()].concat()
+}
+
+/// The prefixes of all that is kept under a campaign's number.
+pub fn all_of(number: u64) -> [Key; 4] {
+    [b'e', b'i', b'o', b's'].map(|prefix| numbered(prefix, number, &[]))
+}
+
+/// The number with which a key ends.
+pub fn last_number(key: &[u8]) -> u64 {
+    key.last_chunk().copied().map_or(0, u64::from_be_bytes)
+}
+
+fn numbered(prefix: u8, number: u64, rest: &[u8]) -> Key {
+    [&[prefix][..], &number.to_be_bytes(), rest].concat()
+}

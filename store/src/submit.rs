@@ -1,0 +1,120 @@
+//! One command, from request to answer.
+
+use std::sync::Arc;
+
+use ledger_domain::campaign::{Campaign, Decision, Request, Stopped};
+use ledger_domain::record::{Digest, Entry, Reader, Receipt};
+use ledger_domain::rulings::Effects;
+use ledger_domain::{Rejection, Verdict};
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::disk::Write;
+use crate::shelf::to_json;
+use crate::{Change, Error, Folio, Ledger, keys};
+
+pub struct Submission {
+    pub request: Request,
+    /// The command is refused unless this is the last entry.
+    pub expected_seq: Option<u64>,
+    pub idempotency: Option<Idempotency>,
+    pub dry_run: bool,
+}
+
+/// A request that must take effect once, however often it is sent.
+#[derive(Debug, Clone, Copy)]
+pub struct Idempotency {
+    key: Digest,
+    body: Digest,
+}
+
+impl Idempotency {
+    pub fn new(caller: &str, key: &[u8], body: &[u8]) -> Idempotency {
+        Idempotency { key: Digest::of([caller.as_bytes(), b"\0", key].concat()), body: Digest::of(body) }
+    }
+}
+
+/// What a command did or, in a dry run, would do. A remedy's answer also has `changes`, `dropped`, `exposed` and
+/// `needs_chance`.
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Answer {
+    /// The command's own entry, then any that a ruling played again.
+    pub entries: Vec<Entry>,
+    /// For the last of them. A dry run has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub receipt: Option<Receipt>,
+    /// Where a dry run stopped, if it could not go to the end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<Stopped>,
+    #[serde(flatten)]
+    #[schema(ignore)]
+    pub effects: Option<Effects>,
+}
+
+impl Answer {
+    /// A preview shows no more than its reader may see in the campaign `now`.
+    pub fn preview(decision: Decision, now: &Campaign, reader: &Reader) -> Answer {
+        let entries = decision.entries.into_iter().map(|entry| now.show(entry, reader)).collect();
+        Answer { entries, receipt: None, stopped: decision.stopped, effects: decision.effects }
+    }
+}
+
+/// An [`Answer`] as JSON.
+pub struct Answered {
+    pub json: Vec<u8>,
+    /// Whether this is the stored answer to an earlier request with the same key.
+    pub repeated: bool,
+}
+
+impl Ledger {
+    pub async fn submit(&self, folio: &Arc<Folio>, submission: Submission) -> Result<Answered, Error> {
+        let Submission { request, expected_seq, idempotency, dry_run } = submission;
+        if dry_run {
+            let head = folio.head();
+            check_expected(&head, expected_seq)?;
+            let answer = Answer::preview(self.preview(folio, &head, &request).await?, &head, &request.reader);
+            return Ok(Answered { json: to_json(&answer), repeated: false });
+        }
+        let mut change = self.change(folio).await;
+        if let Some(json) = idempotency.map(|idempotency| change.first_answer(idempotency)).transpose()?.flatten() {
+            return Ok(Answered { json, repeated: true });
+        }
+        check_expected(change.campaign(), expected_seq)?;
+        let Decision { entries, campaign, effects, .. } = change.decide(&request, None).await?;
+        let entries = entries.into_iter().map(|entry| campaign.show(entry, &request.reader)).collect();
+        let json = to_json(&Answer { entries, receipt: Some(self.receipt(&campaign)), stopped: None, effects });
+        idempotency.into_iter().for_each(|idempotency| change.remember(idempotency, &json));
+        change.commit().await?;
+        Ok(Answered { json, repeated: false })
+    }
+
+    /// The signed receipt for a campaign's last entry. Give it out only once that entry is durable.
+    pub fn receipt(&self, campaign: &Campaign) -> Receipt {
+        self.signer().receipt(&campaign.setup().id, campaign.seq(), campaign.hash())
+    }
+}
+
+impl Change {
+    /// The answer that this key has had, if any. The same key with another body is refused.
+    pub fn first_answer(&self, idempotency: Idempotency) -> Result<Option<Vec<u8>>, Error> {
+        let Some(stored) = self.read(&keys::idempotency(self.number(), &idempotency.key))? else { return Ok(None) };
+        let detail = "this Idempotency-Key was used for a different request; send a new key with a new request";
+        let answer = stored
+            .strip_prefix(&idempotency.body.0)
+            .ok_or_else(|| Rejection::refused("idempotency_key_reused", detail))?;
+        Ok(Some(answer.into()))
+    }
+
+    /// Keeps the answer for a repeat of this key, in the same commit as what it answers.
+    pub fn remember(&mut self, idempotency: Idempotency, answer: &[u8]) {
+        let key = keys::idempotency(self.number(), &idempotency.key);
+        self.writes.push(Write::Append(key, [&idempotency.body.0, answer].concat()));
+    }
+}
+
+fn check_expected(campaign: &Campaign, expected: Option<u64>) -> Verdict {
+    let Some(expected) = expected.filter(|expected| *expected != campaign.seq()) else { return Ok(()) };
+    let detail =
+        format!("the last entry is {}, not {expected}; read what has happened, and send again", campaign.seq());
+    Err(Rejection::conflict("stale_seq", detail).at("expected_seq"))
+}
