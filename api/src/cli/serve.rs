@@ -1,0 +1,91 @@
+//! `serve`: opens the store, listens, and stops cleanly on SIGTERM or Ctrl-C.
+
+use std::io::IsTerminal;
+use std::net::{SocketAddr, TcpListener};
+use std::path::PathBuf;
+
+use actix_web::HttpServer;
+use actix_web::web::Data;
+use clap::Args;
+use ledger_domain::campaign::check_email;
+use ledger_store::{Ledger, Settings};
+use tracing_subscriber::EnvFilter;
+
+use super::Outcome;
+use crate::http;
+use crate::service::Service;
+
+/// How long requests in hand may take to finish after a signal to stop.
+const STOP_SECONDS: u64 = 5;
+
+#[derive(Args)]
+#[command(
+    after_help = "The admin token is LEDGER_ADMIN_TOKEN. Without it, the first start makes one in the data folder."
+)]
+pub struct Serve {
+    /// The folder in which everything is kept.
+    #[arg(long, env = "LEDGER_DATA", default_value = "./campaign-data", value_name = "DIR")]
+    data: PathBuf,
+    /// The address and port to listen on.
+    #[arg(long, env = "LEDGER_LISTEN", default_value = "127.0.0.1:8080", value_name = "ADDR")]
+    listen: String,
+    /// Requests a second for each token, with bursts of ten times as many. 0 turns limiting off.
+    #[arg(long, env = "LEDGER_RATE_LIMIT", default_value_t = 100, value_name = "N")]
+    rate_limit: u32,
+    /// The service's own email address.
+    #[arg(long, env = "LEDGER_MAIL_ADDRESS", default_value = "ledger@localhost", value_name = "ADDRESS", value_parser = check_email)]
+    mail_address: String,
+    /// What to log: error, warn, info or debug. The log goes to standard error, as JSON unless that is a terminal.
+    #[arg(long, env = "LEDGER_LOG", default_value = "info", value_name = "LEVEL")]
+    log: tracing::Level,
+}
+
+impl Serve {
+    pub fn run(self) -> Outcome {
+        start_logging(self.log);
+        let mut settings = Settings::new(&self.data);
+        settings.admin_token = std::env::var("LEDGER_ADMIN_TOKEN")
+            .ok()
+            .map(|token| token.trim().into())
+            .filter(|token: &String| !token.is_empty());
+        let token_is_given = settings.admin_token.is_some();
+        let ledger = Ledger::open(settings)?;
+        let listener = TcpListener::bind(&self.listen).map_err(|error| {
+            format!("cannot listen on {}: {error}; choose another with --listen, such as 127.0.0.1:8081", self.listen)
+        })?;
+        let service = Data::new(Service::new(ledger.clone(), self.mail_address, self.rate_limit));
+
+        let served = actix_web::rt::System::new().block_on(async {
+            let address = listener.local_addr()?;
+            let server = HttpServer::new(move || http::app(service.clone()))
+                .shutdown_timeout(STOP_SECONDS)
+                .listen(listener)?
+                .run();
+            greet(address, &ledger, token_is_given);
+            server.await
+        });
+        ledger.close();
+        tracing::info!("stopped; everything acknowledged is on disk");
+        Ok(served?)
+    }
+}
+
+fn start_logging(level: tracing::Level) {
+    // Libraries may log what a request held, so they are heard only when they warn.
+    let filter =
+        EnvFilter::new(format!("{},campaign_ledger={level},ledger_store={level}", level.min(tracing::Level::WARN)));
+    let logger = tracing_subscriber::fmt().with_env_filter(filter).with_writer(std::io::stderr).with_target(false);
+    if std::io::stderr().is_terminal() { logger.init() } else { logger.json().flatten_event(true).init() }
+}
+
+fn greet(address: SocketAddr, ledger: &Ledger, token_is_given: bool) {
+    let token = match token_is_given {
+        true => "LEDGER_ADMIN_TOKEN".into(),
+        false => format!("kept in {}", ledger.admin_token_path().display()),
+    };
+    println!("Campaign Ledger is serving at http://{address}");
+    println!("  Try it       http://{address}/docs");
+    println!("  Admin token  {token}");
+    println!("  Data         {}", ledger.data_folder().display());
+    println!("Create a campaign with POST /v1/campaigns and the admin token. Ctrl-C stops the service.");
+}

@@ -1,0 +1,161 @@
+//! Creating, listing and describing campaigns.
+
+use std::collections::BTreeMap;
+
+use actix_web::http::header;
+use actix_web::web::{Data, Json};
+use actix_web::{HttpResponse, get, post};
+use ledger_domain::campaign::{Campaign, NewCampaign, Status};
+use ledger_domain::input::{Syntax, decode_text, parse_document};
+use ledger_domain::record::{Receipt, Seat};
+use ledger_domain::{Id, SeatId, Verdict};
+use ledger_store::{Founded, Tokens};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::access::{Access, Admin, Visitor};
+use super::input::{Body, COMMAND_BYTES, DOCUMENT_BYTES, NoParams, Params, page_size, read_leniently, shape};
+use super::{Problem, blocking};
+use crate::service::Service;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(create_campaign).service(list_campaigns).service(get_campaign);
+}
+
+/// A new campaign's tokens and secret addresses. The tokens are shown this once.
+#[derive(Serialize, ToSchema)]
+pub struct Founding {
+    id: Id,
+    tokens: Tokens,
+    /// Each seat's secret address, to which it mails its orders.
+    mail: BTreeMap<SeatId, String>,
+    receipt: Receipt,
+}
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Campaign)]
+struct Summary {
+    id: Id,
+    name: String,
+    ruleset: &'static str,
+    status: Status,
+    /// The last entry.
+    seq: u64,
+    players: Vec<Seat>,
+    awaiting: Vec<SeatId>,
+    public: bool,
+    supplied_chance: bool,
+    #[schema(format = DateTime)]
+    created_at: String,
+    #[schema(format = DateTime)]
+    updated_at: String,
+}
+
+#[derive(Deserialize, ToSchema, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct CampaignQuery {
+    /// Start after this id.
+    after: Option<String>,
+    /// At most this many campaigns: 100 unless given, and never over 1,000.
+    limit: Option<u32>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct CampaignPage {
+    campaigns: Vec<Summary>,
+    /// The `after` for the next page, or `null` at the end.
+    #[schema(required)]
+    next: Option<Id>,
+}
+
+impl Summary {
+    fn of(campaign: &Campaign) -> Summary {
+        let setup = campaign.setup();
+        Summary {
+            id: setup.id.clone(),
+            name: setup.name.clone(),
+            ruleset: setup.rulebook.about.id,
+            status: campaign.status(),
+            seq: campaign.seq(),
+            players: campaign.seats().to_vec(),
+            awaiting: campaign.awaiting().to_vec(),
+            public: setup.public,
+            supplied_chance: setup.supplied_chance,
+            created_at: setup.created_at.clone(),
+            updated_at: campaign.updated_at().into(),
+        }
+    }
+}
+
+/// Create a campaign. Admin only.
+///
+/// The body is JSON, or the same fields in TOML. Every fault of the scenario is reported at once, each with its place.
+#[utoipa::path(tag = "campaigns",
+    request_body(content((NewCampaign = "application/json"), (String = "application/toml"))),
+    responses((status = CREATED, description = "The campaign is on record", body = Founding)))]
+#[post("/v1/campaigns")]
+async fn create_campaign(
+    service: Data<Service>,
+    _: Admin,
+    _: Params<NoParams>,
+    body: Body,
+) -> Result<HttpResponse, Problem> {
+    let bytes = body.bytes(DOCUMENT_BYTES + COMMAND_BYTES).await?;
+    let new = blocking(move || read_campaign(&bytes)).await?;
+    Ok(founded(&service, service.ledger.create(new).await?))
+}
+
+fn read_campaign(bytes: &[u8]) -> Verdict<NewCampaign> {
+    let text = decode_text(bytes);
+    match Syntax::of(&text) {
+        Syntax::Json => shape::<NewCampaign>().read(&parse_document(&text, Syntax::Json)?),
+        Syntax::Toml => read_leniently(parse_document(&text, Syntax::Toml)?, "invalid_field"),
+    }
+}
+
+pub fn founded(service: &Service, Founded { folio, tokens, receipt }: Founded) -> HttpResponse {
+    let id = receipt.campaign.clone();
+    let mail = tokens
+        .players
+        .keys()
+        .filter_map(|seat| Some((seat.clone(), service.address_of(&folio.contact(seat)?))))
+        .collect();
+    HttpResponse::Created().insert_header((header::LOCATION, format!("/v1/campaigns/{id}"))).json(Founding {
+        id,
+        tokens,
+        mail,
+        receipt,
+    })
+}
+
+/// List the campaigns that you may read, in order of id: all for the admin, and otherwise your own and the public ones.
+#[utoipa::path(tag = "campaigns", params(CampaignQuery), responses((status = OK, description = "One page", body = CampaignPage)))]
+#[get("/v1/campaigns")]
+async fn list_campaigns(
+    service: Data<Service>,
+    Visitor(caller): Visitor,
+    Params(query): Params<CampaignQuery>,
+) -> Result<Json<CampaignPage>, Problem> {
+    let limit = page_size(query.limit)?;
+    let may_read = |id: &Id, public: bool| public || caller.as_ref().is_some_and(|caller| caller.reader(id).is_some());
+    let ids = service.ledger.campaign_ids(query.after.as_deref(), limit + 1, may_read);
+    let mut campaigns = Vec::new();
+    for id in ids.iter().take(limit) {
+        match service.ledger.campaign(id).await {
+            Ok(folio) => campaigns.push(Summary::of(&folio.head())),
+            Err(error) => {
+                tracing::error!(campaign = %id, %error, "a campaign cannot be loaded, and is left out of the list")
+            }
+        }
+    }
+    Ok(Json(CampaignPage { campaigns, next: (ids.len() > limit).then(|| ids[limit - 1].clone()) }))
+}
+
+/// Describe a campaign.
+#[utoipa::path(tag = "campaigns", responses((status = OK, description = "The campaign", body = Summary)))]
+#[get("/v1/campaigns/{campaign}")]
+async fn get_campaign(access: Access, _: Params<NoParams>) -> Json<Summary> {
+    Json(Summary::of(&access.campaign))
+}

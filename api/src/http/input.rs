@@ -1,0 +1,143 @@
+//! Request bodies and query strings, read within limits and checked against their schemas.
+
+use std::any::TypeId;
+use std::collections::BTreeMap;
+use std::future::{Ready, ready};
+use std::sync::{PoisonError, RwLock};
+
+use actix_web::dev::Payload;
+use actix_web::http::header;
+use actix_web::web::{self, Bytes, BytesMut};
+use actix_web::{FromRequest, HttpRequest};
+use futures_util::StreamExt;
+use ledger_domain::input::{Faults, Shape, Syntax, decode_text, parse_document};
+use ledger_domain::{Grounds, Rejection, Verdict};
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+use utoipa::ToSchema;
+
+use super::Problem;
+
+pub const COMMAND_BYTES: u64 = 256 << 10;
+pub const DOCUMENT_BYTES: u64 = 8 << 20;
+pub const MAX_PAGE: u32 = 1000;
+
+/// A body that has not been read. A handler reads it once it knows that the caller may write.
+pub struct Body {
+    payload: Payload,
+    declared_bytes: u64,
+}
+
+impl FromRequest for Body {
+    type Error = Problem;
+    type Future = Ready<Result<Self, Problem>>;
+
+    fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
+        let declared =
+            request.headers().get(header::CONTENT_LENGTH).and_then(|value| value.to_str().ok()?.parse().ok());
+        ready(Ok(Body { payload: payload.take(), declared_bytes: declared.unwrap_or(0) }))
+    }
+}
+
+impl Body {
+    /// Hands over each part as it arrives.
+    pub async fn each(
+        mut self,
+        limit_bytes: u64,
+        mut take: impl AsyncFnMut(Bytes) -> Result<(), Problem>,
+    ) -> Result<(), Problem> {
+        let mut received = 0;
+        while self.declared_bytes.max(received) <= limit_bytes {
+            let Some(part) = self.payload.next().await else { return Ok(()) };
+            let part = part.map_err(|error| {
+                Rejection::malformed("broken_body", format!("the body did not arrive whole: {error}"))
+            })?;
+            received += part.len() as u64;
+            if received <= limit_bytes {
+                take(part).await?;
+            }
+        }
+        Err(Problem::too_large(limit_bytes))
+    }
+
+    pub async fn bytes(self, limit_bytes: u64) -> Result<Bytes, Problem> {
+        let mut bytes = BytesMut::new();
+        let gather = async |part: Bytes| {
+            bytes.extend_from_slice(&part);
+            Ok(())
+        };
+        self.each(limit_bytes, gather).await?;
+        Ok(bytes.freeze())
+    }
+
+    /// JSON of a command's size, whatever the `Content-Type`, since `curl -d` sends the wrong one.
+    pub async fn value(self) -> Result<Value, Problem> {
+        Ok(parse_document(&decode_text(&self.bytes(COMMAND_BYTES).await?), Syntax::Json)?)
+    }
+
+    pub async fn json<T: ToSchema + DeserializeOwned + 'static>(self) -> Result<T, Problem> {
+        Ok(shape::<T>().read(&self.value().await?)?)
+    }
+}
+
+/// The query string as a `T`. An unknown parameter is an error. `as` belongs to [`Access`](super::access::Access).
+pub struct Params<T>(pub T);
+
+/// For a route that takes no parameter of its own.
+#[derive(serde::Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct NoParams {}
+
+impl<T: ToSchema + DeserializeOwned + 'static> FromRequest for Params<T> {
+    type Error = Problem;
+    type Future = Ready<Result<Self, Problem>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        let read = || {
+            let mut fields = Map::new();
+            for (key, value) in query_pairs(request)? {
+                if fields.insert(key.clone(), value.into()).is_some() {
+                    return Err(Rejection::malformed("invalid_parameter", "give each parameter once").at(key));
+                }
+            }
+            if request.match_info().get("campaign").is_some() {
+                fields.remove("as");
+            }
+            read_leniently(fields.into(), "invalid_parameter")
+        };
+        ready(read().map(Params).map_err(Problem::from))
+    }
+}
+
+pub fn query_pairs(request: &HttpRequest) -> Verdict<Vec<(String, String)>> {
+    let pairs = web::Query::from_query(request.query_string()).map(web::Query::into_inner);
+    pairs
+        .map_err(|error| Rejection::malformed("invalid_parameter", format!("the query string cannot be read: {error}")))
+}
+
+/// Reads a value in which numbers may be text, and keys may be in any letter case.
+pub fn read_leniently<T: ToSchema + DeserializeOwned + 'static>(mut value: Value, code: &'static str) -> Verdict<T> {
+    let mut faults = Faults::default();
+    let read = shape::<T>().read_leniently(&mut value, "", &mut faults);
+    Rejection::for_faults(Grounds::Malformed, code, faults.into_vec())?;
+    Ok(read.expect("a value with no fault has been read"))
+}
+
+/// How many items a page holds.
+pub fn page_size(limit: Option<u32>) -> Verdict<usize> {
+    match limit.unwrap_or(100) {
+        limit @ 1..=MAX_PAGE => Ok(limit as usize),
+        _ => Err(Rejection::refused("page_too_long", format!("`limit` is 1 to {MAX_PAGE}; follow `next` for more"))
+            .at("limit")),
+    }
+}
+
+/// Each type's shape is made once.
+pub fn shape<T: ToSchema + 'static>() -> &'static Shape {
+    static SHAPES: RwLock<BTreeMap<TypeId, &Shape>> = RwLock::new(BTreeMap::new());
+    let known = SHAPES.read().unwrap_or_else(PoisonError::into_inner).get(&TypeId::of::<T>()).copied();
+    known.unwrap_or_else(|| {
+        let mut shapes = SHAPES.write().unwrap_or_else(PoisonError::into_inner);
+        shapes.entry(TypeId::of::<T>()).or_insert_with(|| Box::leak(Box::new(Shape::of::<T>())))
+    })
+}

@@ -1,0 +1,71 @@
+//! The REST layer. A handler only translates: extractors authenticate and parse, one call does the work, and
+//! [`Problem`] alone chooses the status of an error.
+
+mod access;
+mod campaigns;
+mod commands;
+mod disputes;
+mod entries;
+mod input;
+mod openapi;
+mod problem;
+mod queries;
+mod rulesets;
+mod site;
+mod tokens;
+
+use actix_web::body::MessageBody;
+use actix_web::dev::{ServiceFactory, ServiceRequest, ServiceResponse};
+use actix_web::middleware::{DefaultHeaders, from_fn};
+use actix_web::{App, web};
+use utoipa_actix_web::AppExt;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+pub use openapi::openapi_document;
+pub use problem::Problem;
+
+use crate::service::Service;
+
+/// Every route of the OpenAPI document. The busiest come first, since they are tried in order.
+fn routes(config: &mut ServiceConfig) {
+    commands::routes(config);
+    entries::routes(config);
+    queries::routes(config);
+    disputes::routes(config);
+    tokens::routes(config);
+    campaigns::routes(config);
+    rulesets::routes(config);
+    site::routes(config);
+}
+
+pub fn app(
+    service: web::Data<Service>,
+) -> App<
+    impl ServiceFactory<
+        ServiceRequest,
+        Config = (),
+        Response = ServiceResponse<impl MessageBody>,
+        Error = actix_web::Error,
+        InitError = (),
+    >,
+> {
+    App::new()
+        .app_data(service)
+        .app_data(web::PathConfig::default().error_handler(|_, request| site::no_route(request).into()))
+        .into_utoipa_app()
+        .configure(routes)
+        .into_app()
+        .configure(site::docs)
+        .default_service(web::to(|request| async move { Err::<String, _>(site::no_route(&request)) }))
+        .wrap(DefaultHeaders::new().add(("X-Content-Type-Options", "nosniff")))
+        .wrap(from_fn(site::log))
+}
+
+/// Runs work that may replay history off the thread that serves requests.
+pub async fn blocking<T, E>(work: impl FnOnce() -> Result<T, E> + Send + 'static) -> Result<T, Problem>
+where
+    T: Send + 'static,
+    E: Into<Problem> + Send + 'static,
+{
+    web::block(work).await.map_err(|_| ledger_store::Error::Panicked)?.map_err(Into::into)
+}

@@ -1,0 +1,69 @@
+//! What every route shares: the token, the campaign in the path, `?as=` and the errors.
+
+use serde_json::{Value, json};
+
+use super::reference;
+
+/// Status, response name, meaning, and an example's code and detail.
+#[rustfmt::skip]
+const ERRORS: [(u16, &str, &str, &str, &str); 9] = [
+    (400, "Malformed", "The request cannot be read", "invalid_field", "there is no field `dic`; did you mean `dice`?"),
+    (401, "NoValidToken", "There is no valid token", "no_valid_token", "this token is not valid: it is mistyped, or has been revoked"),
+    (403, "Forbidden", "This is not the token's to do", "moderator_only", "this needs a moderator's token"),
+    (404, "Unknown", "There is no such thing", "unknown_entry", "there is no entry 90; the entries run from 1 to 12"),
+    (409, "Conflict", "The request is stale, or a name is taken", "stale_seq", "the last entry is 8, not 7; read what has happened, and send again"),
+    (413, "TooLarge", "The body is over its limit", "too_large", "this request may hold at most 256 KiB; send less"),
+    (422, "Refused", "The rules or a limit forbid it", "campaign_ended", "the game is over; only a ruling can reopen it"),
+    (429, "TooFast", "There have been too many requests", "too_fast", "too many requests; try again in 1 s"),
+    (503, "StorageFailing", "Storage is failing, and nothing was acknowledged", "storage_failing", "storage is failing: the disk is nearly full; writing resumes when there is room"),
+];
+
+pub(super) fn complete(document: &mut Value) {
+    document["components"]["securitySchemes"] = json!({"token": {"type": "http", "scheme": "bearer"}});
+    for (status, name, meaning, code, detail) in ERRORS {
+        let title = actix_web::http::StatusCode::from_u16(status).ok().and_then(|status| status.canonical_reason());
+        let example = json!({"type": "about:blank", "title": title, "status": status, "code": code, "detail": detail});
+        let content = json!({"application/problem+json": {"schema": reference("Problem"), "example": example}});
+        document["components"]["responses"][name] = json!({"description": meaning, "content": content});
+    }
+    for (path, item) in document["paths"].as_object_mut().into_iter().flatten() {
+        for (method, operation) in item.as_object_mut().into_iter().flatten() {
+            complete_one(path, method == "get", operation);
+        }
+    }
+}
+
+fn complete_one(path: &str, reads: bool, operation: &mut Value) {
+    let is_api = path.starts_with("/v1");
+    for (status, name, ..) in ERRORS {
+        if status == 503 || is_api && !(reads && matches!(status, 409 | 413)) {
+            operation["responses"][status.to_string()] = json!({"$ref": format!("#/components/responses/{name}")});
+        }
+    }
+    if is_api {
+        // A public campaign can be read with no token.
+        operation["security"] = if reads { json!([{"token": []}, {}]) } else { json!([{"token": []}]) };
+    }
+    let mut parameters = operation["parameters"].as_array().cloned().unwrap_or_default();
+    for parameter in &mut parameters {
+        // A query string has no null.
+        if let Some(kind) = parameter["schema"]["type"].get(0).cloned() {
+            parameter["schema"]["type"] = kind;
+        } else if let Some(choice) =
+            parameter["schema"]["oneOf"].as_array().and_then(|all| all.iter().find(|it| it["type"] != "null"))
+        {
+            parameter["schema"] = choice.clone();
+        }
+    }
+    if path.contains("{campaign}") {
+        parameters.retain(|parameter| parameter["name"] != "campaign");
+        let text = json!({"type": "string"});
+        parameters.insert(0, json!({"name": "campaign", "in": "path", "required": true, "schema": text, "description": "The campaign's id"}));
+        let meaning = "For a moderator: answer as this seat, or an `observer`, would be answered";
+        parameters
+            .push(json!({"name": "as", "in": "query", "required": false, "schema": text, "description": meaning}));
+    }
+    if !parameters.is_empty() {
+        operation["parameters"] = parameters.into();
+    }
+}

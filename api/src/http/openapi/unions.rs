@@ -1,0 +1,108 @@
+//! A named schema for every command and event, and the unions of them that requests and entries refer to.
+
+use ledger_domain::campaign::SHAPES;
+use ledger_domain::input::Shape;
+use ledger_domain::rules::RULEBOOKS;
+use serde_json::{Value, json};
+
+use super::{Schemas, examples, reference};
+
+pub(super) fn add(schemas: &mut Schemas) {
+    let (mut commands, mut events) = (Vec::new(), Vec::new());
+    for shape in [&SHAPES.table_command, &SHAPES.record_command, &SHAPES.remedy] {
+        commands.extend(add_variants(schemas, shape, "", "Command"));
+    }
+    for shape in [&SHAPES.table_event, &SHAPES.record_event] {
+        events.extend(add_variants(schemas, shape, "", "Event"));
+    }
+    for book in RULEBOOKS.iter() {
+        let (game, shapes) = (pascal_case(book.about.id), &*book.shapes);
+        commands.extend(add_variants(schemas, &shapes.command, &game, "Command"));
+        events.extend(add_variants(schemas, &shapes.event, &game, "Event"));
+        for (shape, name) in [
+            (&shapes.rules, "Rules"),
+            (&shapes.readings, "Options"),
+            (&shapes.state, "Game"),
+            (&shapes.private, "Private"),
+        ] {
+            add_definitions(schemas, shape, &game);
+            schemas.insert(format!("{game}{name}"), renamed(shape.root().clone(), &game));
+        }
+    }
+
+    let meaning = "What a reader gets in place of a secret. The digest keeps the chain checkable.";
+    let hidden = json!({"type": {"type": "string", "enum": ["hidden"]}, "digest": reference("Digest")});
+    schemas.insert(
+        "Hidden".into(),
+        json!({"type": "object", "description": meaning, "required": ["type", "digest"], "properties": hidden}),
+    );
+    let own = json!({"type": {"type": "string", "enum": ["create", "set_up", "import", "restore"]}});
+    let meaning = "A command that the service gives itself.";
+    schemas.insert(
+        "LedgerCommand".into(),
+        json!({"type": "object", "description": meaning, "required": ["type"], "properties": own}),
+    );
+
+    let meaning = "Any command. For a seat, its ruleset's command of a name takes the place of the table's.";
+    schemas.insert("Command".into(), json!({"description": meaning, "anyOf": commands}));
+    events.push(reference("Hidden"));
+    let meaning = "Any event. A secret one also has `audience`, the seats that may see it, and a random `salt`.";
+    schemas.insert("Event".into(), json!({"description": meaning, "anyOf": events}));
+
+    let effects = schemas["Effects"]["properties"].as_object().cloned().unwrap_or_default();
+    let mut set = |schema: &str, field: &str, value: Value| {
+        schemas.get_mut(schema).expect("the routes use this schema")["properties"][field] = value;
+    };
+    set("CommandRequest", "command", reference("Command"));
+    set("Entry", "command", json!({"anyOf": [reference("Command"), reference("LedgerCommand"), reference("Hidden")]}));
+    set("Entry", "events", json!({"type": "array", "items": reference("Event")}));
+    let meaning = "A scenario, the name of a built-in one, or the text of a JSON or TOML file. Left out, the starter.";
+    set(
+        "NewCampaign",
+        "scenario",
+        json!({"description": meaning, "anyOf": [reference("Scenario"), {"type": "string"}]}),
+    );
+    effects.into_iter().for_each(|(field, schema)| set("Answer", &field, schema));
+    schemas.remove("Effects");
+}
+
+/// Adds a schema such as `RollCommand` for each variant, and returns references to them.
+fn add_variants(schemas: &mut Schemas, shape: &Shape, game: &str, suffix: &str) -> Vec<Value> {
+    add_definitions(schemas, shape, game);
+    let add = |(tag, variant): (&String, &Value)| {
+        let (name, mut schema) = (format!("{game}{}{suffix}", pascal_case(tag)), renamed(variant.clone(), game));
+        schema["examples"] = json!([examples::of(shape, variant)]);
+        schemas.insert(name.clone(), schema);
+        reference(&name)
+    };
+    shape.variants().iter().map(add).collect()
+}
+
+fn add_definitions(schemas: &mut Schemas, shape: &Shape, game: &str) {
+    for (name, schema) in shape.definitions() {
+        schemas.entry(own_name(name, game)).or_insert_with(|| renamed(schema.clone(), game));
+    }
+}
+
+/// Games use the same words for different things, so a game's own schemas carry its name.
+fn own_name(name: &str, game: &str) -> String {
+    if game.is_empty() || name == "Id" { name.into() } else { format!("{game}_{name}") }
+}
+
+fn renamed(mut schema: Value, game: &str) -> Value {
+    if let Some(name) = schema["$ref"].as_str().and_then(|target| target.rsplit('/').next()) {
+        schema["$ref"] = reference(&own_name(name, game))["$ref"].take();
+    }
+    match &mut schema {
+        Value::Object(fields) => fields.values_mut().for_each(|child| *child = renamed(child.take(), game)),
+        Value::Array(items) => items.iter_mut().for_each(|child| *child = renamed(child.take(), game)),
+        _ => {}
+    }
+    schema
+}
+
+fn pascal_case(words: &str) -> String {
+    let capital =
+        |word: &str| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)).collect::<String>();
+    words.split(['-', '_']).map(capital).collect()
+}

@@ -1,0 +1,111 @@
+//! What is outside `/v1`: health, the service's key, the documentation, unknown routes, and the request log.
+
+use std::sync::LazyLock;
+use std::time::Instant;
+
+use actix_web::body::MessageBody;
+use actix_web::dev::{ResourceDef, ServiceRequest, ServiceResponse};
+use actix_web::http::{StatusCode, header};
+use actix_web::middleware::Next;
+use actix_web::web::{self, Data, Json};
+use actix_web::{HttpRequest, HttpResponse, get};
+use ledger_domain::record::PublicKey;
+use serde::Serialize;
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+use utoipa_swagger_ui::{Config, SwaggerUi};
+
+use super::{Problem, blocking, openapi_document};
+use crate::service::Service;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(get_health).service(get_openapi);
+}
+
+/// Swagger UI, from files inside the binary. It is told not to call its makers' validator.
+pub fn docs(config: &mut web::ServiceConfig) {
+    let page =
+        SwaggerUi::new("/docs/{_:.*}").config(Config::from("/openapi.json").validator_url("none").use_base_layout());
+    config.service(web::redirect("/docs", "/docs/")).service(page);
+}
+
+#[derive(Serialize, ToSchema)]
+struct Health {
+    #[schema(examples("ok"))]
+    status: &'static str,
+    version: &'static str,
+    /// The key that signs receipts. Give it to `verify --key`.
+    public_key: PublicKey,
+}
+
+/// Check that the service can write. It answers 503 when it cannot.
+#[utoipa::path(tag = "service", responses((status = OK, description = "All is well", body = Health)))]
+#[get("/health")]
+async fn get_health(service: Data<Service>) -> Result<Json<Health>, Problem> {
+    let ledger = service.ledger.clone();
+    blocking(move || ledger.health()).await?;
+    Ok(Json(Health {
+        status: "ok",
+        version: env!("CARGO_PKG_VERSION"),
+        public_key: service.ledger.signer().public_key(),
+    }))
+}
+
+/// Read this document.
+#[utoipa::path(tag = "service", responses((status = OK, description = "OpenAPI 3.1", body = Object)))]
+#[get("/openapi.json")]
+async fn get_openapi() -> HttpResponse {
+    static TEXT: LazyLock<String> = LazyLock::new(|| openapi_document().to_string());
+    HttpResponse::Ok().content_type(header::ContentType::json()).body(TEXT.as_str())
+}
+
+/// 405 with the methods that the path does take, or else 404.
+pub fn no_route(request: &HttpRequest) -> Problem {
+    static METHODS: LazyLock<Vec<(ResourceDef, Vec<String>)>> = LazyLock::new(|| {
+        let paths = openapi_document()["paths"].as_object().into_iter().flatten();
+        let methods = |item: &serde_json::Value| {
+            item.as_object().into_iter().flatten().map(|(method, _)| method.to_uppercase()).collect()
+        };
+        paths.map(|(path, item)| (ResourceDef::new(path.as_str()), methods(item))).collect()
+    });
+    let allowed: Vec<&str> = METHODS
+        .iter()
+        .filter(|(path, _)| path.is_match(request.path()))
+        .flat_map(|(_, all)| all)
+        .map(|it| &**it)
+        .collect();
+    if allowed.is_empty() || allowed.contains(&request.method().as_str()) {
+        return Problem::new(
+            StatusCode::NOT_FOUND,
+            "unknown_route",
+            "there is nothing at this address; /docs lists the routes",
+        );
+    }
+    let allowed = allowed.join(", ");
+    Problem::new(StatusCode::METHOD_NOT_ALLOWED, "wrong_method", format!("this address takes {allowed}"))
+        .with_header(header::ALLOW, allowed)
+}
+
+/// One line a request. It names the route's pattern and an error's code, never what was sent, which may be secret.
+pub async fn log(
+    request: ServiceRequest,
+    next: Next<impl MessageBody>,
+) -> actix_web::Result<ServiceResponse<impl MessageBody>> {
+    let started = Instant::now();
+    let response = next.call(request).await?;
+    let (request, status) = (response.request(), response.status().as_u16());
+    let problem = response.response().error().and_then(|error| error.as_error::<Problem>());
+    if let Some(problem) = problem.filter(|_| status >= 500) {
+        tracing::error!(campaign = request.match_info().get("campaign"), %problem, "a request failed");
+    }
+    tracing::info!(
+        method = request.method().as_str(),
+        route = request.match_pattern(),
+        campaign = request.match_info().get("campaign").filter(|_| status < 400 || status == 409 || status == 422),
+        status,
+        code = problem.map(|problem| problem.document.code),
+        micros = started.elapsed().as_micros() as u64,
+        "request"
+    );
+    Ok(response)
+}

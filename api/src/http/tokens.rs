@@ -1,0 +1,155 @@
+//! Tokens and seats.
+
+use actix_web::web::{Data, Json, Path};
+use actix_web::{HttpResponse, delete, get, post};
+use ledger_domain::campaign::{NewSeat, RecordCommand, Request, check_email};
+use ledger_domain::record::{Entry, Receipt};
+use ledger_domain::{Id, Rejection, SeatId};
+use ledger_store::{Caller, Contact, Grant, Issued, Role};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use utoipa::ToSchema;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::Problem;
+use super::access::Access;
+use super::input::{Body, NoParams, Params};
+use crate::service::Service;
+
+const MAX_TOKENS: usize = 1000;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(list_tokens).service(issue_token).service(rotate_token).service(revoke_token).service(add_seat);
+}
+
+#[derive(Serialize, ToSchema)]
+struct TokenList {
+    tokens: Vec<Grant>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"role": "moderator", "name": "deputy"})))]
+struct NewToken {
+    role: Role,
+    /// The seat, for a player's token.
+    player: Option<SeatId>,
+    /// Whom or what it is for.
+    name: Option<Id>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct SeatAnswer {
+    entries: Vec<Entry>,
+    receipt: Receipt,
+    /// The new player's token.
+    token: String,
+    /// The new player's secret address.
+    mail: String,
+}
+
+/// List tokens: all of the campaign's for a moderator, and otherwise your own.
+#[utoipa::path(tag = "access", responses((status = OK, description = "What each grants, without the token itself", body = TokenList)))]
+#[get("/v1/campaigns/{campaign}/tokens")]
+async fn list_tokens(service: Data<Service>, access: Access, _: Params<NoParams>) -> Result<Json<TokenList>, Problem> {
+    Ok(Json(TokenList { tokens: managed(&service, &access)? }))
+}
+
+/// Issue a token: for a deputy moderator, a player, or a named reader such as a dashboard. Moderator only.
+#[utoipa::path(tag = "access", request_body = NewToken, responses((status = CREATED, description = "The token", body = Issued)))]
+#[post("/v1/campaigns/{campaign}/tokens")]
+async fn issue_token(
+    service: Data<Service>,
+    access: Access,
+    _: Params<NoParams>,
+    body: Body,
+) -> Result<HttpResponse, Problem> {
+    access.moderator()?;
+    let NewToken { role, player, name } = body.json().await?;
+    let mut change = service.ledger.change(&access.folio).await;
+    if managed(&service, &access)?.len() >= MAX_TOKENS {
+        return Err(Rejection::refused(
+            "too_many_tokens",
+            format!("a campaign has at most {MAX_TOKENS} tokens; revoke one"),
+        )
+        .into());
+    }
+    let issued = change.issue(role, player, name.map(|name| name.to_string()))?;
+    change.commit().await?;
+    Ok(HttpResponse::Created().json(issued))
+}
+
+/// Replace a token with a new one. The old one stops working at once. A player may rotate their own.
+#[utoipa::path(tag = "access", responses((status = CREATED, description = "The new token", body = Issued)))]
+#[post("/v1/campaigns/{campaign}/tokens/{token_id}/rotate")]
+async fn rotate_token(
+    service: Data<Service>,
+    access: Access,
+    path: Path<(String, String)>,
+    _: Params<NoParams>,
+) -> Result<HttpResponse, Problem> {
+    check_manages(&service, &access, &path.1)?;
+    let mut change = service.ledger.change(&access.folio).await;
+    let Grant { role, player, name, .. } = change.revoke(&path.1)?;
+    let issued = change.issue(role, player, name)?;
+    change.commit().await?;
+    Ok(HttpResponse::Created().json(issued))
+}
+
+/// Revoke a token. A player may revoke their own.
+#[utoipa::path(tag = "access", responses((status = NO_CONTENT, description = "The token no longer works")))]
+#[delete("/v1/campaigns/{campaign}/tokens/{token_id}")]
+async fn revoke_token(
+    service: Data<Service>,
+    access: Access,
+    path: Path<(String, String)>,
+    _: Params<NoParams>,
+) -> Result<HttpResponse, Problem> {
+    check_manages(&service, &access, &path.1)?;
+    let mut change = service.ledger.change(&access.folio).await;
+    change.revoke(&path.1)?;
+    change.commit().await?;
+    Ok(HttpResponse::NoContent().finish())
+}
+
+/// Add a player to a campaign in progress. Moderator only.
+#[utoipa::path(tag = "access", request_body = NewSeat, responses((status = CREATED, description = "The seat is on record", body = SeatAnswer)))]
+#[post("/v1/campaigns/{campaign}/seats")]
+async fn add_seat(
+    service: Data<Service>,
+    access: Access,
+    _: Params<NoParams>,
+    body: Body,
+) -> Result<HttpResponse, Problem> {
+    let sender = access.moderator()?;
+    let NewSeat { id, name, email } = body.json().await?;
+    let contact = Contact::new(email.as_deref().map(check_email).transpose().map_err(|error| error.at("email"))?);
+    let request = Request::new(sender, json!(RecordCommand::AddSeat { player: id.clone(), name }));
+    let mut change = service.ledger.change(&access.folio).await;
+    let decision = change.decide(&request, None).await.map_err(|error| {
+        let mut problem = Problem::from(error);
+        let pointer = &mut problem.document.pointer;
+        *pointer = pointer.as_ref().map(|pointer| pointer.replace("/command/player", "/id").replace("/command", ""));
+        problem
+    })?;
+    let mail = service.address_of(&contact);
+    change.set_contact(&id, contact)?;
+    let token = change.issue(Role::Player, Some(id), None)?.token;
+    change.commit().await?;
+    let receipt = service.ledger.receipt(&decision.campaign);
+    let entries = decision.entries.into_iter().map(|entry| decision.campaign.show(entry, &access.reader)).collect();
+    Ok(HttpResponse::Created().json(SeatAnswer { entries, receipt, token, mail }))
+}
+
+/// The tokens that the caller may see, rotate and revoke. An observer's may be shared, so it manages none.
+fn managed(service: &Service, access: &Access) -> Result<Vec<Grant>, Problem> {
+    let (sender, mut grants) = (access.sender()?, service.ledger.grants(&access.campaign.setup().id));
+    grants.retain(|grant| {
+        sender.moderates() || matches!(&access.caller, Some(Caller::Member(own)) if own.player == grant.player)
+    });
+    Ok(grants)
+}
+
+fn check_manages(service: &Service, access: &Access, id: &str) -> Result<(), Problem> {
+    if managed(service, access)?.iter().any(|grant| grant.id == id) { Ok(()) } else { access.moderator().map(drop) }
+}

@@ -1,0 +1,4 @@
+//! The real binary, on loopback and a temporary folder, used as its clients use it.
+
+mod access;
+mod support;
