@@ -1,7 +1,9 @@
 //! The Campaign Ledger service. Everything here translates: HTTP and the command line become requests to the store.
 
 pub mod cli;
+mod console;
 mod http;
 mod service;
 
+pub use console::sign_in_link;
 pub use http::openapi_document;

@@ -1,0 +1,5 @@
+//! The web console, at `/`.
+
+mod link;
+
+pub use link::sign_in_link;
