@@ -2,7 +2,10 @@
 
 pub mod cli;
 mod console;
+pub mod deadlines;
 mod http;
+pub mod mail;
+pub mod retry;
 mod service;
 
 pub use console::sign_in_link;

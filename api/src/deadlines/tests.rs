@@ -1,0 +1,147 @@
+use chrono::{DateTime, TimeDelta, Utc};
+
+use super::timer::{Alarm, Change, Rule, Schedule, Timer};
+use super::{Span, Weekly, Zone};
+
+fn utc(text: &str) -> DateTime<Utc> {
+    format!("2027-{text}:00Z").parse().unwrap()
+}
+
+fn span(text: &str) -> Span {
+    text.parse().unwrap()
+}
+
+fn london() -> Zone {
+    "london".parse().unwrap()
+}
+
+const WAITING: Change =
+    Change { seq: 5, begins_step: false, ends_turn: false, ruled_back_to: None, is_waiting: true, is_paused: false };
+const NEW_STEP: Change = Change { begins_step: true, ..WAITING };
+
+/// With two hours' grace, a reminder a day before, and a day's notice.
+fn timer(rule: Rule, now: &str) -> Timer {
+    let schedule =
+        Schedule { rule, zone: london(), grace: span("2h"), reminders: vec![span("1d")], notice: span("1d") };
+    Timer::start(schedule, WAITING, utc(now))
+}
+
+fn sundays(now: &str) -> Timer {
+    timer(Rule::Every("Sunday 18:00".parse().unwrap()), now)
+}
+
+fn due(timer: &Timer) -> DateTime<Utc> {
+    timer.step.unwrap().due
+}
+
+// British clocks go forward at 01:00 UTC on 28 March 2027, and back at 01:00 UTC on 31 October.
+#[test]
+fn a_weekly_deadline_keeps_its_hour_when_the_clocks_change() {
+    assert_eq!(due(&sundays("03-15T09:00")), utc("03-21T18:00"));
+    assert_eq!(due(&sundays("03-21T18:00")), utc("03-28T17:00"));
+    assert_eq!(due(&sundays("10-25T09:00")), utc("10-31T18:00"));
+}
+
+#[test]
+fn a_skipped_or_doubled_hour_counts_for_the_player() {
+    let weekly: Weekly = "sun 1:30am".parse().unwrap();
+    assert_eq!(
+        london().show(weekly.after(utc("03-27T00:00"), london())),
+        "Sunday 28 March 2027, 02:30 BST (Europe/London)"
+    );
+    assert_eq!(weekly.after(utc("10-30T00:00"), london()), utc("10-31T01:30"));
+}
+
+#[test]
+fn times_are_read_as_people_write_them() {
+    for (typed, meant) in [
+        ("Sundays at 6 PM", "Sunday 18:00"),
+        ("every thu and Mon 20.30", "Monday, Thursday 20:30"),
+        ("daily, noon", "day 12:00"),
+        ("Friday midnight", "Friday 23:59"),
+    ] {
+        assert_eq!(typed.parse::<Weekly>().unwrap().to_string(), meant);
+        assert_eq!(meant.parse::<Weekly>(), typed.parse());
+    }
+    assert_eq!(span("1 Day and 90 minutes").to_string(), "1 day 1 hour 30 minutes");
+    assert_eq!(london().read("2027-07-01 6pm"), Ok(utc("07-01T17:00")));
+    assert_eq!(london().read("2027-07-01T18:00:00+02:00"), Ok(utc("07-01T16:00")));
+    assert_eq!("são paulo".parse::<Zone>().unwrap().to_string(), "America/Sao_Paulo");
+    assert!("Europe/Lodnon".parse::<Zone>().unwrap_err().contains("did you mean `Europe/London`"));
+    assert!(["18:00", "Sunday", "Sunday 25:00"].iter().all(|text| text.parse::<Weekly>().is_err()));
+    assert!(["", "soon", "-1h", "400 days"].iter().all(|text| text.parse::<Span>().is_err()));
+}
+
+#[test]
+fn a_reminder_comes_before_the_deadline_and_at_it_and_time_runs_out_after_the_grace() {
+    let mut timer = sundays("03-15T09:00");
+    for (time, alarm) in [
+        ("03-20T17:59", None),
+        ("03-20T18:00", Some(Alarm::Remind)),
+        ("03-21T17:59", None),
+        ("03-21T18:00", Some(Alarm::Remind)),
+        ("03-21T19:59", None),
+        ("03-21T20:00", Some(Alarm::TimeOut)),
+    ] {
+        assert_eq!(timer.alarm(utc(time)), alarm, "{time}");
+        timer.reminded(utc(time));
+    }
+}
+
+#[test]
+fn a_step_that_begins_at_short_notice_gets_the_next_deadline() {
+    let mut timer = sundays("03-15T09:00");
+    timer.follow(NEW_STEP, utc("03-20T17:59"));
+    assert_eq!(due(&timer), utc("03-21T18:00"));
+    timer.follow(WAITING, utc("03-21T12:00"));
+    assert_eq!(due(&timer), utc("03-21T18:00"));
+    timer.follow(NEW_STEP, utc("03-21T12:00"));
+    assert_eq!(due(&timer), utc("03-28T17:00"));
+}
+
+#[test]
+fn a_pause_keeps_the_time_that_was_left() {
+    let mut timer = timer(Rule::Within(span("3d")), "03-01T00:00");
+    timer.follow(Change { is_paused: true, ..WAITING }, utc("03-02T00:00"));
+    timer.hold(true, utc("03-03T00:00"));
+    timer.follow(WAITING, utc("03-04T00:00"));
+    assert_eq!(timer.alarm(utc("03-10T00:00")), None);
+    timer.hold(false, utc("03-10T00:00"));
+    assert_eq!(due(&timer), utc("03-12T00:00"));
+}
+
+#[test]
+fn a_pause_moves_a_weekly_deadline_only_if_it_comes_near_it() {
+    for (from, until, deadline) in
+        [("03-16T09:00", "03-16T12:00", "03-21T18:00"), ("03-19T09:00", "03-21T12:00", "03-28T17:00")]
+    {
+        let mut timer = sundays("03-15T09:00");
+        timer.hold(true, utc(from));
+        timer.hold(false, utc(until));
+        assert_eq!(due(&timer), utc(deadline));
+    }
+}
+
+#[test]
+fn an_outage_gives_back_its_length_up_to_a_day_and_never_less_than_the_grace() {
+    for (since, now, closes) in [
+        ("03-16T00:00", "03-17T00:00", "03-21T20:00"),
+        ("03-21T19:50", "03-21T20:10", "03-21T22:10"),
+        ("03-21T12:00", "03-21T17:00", "03-21T22:00"),
+        ("03-19T00:00", "03-25T00:00", "03-26T00:00"),
+    ] {
+        let mut timer = sundays("03-15T09:00");
+        timer.relieve(utc(since), utc(now));
+        assert_eq!(timer.step.unwrap().closes, utc(closes), "down since {since}");
+    }
+}
+
+#[test]
+fn a_single_deadline_is_used_once_unless_a_ruling_reopens_its_turn() {
+    let mut timer = timer(Rule::At { time: utc("03-04T00:00"), lead: Span(TimeDelta::days(3)) }, "03-01T00:00");
+    timer.follow(Change { seq: 6, ends_turn: true, ..NEW_STEP }, utc("03-04T02:00"));
+    timer.follow(Change { seq: 8, ruled_back_to: Some(6), ..WAITING }, utc("03-05T00:00"));
+    assert_eq!(timer.upcoming(utc("03-05T00:00")), None);
+    timer.follow(Change { seq: 9, ruled_back_to: Some(5), ..WAITING }, utc("03-06T00:00"));
+    assert_eq!(due(&timer), utc("03-09T00:00"));
+}

@@ -1,0 +1,111 @@
+//! Putting a letter into RFC 5322 form. No name, subject or label can add a header or a recipient.
+
+use chrono::{DateTime, Utc};
+use mail_builder::MessageBuilder;
+use mail_builder::headers::message_id::MessageId;
+use mail_builder::headers::raw::Raw;
+use serde::{Deserialize, Serialize};
+
+/// Marks our mail, so that it is known if it comes back. Its value is the letter's kind.
+pub const OWN_HEADER: &str = "X-Campaign-Ledger";
+/// Opens every letter. A reply is not read past it, so nothing that we send can run, however a client quotes it.
+pub const REPLY_LINE: &str = "== Campaign Ledger: write your orders above this line ==";
+const MAX_HEADER_CHARS: usize = 200;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Mailbox {
+    pub name: String,
+    pub address: String,
+}
+
+/// What a message says, before it is addressed.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Letter {
+    pub subject: String,
+    pub text: String,
+    pub html: Option<String>,
+    /// The Message-IDs of the thread that this answers, oldest first.
+    pub thread: Vec<String>,
+}
+
+pub struct Heading<'a> {
+    pub kind: &'a str,
+    pub id: &'a str,
+    pub date: DateTime<Utc>,
+    pub from: Mailbox,
+    pub reply_to: Mailbox,
+    pub to: Mailbox,
+}
+
+pub fn compose(heading: &Heading, letter: &Letter) -> Vec<u8> {
+    let named = |mailbox: &Mailbox| (one_line(&mailbox.name), one_line(&mailbox.address));
+    let automatic = if letter.thread.is_empty() { "auto-generated" } else { "auto-replied" };
+    let mut message = MessageBuilder::new()
+        .from(named(&heading.from))
+        .reply_to(named(&heading.reply_to))
+        .to(named(&heading.to))
+        .subject(one_line(&letter.subject))
+        .date(heading.date.timestamp())
+        .message_id(one_line(heading.id))
+        .header(OWN_HEADER, Raw::new(one_line(heading.kind)))
+        .header("Auto-Submitted", Raw::new(automatic))
+        .header("X-Auto-Response-Suppress", Raw::new("OOF, AutoReply"))
+        .text_body(format!("{REPLY_LINE}\n\n{}\n", letter.text.trim_end()));
+    if let Some(answered) = letter.thread.last() {
+        let thread = MessageId::new_list(letter.thread.iter().map(|id| one_line(id)));
+        message = message.in_reply_to(one_line(answered)).references(thread);
+    }
+    if let Some(html) = &letter.html {
+        message = message.html_body(with_reply_line(html));
+    }
+    message.write_to_vec().expect("writing to memory cannot fail")
+}
+
+fn with_reply_line(html: &str) -> String {
+    let body = html.find("<body").and_then(|start| Some(start + html[start..].find('>')? + 1)).unwrap_or(0);
+    let (before, after) = html.split_at(body);
+    format!(r#"{before}<p style="color:#767676;font:12px sans-serif">{REPLY_LINE}</p>{after}"#)
+}
+
+/// Text that is safe in a header or a list: one line, of bounded length.
+pub fn one_line(text: &str) -> String {
+    let words: Vec<&str> =
+        text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|w| !w.is_empty()).collect();
+    words.join(" ").chars().take(MAX_HEADER_CHARS).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use mail_parser::MessageParser;
+
+    use super::*;
+    use crate::mail::read::{Automatic, Incoming};
+
+    fn composed(name: &str, letter: &Letter) -> Vec<u8> {
+        let mailbox = |address: &str| Mailbox { name: name.into(), address: address.into() };
+        let (from, reply_to, to) = (mailbox("l@example.org"), mailbox("l+s@example.org"), mailbox("ann@example.org"));
+        compose(
+            &Heading { kind: "report", id: "1@example.org", date: DateTime::UNIX_EPOCH, from, reply_to, to },
+            letter,
+        )
+    }
+
+    #[test]
+    fn a_name_or_a_subject_adds_no_header_and_no_recipient() {
+        for text in ["Ann\r\nBcc: eve@example.org", "Ann\" <eve@example.org>, \"Änn", "a\\\" <eve@example.org>, \\"] {
+            let raw = composed(text, &Letter { subject: text.into(), thread: vec![text.into()], ..Letter::default() });
+            assert_eq!(Incoming::parse(&raw).unwrap().recipients(), ["ann@example.org"], "{text}");
+            assert_eq!(MessageParser::new().parse(&raw).unwrap().subject(), Some(one_line(text).as_str()));
+        }
+    }
+
+    #[test]
+    fn our_own_letter_holds_no_orders() {
+        for html in [None, Some("<html><body class=a><p>roll 1d6</p></body></html>".to_owned())] {
+            let raw = composed("Ann", &Letter { text: "roll 1d6".into(), html, ..Letter::default() });
+            let returned = Incoming::parse(&raw).unwrap();
+            assert_eq!(returned.automatic(), Some(Automatic::Loop));
+            assert_eq!(returned.written(&|line| line.starts_with("roll")).text, "");
+        }
+    }
+}

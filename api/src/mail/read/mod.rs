@@ -1,0 +1,153 @@
+//! Reading one incoming message: who sent it, whether a person did, and what they wrote themselves.
+//!
+//! Quotes and signatures are recognised by their shape, never by their words, so a reply reads the same in any language.
+
+mod automatic;
+mod html;
+mod parts;
+mod quoting;
+#[cfg(test)]
+mod tests;
+
+use ledger_domain::record::Digest;
+use mail_parser::{HeaderForm, HeaderValue, Message, MessageParser};
+
+pub use automatic::Automatic;
+
+pub const MAX_MESSAGE_BYTES: usize = 8 << 20;
+/// The parser nests as deeply as the message does, so a message of countless parts is refused unread.
+const MAX_PARTS: usize = 1000;
+const MAX_MESSAGE_ID_BYTES: usize = 250;
+/// How many earlier messages of a thread an answer names.
+const MAX_REFERENCES: usize = 10;
+/// The last three are added on delivery, and name a recipient who was only in `Bcc` or behind a list.
+const RECIPIENT_HEADERS: [&str; 7] = ["To", "Cc", "Bcc", "Resent-To", "Delivered-To", "X-Original-To", "Envelope-To"];
+
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+pub enum Unreadable {
+    #[error("it is larger than {} MiB; send the orders again without attachments", MAX_MESSAGE_BYTES >> 20)]
+    TooLarge,
+    #[error("it has more than {MAX_PARTS} parts; send the orders again as plain text")]
+    TooManyParts,
+    #[error("it is not an email message; give the whole of one, with its headers")]
+    NotMail,
+    #[error("it does not name exactly one sender in `From`")]
+    NoSender,
+}
+
+pub struct Incoming<'a> {
+    message: Message<'a>,
+}
+
+/// What the sender wrote.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct Written {
+    /// The body, then each text attachment. Lines that are not the sender's own are blank, so the rest keep their numbers.
+    pub text: String,
+    /// How many lines were left out that would otherwise have been orders.
+    pub quoted_orders: usize,
+    /// The names of documents that were attached and cannot be read.
+    pub unread: Vec<String>,
+}
+
+impl<'a> Incoming<'a> {
+    pub fn parse(raw: &'a [u8]) -> Result<Incoming<'a>, Unreadable> {
+        if raw.len() > MAX_MESSAGE_BYTES {
+            return Err(Unreadable::TooLarge);
+        }
+        let declares_part =
+            |line: &&[u8]| line.get(..12).is_some_and(|name| name.eq_ignore_ascii_case(b"content-type"));
+        if raw.split(|byte| *byte == b'\n').filter(declares_part).count() > MAX_PARTS {
+            return Err(Unreadable::TooManyParts);
+        }
+        Incoming::of(MessageParser::new().parse(without_preamble(raw)))
+    }
+
+    /// For a message whose body cannot be read: the headers still say whose it is.
+    pub fn parse_headers(raw: &'a [u8]) -> Result<Incoming<'a>, Unreadable> {
+        Incoming::of(MessageParser::new().parse_headers(without_preamble(raw)))
+    }
+
+    fn of(message: Option<Message<'a>>) -> Result<Incoming<'a>, Unreadable> {
+        let has_headers = |message: &Message| message.parts.first().is_some_and(|part| !part.headers.is_empty());
+        message.filter(has_headers).map(|message| Incoming { message }).ok_or(Unreadable::NotMail)
+    }
+
+    /// The one address in `From`.
+    pub fn sender(&self) -> Result<String, Unreadable> {
+        <[String; 1]>::try_from(self.addresses_in("From")).map(|[sender]| sender).map_err(|_| Unreadable::NoSender)
+    }
+
+    /// Every address that the message was sent or delivered to, in lower case.
+    pub fn recipients(&self) -> Vec<String> {
+        RECIPIENT_HEADERS.iter().flat_map(|header| self.addresses_in(header)).collect()
+    }
+
+    fn addresses_in(&self, header: &'static str) -> Vec<String> {
+        let values = self.message.header_as(header, HeaderForm::Addresses);
+        let mailboxes = values.iter().filter_map(HeaderValue::as_address).flat_map(|list| list.iter());
+        mailboxes.filter_map(|mailbox| mailbox.address()).map(|address| address.trim().to_lowercase()).collect()
+    }
+
+    /// The Message-ID, without its brackets. A message with none that can be used is known by a digest.
+    pub fn id(&self) -> String {
+        match self.message.message_id() {
+            Some(id) if is_usable_id(id) => id.to_owned(),
+            Some(id) if !id.trim().is_empty() => format!("{}@unnamed.invalid", Digest::of(id)),
+            _ => format!("{}@unnamed.invalid", Digest::of(self.message.raw_message())),
+        }
+    }
+
+    /// What an answer puts in `References`: the thread so far, ending with this message.
+    pub fn thread(&self) -> Vec<String> {
+        let earlier = self.message.references().as_text_list().unwrap_or_default();
+        let recent = earlier[earlier.len().saturating_sub(MAX_REFERENCES)..].iter().map(|id| id.as_ref());
+        recent.chain(self.message.message_id()).filter(|id| is_usable_id(id)).map(str::to_owned).collect()
+    }
+
+    pub fn subject(&self) -> &str {
+        self.message.subject().unwrap_or_default()
+    }
+
+    /// Why no person sent this message, if none did.
+    pub fn automatic(&self) -> Option<Automatic> {
+        automatic::classify(&self.message)
+    }
+
+    /// `is_order` says whether a line starts with an order's verb. Such a line is never taken for the start of a quote.
+    pub fn written(&self, is_order: &dyn Fn(&str) -> bool) -> Written {
+        let parts = parts::of(&self.message);
+        let mut written = Written { unread: parts.unread, ..Written::default() };
+        for (index, text) in [parts.body].iter().chain(&parts.attachments).enumerate() {
+            let own = quoting::own_text(text, is_order);
+            written.quoted_orders += own.quoted_orders;
+            if index == 0 || !repeats(&own.text, &written.text, is_order) {
+                written.text.push_str(&own.text);
+            }
+        }
+        written
+    }
+}
+
+/// Some people paste their orders and attach them too. They mean them once.
+fn repeats(attachment: &str, body: &str, is_order: &dyn Fn(&str) -> bool) -> bool {
+    let orders = |text: &str| -> Vec<String> {
+        let lines = text.lines().map(str::trim).filter(|line| is_order(line));
+        lines.map(|line| line.split_whitespace().collect()).collect()
+    };
+    orders(attachment) == orders(body)
+}
+
+fn is_usable_id(id: &str) -> bool {
+    (1..=MAX_MESSAGE_ID_BYTES).contains(&id.len())
+        && id.bytes().all(|byte| byte.is_ascii_graphic() && !b"<>".contains(&byte))
+}
+
+/// A saved message may start with a byte-order mark, blank lines or the `From ` line of an mbox file.
+fn without_preamble(raw: &[u8]) -> &[u8] {
+    let raw = raw.strip_prefix(b"\xef\xbb\xbf").unwrap_or(raw).trim_ascii_start();
+    match raw.iter().position(|byte| *byte == b'\n') {
+        Some(end) if raw.starts_with(b"From ") && !raw.starts_with(b"From :") => &raw[end + 1..],
+        _ => raw,
+    }
+}
