@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Area, Grid, Hex, MapSpec};
-use crate::{AreaId, Rejection, Verdict};
+use super::{Area, Grid, Hex, MapSpec, Table};
+use crate::{AreaId, Id, Rejection, Verdict};
 
 /// Empty when the scenario has no map.
 #[derive(Debug, Clone, Default)]
@@ -62,6 +62,21 @@ impl Map {
     pub fn area(&self, area: &str) -> Verdict<&Area> {
         let what = if self.grid.is_some() { "hex" } else { "area" };
         self.areas.get(area).ok_or_else(|| Rejection::unknown("unknown_area", what, area, self.ids()))
+    }
+
+    /// The id of the area that a player means: `g5` is `G5`.
+    pub(crate) fn named(&self, name: &str) -> Verdict<AreaId> {
+        let capitals = name.to_ascii_uppercase();
+        if !self.contains(name) && self.contains(&capitals) {
+            return Ok(capitals.into());
+        }
+        self.area(name).map(|_| name.into())
+    }
+
+    /// An area's terrain, as play has left it.
+    pub fn terrain<'a>(&'a self, table: &'a Table, area: &str) -> Option<&'a Id> {
+        let marked = table.marks.get(area).and_then(|mark| mark.terrain.as_ref());
+        marked.or_else(|| self.areas.get(area)?.terrain.as_ref())
     }
 
     /// Checks that a piece can stand here. With no map, any name will do.

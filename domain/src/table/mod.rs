@@ -6,11 +6,15 @@ mod cards;
 mod command;
 mod desk;
 mod event;
+mod forces;
 mod grid;
 mod map;
+mod march;
 mod play;
 mod scenario;
 mod scenario_check;
+mod scenario_needs;
+mod sight;
 mod state;
 mod view;
 
@@ -19,8 +23,10 @@ pub use command::TableCommand;
 pub(crate) use desk::{Decided, PieceNames, only};
 pub use desk::{Desk, Roll};
 pub use event::{Modifier, Rolled, TableEvent};
+pub(crate) use forces::{Forces, Tile, kind_named};
 pub use grid::{Grid, Hex, Labels, Shift};
 pub use map::Map;
+pub(crate) use march::{Footing, March};
 pub use scenario::{
     Acts, Area, Attribute, Attributes, CardSpec, DeckSpec, MapSpec, Phase, PieceSpec, Preset, ResultRow, ResultTable,
     Scenario, SymbolDie, Track,
