@@ -5,6 +5,7 @@ mod open_table;
 mod rulebook;
 mod ruleset;
 mod standing;
+mod strongholds;
 #[cfg(test)]
 mod tests;
 mod turn;
@@ -26,6 +27,7 @@ pub static RULEBOOKS: LazyLock<Vec<Rulebook>> = LazyLock::new(|| {
     vec![
         // In the order in which they are listed to users.
         Rulebook::of::<open_table::OpenTable>(),
+        Rulebook::of::<strongholds::Strongholds>(),
     ]
 });
 

@@ -1,0 +1,80 @@
+//! Set-up, the order of turns, income and victory.
+
+use std::collections::BTreeMap;
+
+use super::{ACTIONS, Event, Field, RP, Turn, recruiting};
+use crate::table::Piece;
+use crate::{Id, PieceId, SeatId, Verdict};
+
+/// SH-G1, SH-G14: each player takes the next army.
+pub fn set_up(turn: &mut Turn) {
+    for (seat, army) in turn.table().seats.clone().iter().zip(&turn.rules.armies) {
+        turn.announce(Event::ArmyRaised { player: seat.clone(), race: army.race.clone() });
+        for (kind, hex) in army.tiles.iter().flat_map(|(kind, hexes)| hexes.iter().map(move |hex| (kind, hex))) {
+            let piece = turn.new_piece_id(kind);
+            turn.place(&piece, Piece::new(kind.clone(), Some(seat), hex));
+        }
+    }
+}
+
+pub fn end_turn(turn: &mut Turn, seat: &SeatId) -> Verdict {
+    Field::new(&turn.position()).check_turn(seat)?;
+    recruiting::follow_standing(turn, seat)?;
+    turn.announce(Event::TurnEnded { player: seat.clone() });
+    eliminate_if_without_capital(turn, seat);
+    Ok(())
+}
+
+/// SH-G12: the player's units are removed, and their buildings stay.
+pub fn eliminate_if_without_capital(turn: &mut Turn, seat: &SeatId) {
+    let field = Field::new(&turn.position());
+    if field.capital(seat).is_some() || field.is_out(seat) {
+        return;
+    }
+    let units: Vec<PieceId> = field.units.of(seat).map(|unit| unit.id.clone()).collect();
+    turn.announce(Event::Eliminated { player: seat.clone() });
+    units.iter().for_each(|unit| turn.remove(unit));
+}
+
+pub fn advance(turn: &mut Turn) {
+    let (seats, state, round) = (turn.table().seats.clone(), turn.state(), turn.table().turn);
+    let remaining: Vec<SeatId> = seats.iter().filter(|seat| !state.out.contains(seat)).cloned().collect();
+    if remaining.len() < 2 {
+        return turn.end(remaining);
+    }
+    if state.in_progress {
+        return;
+    }
+    let mut later = seats.iter().skip_while(|seat| Some(*seat) != state.player.as_ref()).skip(1);
+    match later.find(|seat| remaining.contains(seat)) {
+        Some(seat) => begin_turn(turn, seat, round),
+        None if round >= turn.rules.rounds => score(turn, &remaining),
+        None => begin_turn(turn, &remaining[0], round + 1),
+    }
+}
+
+/// SH-G4: Income (SH-18, SH-22), and then Actions.
+fn begin_turn(turn: &mut Turn, seat: &SeatId, round: u32) {
+    turn.announce(Event::TurnBegan { player: seat.clone(), round });
+    let field = Field::new(&turn.position());
+    let counted = turn.rules.buildings.iter().map(|(kind, spec)| (kind, field.count(seat, kind), spec.yields));
+    let yielding: Vec<(&Id, u32, u32)> = counted.filter(|(_, count, each)| *count > 0 && *each > 0).collect();
+    let income = yielding.iter().map(|(_, count, each)| i64::from(*count) * i64::from(*each)).sum();
+    let sources: Vec<String> = yielding.iter().map(|(kind, count, _)| format!("{kind} ×{count}")).collect();
+    turn.adjust(RP, seat, income, format!("income from {}", sources.join(", ")));
+    turn.begin_phase(ACTIONS, round);
+    turn.wait_for([seat.clone()]);
+}
+
+/// SH-G12: most buildings win, then most resource points. Those still level draw.
+fn score(turn: &mut Turn, remaining: &[SeatId]) {
+    let field = Field::new(&turn.position());
+    let buildings: BTreeMap<SeatId, u32> =
+        remaining.iter().map(|seat| (seat.clone(), field.buildings.of(seat).count() as u32)).collect();
+    let rp: BTreeMap<SeatId, i64> = remaining.iter().map(|seat| (seat.clone(), field.rp(seat))).collect();
+    let rank = |seat: &SeatId| (buildings[seat], rp[seat]);
+    let best = remaining.iter().map(rank).max();
+    let winners = remaining.iter().filter(|seat| Some(rank(seat)) == best).cloned().collect();
+    turn.announce(Event::Scored { buildings, rp });
+    turn.end(winners);
+}

@@ -1,0 +1,113 @@
+//! Strongholds: building, recruiting and bonuses on a hex map.
+//!
+//! SH-1 to SH-34 are the rule text's. SH-G1 to SH-G14 are the frame that this project supplies to make a game of them.
+//! No race, unit or building is named in the rules here: all are scenario data, and `citation` alone knows their ids.
+
+mod actions;
+mod automatic;
+mod building;
+mod check;
+mod citation;
+mod combat;
+mod command;
+mod event;
+mod field;
+mod flow;
+mod movement;
+mod recruiting;
+mod scenario;
+#[cfg(test)]
+mod tests;
+
+use command::Command;
+use event::{Event, Private, State};
+use field::Field;
+use scenario::{Readings, Rules};
+
+use super::{About, Action, Names, Position, Privates, Ruleset};
+use crate::input::Faults;
+use crate::simulate::Whim;
+use crate::table::Scenario;
+use crate::{SeatId, Verdict};
+
+/// The track of resource points.
+const RP: &str = "rp";
+const ACTIONS: &str = "actions";
+const RECRUIT: &str = "recruit";
+
+pub(super) struct Strongholds;
+
+type Turn<'a> = super::Turn<'a, Strongholds>;
+
+impl Ruleset for Strongholds {
+    const ABOUT: About = About {
+        id: "strongholds",
+        name: "Strongholds",
+        credit: "The tiles follow an unsigned rule text for an unnamed fantasy game. The name, the turn, movement, \
+                 combat, victory, the roster, the building costs and the map are Campaign Ledger's own.",
+        version: 1,
+        players: 2..=6,
+        late_seats: false,
+        scenarios: &[("two-valleys", include_str!("starter.toml"))],
+        revealing: &[],
+    };
+
+    type Rules = Rules;
+    type Readings = Readings;
+    type Command = Command;
+    type Event = Event;
+    type State = State;
+    type Private = Private;
+
+    fn check(scenario: &Scenario, rules: &Rules, seats: &[SeatId], faults: &mut Faults) {
+        check::scenario(scenario, rules, seats, faults);
+    }
+
+    fn set_up(turn: &mut Turn) -> Verdict {
+        flow::set_up(turn);
+        Ok(())
+    }
+
+    fn decide(turn: &mut Turn, seat: &SeatId, command: Command) -> Verdict {
+        match command {
+            Command::Move { unit, path, to } => movement::march(turn, seat, &unit, &path, to.as_ref()),
+            Command::Attack { unit, target } => combat::attack(turn, seat, &unit, &target),
+            Command::Build { unit, building } => building::build(turn, seat, &unit, &building),
+            Command::Destroy { unit } => building::destroy(turn, seat, &unit),
+            Command::Recruit { kind, source, place } => {
+                recruiting::recruit(turn, seat, &kind, source.as_ref(), place.as_ref())
+            }
+            Command::End {} => flow::end_turn(turn, seat),
+            Command::Standing { auto_recruit } => recruiting::set_standing(turn, seat, auto_recruit),
+        }
+    }
+
+    fn advance(turn: &mut Turn) -> Verdict {
+        flow::advance(turn);
+        Ok(())
+    }
+
+    fn absent(turn: &mut Turn, seat: &SeatId) -> Verdict {
+        flow::end_turn(turn, seat)
+    }
+
+    fn apply(state: &mut State, private: &mut Privates<Private>, event: &Event) {
+        event.apply(state, private);
+    }
+
+    fn is_secret(command: &Command) -> bool {
+        matches!(command, Command::Standing { .. })
+    }
+
+    fn actions(position: &Position<Self>, seat: &SeatId, private: &Private) -> Vec<Action> {
+        actions::offered(&Field::new(position), seat, private)
+    }
+
+    fn automatic(position: &Position<Self>, seat: &SeatId, private: &Private, whim: &mut Whim) -> Option<Command> {
+        Some(automatic::choose(&Field::new(position), seat, private, whim))
+    }
+
+    fn sentence(event: &Event, names: &Names) -> Option<String> {
+        event.sentence(names)
+    }
+}
