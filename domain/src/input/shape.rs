@@ -104,7 +104,8 @@ struct Walk<'a> {
 
 impl<'a> Walk<'a> {
     fn value(&mut self, schema: &'a Value, value: &mut Value, at: &str) {
-        if self.faults.is_full() || value.is_null() && allows_null(schema) {
+        let referred = || referred_name(schema).and_then(|name| self.shape.definitions.get(name));
+        if self.faults.is_full() || value.is_null() && (allows_null(schema) || referred().is_some_and(allows_null)) {
             return;
         }
         if let Err(detail) = self.fit(schema, value, at) {
