@@ -6,10 +6,12 @@ pub mod campaign;
 pub mod chance;
 mod id;
 pub mod input;
+pub mod orders;
 pub mod record;
 mod rejection;
 pub mod rules;
 pub mod rulings;
+mod sentences;
 pub mod simulate;
 pub mod table;
 #[cfg(test)]

@@ -101,7 +101,9 @@ impl Campaign {
     pub fn show(&self, mut entry: Entry, reader: &Reader) -> Entry {
         let opened = self.is_opened(entry.seq);
         reader.filter(&mut entry, opened);
-        entry.notes = Some(Notes { voided_by: self.voided_by(entry.seq), stand_in: self.minutes.stand_in(entry.seq) });
+        let text = self.sentences(&entry).join(" ");
+        entry.notes =
+            Some(Notes { text, voided_by: self.voided_by(entry.seq), stand_in: self.minutes.stand_in(entry.seq) });
         entry
     }
 

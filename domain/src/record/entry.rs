@@ -38,6 +38,10 @@ pub struct Entry {
 /// What is known about an entry when it is read. Notes are not part of the record, and the chain does not cover them.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Notes {
+    /// What happened, in plain sentences, from what this reader may see.
+    #[serde(default)]
+    #[schema(examples("Ann rolled 2d6+1 for siege: 3, 4, total 8."))]
+    pub text: String,
     /// The ruling that voided this entry.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub voided_by: Option<u64>,

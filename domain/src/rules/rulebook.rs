@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::marker::PhantomData;
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -10,9 +10,10 @@ use serde_json::{Value, json};
 use super::{About, Action, Names, Position, Privates, Ruleset, Turn};
 use crate::campaign::{Game, Setup};
 use crate::input::{Faults, Shape};
+use crate::orders::Grammar;
 use crate::record::{Item, Reader};
 use crate::simulate::Whim;
-use crate::table::{Desk, Options, Scenario, Table, TableCommand, is_default};
+use crate::table::{Desk, Options, Scenario, Table, TableCommand, TableEvent, is_default};
 use crate::{Id, Rejection, SeatId, Verdict};
 
 type Erased = Arc<dyn Any + Send + Sync>;
@@ -25,6 +26,7 @@ pub struct Rulebook {
     pub about: About,
     pub shapes: LazyLock<Shapes>,
     pub(crate) rules: Box<dyn AnyRuleset>,
+    pub(crate) grammar: OnceLock<Grammar>,
 }
 
 /// The schemas of a ruleset's types.
@@ -47,7 +49,8 @@ impl Rulebook {
             state: Shape::of::<R::State>(),
             private: Shape::of::<R::Private>(),
         };
-        Rulebook { about: R::ABOUT, shapes: LazyLock::new(shapes), rules: Box::new(Of::<R>(PhantomData)) }
+        let rules = Box::new(Of::<R>(PhantomData));
+        Rulebook { about: R::ABOUT, shapes: LazyLock::new(shapes), rules, grammar: OnceLock::new() }
     }
 
     pub fn default_options(&self) -> Options {
@@ -89,6 +92,10 @@ pub(crate) trait AnyRuleset: Send + Sync {
     fn actions(&self, setup: &Setup, seen: &Game, seat: &SeatId) -> Vec<Action>;
     fn automatic(&self, setup: &Setup, seen: &Game, seat: &SeatId, whim: &mut Whim) -> Option<Value>;
     fn sentence(&self, event: &Item, names: &Names) -> Option<String>;
+    fn is_worth_telling(&self, event: &TableEvent) -> bool;
+    fn order_forms(&self) -> &'static [&'static str];
+    /// A command as the ruleset itself would write it.
+    fn normal(&self, shape: &Shape, command: &Value) -> Verdict<Value>;
     fn begin(&self) -> Own;
     fn apply(&self, own: &mut Own, event: &Item) -> Verdict;
     fn conceal(&self, own: &mut Own, reader: &Reader);
@@ -209,6 +216,18 @@ impl<R: Ruleset> AnyRuleset for Of<R> {
 
     fn sentence(&self, event: &Item, names: &Names) -> Option<String> {
         R::sentence(&event.parse().ok()?, names)
+    }
+
+    fn is_worth_telling(&self, event: &TableEvent) -> bool {
+        R::is_worth_telling(event)
+    }
+
+    fn order_forms(&self) -> &'static [&'static str] {
+        R::ORDER_FORMS
+    }
+
+    fn normal(&self, shape: &Shape, command: &Value) -> Verdict<Value> {
+        shape.read::<R::Command>(command).map(|command| json!(command))
     }
 
     fn begin(&self) -> Own {

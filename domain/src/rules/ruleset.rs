@@ -11,7 +11,7 @@ use super::{Action, Turn};
 use crate::input::Faults;
 use crate::record::Seat;
 use crate::simulate::Whim;
-use crate::table::{Map, Scenario, Table, TableCommand};
+use crate::table::{Map, Scenario, Table, TableCommand, TableEvent};
 use crate::{Id, SeatId, Verdict};
 
 #[derive(Debug, Clone)]
@@ -40,6 +40,19 @@ pub struct About {
 /// - Until the game ends, somebody is awaited.
 pub trait Ruleset: Sized + 'static {
     const ABOUT: About;
+
+    /// Natural ways to write the game's commands. Without one, a command is its name and then its fields.
+    ///
+    /// | Template | Meaning |
+    /// |---|---|
+    /// | `attack {path} with {units}` | Starts with the command's name. Fields that it leaves out may follow by name. |
+    /// | `buy {item} [at {hex}] [please]` | Square brackets hold what may be left out. |
+    /// | `choose_kingdom: choose {kingdom}` | Another verb for the command before the colon. |
+    /// | `vote: war {choice=war}` | The form itself gives a field its value. |
+    /// | `Purchase: {count} [{hired}] {unit} at {fief}` | A type inside a command. A `bool`'s slot is its name. |
+    ///
+    /// Forms are tried in order, and a command is printed in the first that reads back exactly.
+    const ORDER_FORMS: &'static [&'static str] = &[];
 
     /// The scenario's `rules` section.
     type Rules: DeserializeOwned + ToSchema + Send + Sync;
@@ -89,6 +102,12 @@ pub trait Ruleset: Sized + 'static {
 
     /// One of the ruleset's own events as a plain sentence, or `None` for bookkeeping that tells a player nothing.
     fn sentence(event: &Self::Event, names: &Names) -> Option<String>;
+
+    /// Whether a table event gets a sentence. A game says no to those that its own sentences cover. A moderator's
+    /// overrides are always told.
+    fn is_worth_telling(_event: &TableEvent) -> bool {
+        true
+    }
 
     /// Judges a table command. Unless a ruleset says otherwise, all but `roll` are the moderator's overrides.
     fn table_command(turn: &mut Turn<Self>, command: TableCommand) -> Verdict {

@@ -2,12 +2,12 @@
 
 use crate::chance::Dice;
 use crate::input::hint::{fold, listed};
-use crate::table::{Desk, Roll};
+use crate::table::{Desk, Roll, Scenario};
 use crate::{Grounds, Id, Rejection, Verdict};
 
 impl Desk {
     pub(super) fn roll_written(&mut self, dice: &str, label: Option<String>, secret: bool) -> Verdict {
-        let roll = self.read_roll(dice.trim(), label).map_err(|error| error.at("dice"))?;
+        let roll = self.setup.scenario.read_roll(dice.trim(), label).map_err(|error| error.at("dice"))?;
         let roll = self.as_senders(roll, secret);
         self.roll(roll).map(drop)
     }
@@ -31,10 +31,12 @@ impl Desk {
         let roll = roll.seen_by(self.decided.command_audience.clone());
         self.sender.seat().into_iter().fold(roll, Roll::by)
     }
+}
 
+impl Scenario {
     /// Notation, or symbol dice written as `battle`, `3 battle`, `3d battle` or `3 battle dice`.
-    fn read_roll(&self, text: &str, label: Option<String>) -> Verdict<Roll> {
-        let dice = &self.setup.scenario.dice;
+    pub(crate) fn read_roll(&self, text: &str, label: Option<String>) -> Verdict<Roll> {
+        let dice = &self.dice;
         let (digits, name) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
         let symbolic = dice.iter().find(|(id, _)| {
             let (typed, id) = (fold(name), fold(id));

@@ -1,0 +1,99 @@
+//! Templates for the natural forms of commands. [`Ruleset::ORDER_FORMS`](crate::rules::Ruleset) gives the notation.
+
+use serde_json::Value;
+
+use super::tokens::key;
+
+/// The forms of the commands that all games share. The first that fits a command is the one printed.
+pub(super) const SHARED: &[&str] = &[
+    "roll: secret roll {dice} {secret=true}",
+    "draw {count} [cards] [card] from {deck}",
+    "draw {count} {deck} [cards]",
+    "draw from {deck}",
+    "give {card} to {to}",
+    "take {count} [cards] [card] from {from}",
+    "take from {from}",
+    "show {cards}",
+    "peek at {count} [cards] of {deck}",
+    "peek at {deck}",
+    "add cards to {deck} cards {cards}",
+    "place {piece} as {kind} at {at}",
+    "move {piece} to {to}",
+    "claim {area} for {owner}",
+    "adjust {track} by {by} [for {player}]",
+    "adjust {track} {by} [for {player}]",
+    "set order {players}",
+    "time out {players}",
+    "end winners {winners}",
+    "dispute [entry] {seq}",
+    "rewind to [entry] {to}",
+    "strike [entry] {seq}",
+    "amend [entry] {seq} to {command}",
+    "reinterpret {option} as {value}",
+    "agree [to] {proposal}",
+];
+
+#[derive(Debug, Clone)]
+pub(super) struct Form {
+    /// The words that it starts with.
+    pub head: String,
+    pub head_key: String,
+    pub parts: Vec<Part>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Part {
+    Word(String),
+    Slot(String),
+    /// A value that the form itself gives to a field.
+    Fixed(String, Value),
+    Optional(Vec<Part>),
+}
+
+impl Form {
+    /// A command's own name, and then its fields.
+    pub fn plain(tag: &str) -> Form {
+        Form::parse(&tag.replace('_', " "))
+    }
+
+    /// The forms that the templates give to `name`, which is one of `tags` or else the name of a nested type.
+    pub fn all_for(name: &str, templates: &[&str], tags: &[&str]) -> Vec<Form> {
+        let forms = templates.iter().filter_map(|template| match template.split_once(": ") {
+            Some((owner, rest)) => (owner == name).then(|| Form::parse(rest)),
+            None => Some(Form::parse(template)).filter(|form| form.tag_among(tags) == Some(name)),
+        });
+        forms.collect()
+    }
+
+    fn tag_among<'a>(&self, tags: &[&'a str]) -> Option<&'a str> {
+        let words = format!("{}_", self.head.replace(' ', "_"));
+        tags.iter().copied().filter(|tag| words.starts_with(&format!("{tag}_"))).max_by_key(|tag| tag.len())
+    }
+
+    pub fn parse(template: &str) -> Form {
+        let spaced = template.replace('[', " [ ").replace(']', " ] ");
+        let mut words = spaced.split_whitespace().peekable();
+        let head: Vec<&str> = std::iter::from_fn(|| words.next_if(|word| !word.starts_with(['{', '[']))).collect();
+        let head = head.join(" ");
+        Form { head_key: key(&head), head, parts: parts(&mut words) }
+    }
+}
+
+fn parts<'a>(words: &mut impl Iterator<Item = &'a str>) -> Vec<Part> {
+    let mut all = Vec::new();
+    while let Some(word) = words.next().filter(|word| *word != "]") {
+        let slot = word.strip_prefix('{').and_then(|slot| slot.strip_suffix('}'));
+        all.push(match slot.map(|slot| (slot, slot.split_once('='))) {
+            Some((_, Some((field, value)))) => Part::Fixed(field.into(), value.parse().unwrap_or(value.into())),
+            Some((field, None)) => Part::Slot(field.into()),
+            None if word == "[" => Part::Optional(parts(words)),
+            None => Part::Word(word.into()),
+        });
+    }
+    all
+}
+
+/// Every part, with those inside optional groups.
+pub(super) fn flattened(parts: &[Part]) -> Vec<&Part> {
+    parts.iter().flat_map(|part| if let Part::Optional(inner) = part { flattened(inner) } else { vec![part] }).collect()
+}

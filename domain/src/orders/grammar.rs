@@ -1,0 +1,253 @@
+//! The verbs of one game and the types of their fields, worked out once from the commands' schemas.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::forms::{self, Form};
+use super::tokens::key;
+use super::vocabulary::{Naming, Sort};
+use crate::campaign::{RecordCommand, SHAPES};
+use crate::input::Shape;
+use crate::input::schema::{allows_null, choices, not_null, referred_name, type_of, values_of};
+use crate::rules::Rulebook;
+use crate::rulings::Remedy;
+use crate::table::TableCommand;
+
+/// A type that holds itself can be typed to this depth. Beyond it, a command is written as JSON.
+const MAX_NESTING: usize = 8;
+
+pub(crate) struct Grammar {
+    /// The ruleset's own come first.
+    pub(super) verbs: Vec<Verb>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Source {
+    Ruleset,
+    Table,
+    Record,
+    Remedy,
+}
+
+pub(super) struct Verb {
+    pub tag: String,
+    pub about: String,
+    pub source: Source,
+    pub for_players: bool,
+    /// Its last form is the plain one.
+    pub object: Object,
+}
+
+pub(super) struct Object {
+    /// The required ones first, in the order declared.
+    pub fields: Vec<Field>,
+    pub forms: Vec<Form>,
+}
+
+pub(super) struct Field {
+    pub name: String,
+    pub key: String,
+    pub about: String,
+    pub required: bool,
+    pub takes: Type,
+}
+
+pub(super) enum Type {
+    Name(Naming),
+    /// Free text, which runs to the end of the line unless it is in quotes.
+    Prose,
+    Dice,
+    Choice(Vec<String>),
+    Integer,
+    Flag,
+    List(Box<Type>),
+    Tuple(Vec<Type>),
+    Map(Box<Type>, Box<Type>),
+    Object(Object),
+    Either(Vec<Type>),
+    /// `none`.
+    Null,
+    /// Another order: an amendment's command, or a proposal's remedy.
+    Order(&'static [Source]),
+}
+
+impl Grammar {
+    pub(super) fn new(book: &'static Rulebook) -> Grammar {
+        let sources = [Source::Ruleset, Source::Table, Source::Record, Source::Remedy];
+        let verbs = sources.into_iter().flat_map(|source| {
+            let shape = source.shape(book);
+            shape.variants().iter().map(move |(tag, schema)| Builder { book, shape, source, tag }.verb(schema))
+        });
+        Grammar { verbs: verbs.collect() }
+    }
+
+    /// The verbs in the order in which they are tried. For a seat, a ruleset's command hides the table's of that name.
+    pub(super) fn verbs_for(&self, for_seat: bool) -> Vec<&Verb> {
+        let hiding = if for_seat { Source::Ruleset } else { Source::Table };
+        let is_hidden = |verb: &Verb| {
+            verb.source != hiding && self.verbs.iter().any(|other| other.source == hiding && other.tag == verb.tag)
+        };
+        self.verbs.iter().filter(|verb| !is_hidden(verb)).collect()
+    }
+}
+
+impl Source {
+    fn shape(self, book: &'static Rulebook) -> &'static Shape {
+        match self {
+            Source::Ruleset => &book.shapes.command,
+            Source::Table => &SHAPES.table_command,
+            Source::Record => &SHAPES.record_command,
+            Source::Remedy => &SHAPES.remedy,
+        }
+    }
+
+    /// Checks a command, and gives the one form that all commands of the same meaning share.
+    pub fn normal(self, book: &'static Rulebook, command: &Value) -> Result<Value, String> {
+        fn through<T: Serialize + DeserializeOwned>(shape: &Shape, command: &Value) -> crate::Verdict<Value> {
+            shape.read::<T>(command).map(|command| json!(command))
+        }
+        let shape = self.shape(book);
+        let normal = match self {
+            Source::Ruleset => book.rules.normal(shape, command),
+            Source::Table => through::<TableCommand>(shape, command),
+            Source::Record => through::<RecordCommand>(shape, command),
+            Source::Remedy => through::<Remedy>(shape, command),
+        };
+        normal.map_err(|error| error.faults.first().map_or(&error.detail, |fault| &fault.detail).clone())
+    }
+}
+
+impl Object {
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields.iter().find(|field| field.name == name)
+    }
+
+    /// The field that a number in front fills, as in `2 knights`.
+    pub fn count(&self) -> Option<&Field> {
+        let mut counts = ["count", "number", "quantity"].into_iter().filter_map(|name| self.field(name));
+        counts.find(|field| matches!(field.takes, Type::Integer))
+    }
+}
+
+impl Field {
+    pub fn is_prose(&self) -> bool {
+        matches!(self.takes, Type::Prose)
+    }
+
+    /// Whether it only says which variant of an enum its object is.
+    pub fn is_tag(&self) -> bool {
+        self.required && matches!(&self.takes, Type::Choice(values) if values.len() == 1)
+    }
+}
+
+struct Builder<'a> {
+    book: &'static Rulebook,
+    shape: &'static Shape,
+    source: Source,
+    tag: &'a str,
+}
+
+impl Builder<'_> {
+    fn verb(&self, schema: &Value) -> Verb {
+        let about = description(schema);
+        let mut object = self.object(schema, self.tag, 0);
+        object.fields.retain(|field| field.name != "type");
+        object.forms.push(Form::plain(self.tag));
+        let for_players = match self.source {
+            Source::Ruleset => true,
+            Source::Remedy => false,
+            Source::Table if self.book.about.id != "open-table" => self.tag == "roll",
+            Source::Table | Source::Record => !about.contains(". Moderator o"),
+        };
+        Verb { tag: self.tag.into(), about, source: self.source, for_players, object }
+    }
+
+    fn object(&self, schema: &Value, name: &str, depth: usize) -> Object {
+        let required: Vec<&str> =
+            schema["required"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+        let fields = schema["properties"].as_object().into_iter().flatten().map(|(name, schema)| Field {
+            name: name.clone(),
+            key: key(name),
+            about: description(schema),
+            required: required.contains(&name.as_str()),
+            takes: self.type_of(schema, name, depth + 1),
+        });
+        let mut fields: Vec<Field> = fields.collect();
+        let place = |field: &Field| required.iter().position(|name| *name == field.name).unwrap_or(usize::MAX);
+        fields.sort_by_key(|field| (!field.is_tag(), place(field)));
+        let templates = if self.source == Source::Ruleset { self.book.rules.order_forms() } else { forms::SHARED };
+        let tags: Vec<&str> = self.shape.variants().keys().map(String::as_str).collect();
+        Object { fields, forms: Form::all_for(name, templates, &tags) }
+    }
+
+    fn type_of(&self, given: &Value, field: &str, depth: usize) -> Type {
+        let schema = self.shape.resolve(given);
+        let referred = [given].into_iter().chain(choices(given)).find_map(referred_name).unwrap_or_default();
+        let inner = |schema: &Value| self.type_of(schema, field, depth + 1);
+        match (type_of(schema), field) {
+            _ if depth > MAX_NESTING => Type::Either(Vec::new()),
+            (_, "command") if self.source == Source::Remedy => Type::Order(&[Source::Ruleset, Source::Table]),
+            (_, "remedy") if self.source == Source::Record => Type::Order(&[Source::Remedy]),
+            (_, "value") if self.source == Source::Remedy => self.reading(),
+            _ if !choices(schema).is_empty() => {
+                Type::Either(not_null(choices(schema)).into_iter().map(inner).collect())
+            }
+            ("string", _) if !values_of(schema).is_empty() => {
+                Type::Choice(values_of(schema).into_iter().map(String::from).collect())
+            }
+            ("string", "dice") if self.source == Source::Table => Type::Dice,
+            ("string", "text" | "reason" | "label" | "message" | "name") if referred != "Id" => Type::Prose,
+            ("string", _) if referred != "Id" && self.source != Source::Ruleset => Type::Name(Naming::Only(Sort::New)),
+            ("string", _) => Type::Name(self.naming(field)),
+            ("integer", _) => Type::Integer,
+            ("boolean", _) => Type::Flag,
+            ("array", _) => match schema["prefixItems"].as_array() {
+                Some(items) => Type::Tuple(items.iter().map(inner).collect()),
+                None => Type::List(Box::new(inner(&schema["items"]))),
+            },
+            ("object", _) if schema["additionalProperties"].is_object() && schema["properties"].is_null() => {
+                let keys = schema.get("propertyNames").map_or_else(|| Type::Name(self.naming(field)), inner);
+                let values = &schema["additionalProperties"];
+                let may_be_null = allows_null(values) || referred_name(values) == Some("AttributeOrNull");
+                let values = if may_be_null { Type::Either(vec![Type::Null, inner(values)]) } else { inner(values) };
+                Type::Map(Box::new(keys), Box::new(values))
+            }
+            ("object", _) => Type::Object(self.object(schema, referred.rsplit('.').next().unwrap_or_default(), depth)),
+            _ => Type::Either(vec![Type::Integer, Type::Flag, Type::Name(self.naming(field))]),
+        }
+    }
+
+    /// The value of any of the game's options. Any other word is left for the ruling to refuse, with the choices.
+    fn reading(&self) -> Type {
+        let options = self.book.default_options();
+        let values = options.keys().flat_map(|option| self.book.option(option).0);
+        let words = values.filter_map(|value| value.as_str().map(String::from)).collect();
+        Type::Either(vec![Type::Choice(words), Type::Flag, Type::Name(Naming::Only(Sort::New))])
+    }
+
+    fn naming(&self, field: &str) -> Naming {
+        let is_shared = self.source != Source::Ruleset;
+        let sort = match (self.tag, field) {
+            ("place", "piece") | ("add_track", "track") | ("add_seat", "player") | (_, "id") if is_shared => Sort::New,
+            ("give" | "show" | "say" | "take", "to" | "from") => Sort::Seat,
+            (_, "player" | "players" | "owner" | "winners" | "opponent" | "faction") => Sort::Seat,
+            (_, "at" | "to" | "from" | "area" | "path" | "hex" | "place" | "source") => Sort::Area,
+            (_, "fief" | "fiefs" | "town" | "towns" | "port" | "seas") => Sort::Area,
+            (_, "piece" | "pieces" | "unit" | "units" | "leader" | "leaders") => Sort::Piece,
+            (_, "card" | "cards" | "discard" | "discards") => Sort::Card,
+            (_, "deck") => Sort::Deck,
+            (_, "track") => Sort::Track,
+            (_, "table") => Sort::Table,
+            (_, "round") => Sort::Round,
+            (_, "kind" | "item" | "kingdom") => Sort::Term,
+            _ if is_shared => Sort::Term,
+            _ => return Naming::Any,
+        };
+        if is_shared { Naming::Only(sort) } else { Naming::Rather(sort) }
+    }
+}
+
+fn description(schema: &Value) -> String {
+    schema["description"].as_str().unwrap_or_default().replace('\n', " ")
+}

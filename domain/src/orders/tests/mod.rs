@@ -1,0 +1,44 @@
+mod mail;
+mod reading;
+mod round_trip;
+
+use serde_json::{Value, json};
+
+use super::{Ask, Mode, Script};
+use crate::campaign::{Chronicle, NewCampaign};
+use crate::record::Reader;
+
+/// An open table with a map, pieces, cards and a secret of Bo's.
+fn table() -> Chronicle {
+    let mut new = NewCampaign::new("Trial", "open-table", &["ann", "bo", "cy"]);
+    new.players[2].name = Some("Cyrille de Vitré".into());
+    new.scenario = json!({
+        "map": {"areas": {"paris": {}, "orléans": {}, "stm": {"name": "Saint-Malo"}, "nth": {"name": "North Sea"}}},
+        "pieces": {
+            "a1": {"kind": "army", "at": "paris", "owner": "ann"},
+            "Old Guard": {"kind": "army", "at": "paris", "owner": "ann"},
+            "Mole": {"kind": "spy", "at": "paris", "owner": "bo", "secret": true},
+        },
+        "decks": {"events": {"preset": "standard-52"}, "omens": {"cards": [{"id": "comet", "name": "Halley’s Comet"}]}},
+        "tracks": {"gold": {"start": 10}},
+        "dice": {"battle": {"faces": ["hit", "miss"]}},
+        "tables": {"weather": {"dice": "1d2", "rows": [{"from": 1, "to": 2, "result": "rain"}]}},
+    });
+    Chronicle::create(&new, 1).unwrap()
+}
+
+fn reader(who: &str) -> Reader {
+    if who == "moderator" { Reader::Moderator } else { Reader::Seat(who.into()) }
+}
+
+fn script(who: &str, text: &str, mode: Mode) -> Script {
+    table().campaign().language(&reader(who)).read(text, mode).unwrap()
+}
+
+fn commands(script: &Script) -> Vec<Value> {
+    let commands = script.orders.iter().filter_map(|order| match &order.ask {
+        Ask::Command { command, .. } => Some(command.clone()),
+        _ => None,
+    });
+    commands.collect()
+}

@@ -1,0 +1,175 @@
+//! The names that one sender may use, found by any spelling. It holds nothing that the sender may not see.
+
+use std::collections::HashMap;
+
+use serde_json::Value;
+
+use super::tokens::key;
+use crate::Id;
+use crate::campaign::Campaign;
+use crate::input::hint::nearest;
+use crate::record::{Reader, Sender};
+
+/// A longer text in a ruleset's data is not a name.
+const MAX_TERM_BYTES: usize = 40;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Sort {
+    Seat,
+    Area,
+    Piece,
+    Card,
+    Deck,
+    Track,
+    Table,
+    Round,
+    /// A kind of piece, a terrain, a phase, an option, or any name in the ruleset's own data.
+    Term,
+    /// A name that the command makes, which is kept as typed.
+    New,
+}
+
+/// The names that a field takes. A ruleset's field is known only by what it is called, so its sort is a preference.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Naming {
+    Only(Sort),
+    Rather(Sort),
+    Any,
+}
+
+#[derive(Clone)]
+struct Known {
+    sort: Sort,
+    id: Id,
+    spelling: Id,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Vocabulary {
+    by_key: HashMap<String, Vec<Known>>,
+    /// With no map, any name is a place.
+    pub has_map: bool,
+}
+
+impl Naming {
+    pub fn sort(self) -> Option<Sort> {
+        match self {
+            Naming::Only(sort) | Naming::Rather(sort) => Some(sort),
+            Naming::Any => None,
+        }
+    }
+}
+
+impl Vocabulary {
+    pub fn new(campaign: &Campaign, reader: &Reader) -> Vocabulary {
+        let (setup, view) = (campaign.setup(), campaign.view(reader));
+        let mut names = Vocabulary { has_map: !setup.map.is_empty(), ..Vocabulary::default() };
+        campaign.seats().iter().for_each(|seat| names.add_called(Sort::Seat, &seat.id, Some(&seat.name)));
+        names.add(Sort::Seat, Sender::MODERATOR);
+        if let Reader::Seat(seat) = reader {
+            names.add_called(Sort::Seat, seat, Some("me"));
+        }
+        for (id, area) in setup.map.areas() {
+            names.add_called(Sort::Area, id, area.name.as_deref());
+            area.terrain.iter().chain(&area.region).for_each(|term| names.add(Sort::Term, term));
+        }
+        for (id, piece) in &view.table.pieces {
+            names.add(Sort::Piece, id);
+            names.add(Sort::Piece, id.split_once(':').map_or(id, |(_, short)| short));
+            names.add(Sort::Area, &piece.at);
+            let attributes = piece.attributes.keys().chain(piece.secrets.keys());
+            attributes.chain([&piece.kind]).for_each(|term| names.add(Sort::Term, term));
+        }
+        // What cards there are is public. Where they lie is not, and is not looked at.
+        let table = &campaign.game.table;
+        for (id, card) in table.cards.kinds() {
+            names.add_called(Sort::Card, id, Some(&card.name));
+            card.copies.iter().for_each(|copy| names.add(Sort::Card, copy));
+        }
+        view.table.areas.keys().for_each(|id| names.add(Sort::Area, id));
+        view.table.decks.keys().for_each(|id| names.add(Sort::Deck, id));
+        view.table.rounds.keys().for_each(|id| names.add(Sort::Round, id));
+        view.table.options.keys().for_each(|id| names.add(Sort::Term, id));
+        table.tracks.keys().for_each(|id| names.add(Sort::Track, id));
+        setup.scenario.tables.keys().for_each(|id| names.add(Sort::Table, id));
+        setup.scenario.phases.iter().for_each(|phase| names.add(Sort::Term, &phase.id));
+        names.add_terms(&setup.scenario.rules, None);
+        names.add_terms(&view.game, None);
+        names
+    }
+
+    /// Learns the names that a command makes, for the orders after it.
+    pub fn learn(&mut self, command: &Value) {
+        let made: &[(&str, Sort)] = match command["type"].as_str().unwrap_or_default() {
+            "place" if !self.has_map => &[("piece", Sort::Piece), ("at", Sort::Area)],
+            "place" => &[("piece", Sort::Piece)],
+            "move" if !self.has_map => &[("to", Sort::Area)],
+            "seal" => &[("round", Sort::Round)],
+            "add_track" => &[("track", Sort::Track)],
+            "add_cards" => &[("deck", Sort::Deck)],
+            "add_seat" => &[("player", Sort::Seat)],
+            _ => &[],
+        };
+        for (field, sort) in made {
+            command[field].as_str().into_iter().for_each(|name| self.add(*sort, name));
+        }
+    }
+
+    /// The ids that `typed` may mean: none, one, or several that are as likely. `key` is its key. A number is joined
+    /// to the words before it only in a name with a space, so that `knights 3` is not taken for `knights-3`.
+    pub fn find(&self, typed: &str, key: &str, naming: Naming) -> Vec<&Id> {
+        let ends_in_number = typed.rsplit_once(' ').is_some_and(|(_, last)| last.parse::<u64>().is_ok());
+        let all = self.by_key.get(key).into_iter().flatten();
+        let all = all.filter(|known| !ends_in_number || known.spelling.contains(' '));
+        let allowed = all.filter(|known| !matches!(naming, Naming::Only(sort) if sort != known.sort));
+        let rank = |known: &Known| {
+            let (is_exact, is_term) = (known.id == typed, known.sort == Sort::Term);
+            let is_preferred = naming.sort() == Some(known.sort);
+            let is_same_letters = known.spelling.to_lowercase() == typed.to_lowercase();
+            (is_exact && !is_term, is_preferred, !is_term, is_exact, known.id == known.spelling, is_same_letters)
+        };
+        let best = allowed.clone().map(rank).max();
+        let mut ids: Vec<&Id> = allowed.filter(|known| Some(rank(known)) == best).map(|known| &known.id).collect();
+        ids.sort();
+        ids.dedup();
+        ids
+    }
+
+    /// The name that a slip may have been meant for.
+    pub fn nearest(&self, typed: &str) -> Option<&Id> {
+        let mut spellings: Vec<&Id> = self.by_key.values().flatten().map(|known| &known.spelling).collect();
+        spellings.sort();
+        nearest(typed, spellings)
+    }
+
+    fn add(&mut self, sort: Sort, id: &str) {
+        self.add_called(sort, id, None);
+    }
+
+    fn add_called(&mut self, sort: Sort, id: &str, name: Option<&str>) {
+        for spelling in [id].into_iter().chain(name) {
+            let alike = self.by_key.entry(key(spelling)).or_default();
+            if !alike.iter().any(|known| known.sort == sort && known.id == id && known.spelling == spelling) {
+                alike.push(Known { sort, id: id.into(), spelling: spelling.into() });
+            }
+        }
+    }
+
+    /// Every key and short text in a ruleset's data. A `name` stands for the `id` beside it, or the key above it.
+    fn add_terms(&mut self, data: &Value, under: Option<&str>) {
+        match data {
+            Value::String(term) if term.len() <= MAX_TERM_BYTES && !term.contains(' ') => self.add(Sort::Term, term),
+            Value::Array(items) => items.iter().for_each(|item| self.add_terms(item, None)),
+            Value::Object(fields) => {
+                if let Some(id) = data["id"].as_str().or(under) {
+                    self.add_called(Sort::Term, id, data["name"].as_str());
+                }
+                for (field, value) in fields.iter().filter(|(field, _)| *field != "name") {
+                    self.add(Sort::Term, field);
+                    self.add_terms(value, Some(field));
+                }
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! An entry in plain sentences. They are made from the entry as its reader sees it and from public names, and so can
+//! tell no secret.
+
+mod record;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use crate::campaign::{Campaign, SHAPES};
+use crate::record::{Entry, Sender};
+use crate::rules::Names;
+use crate::table::TableEvent;
+
+/// One entry that is being put into words.
+struct Telling<'a> {
+    names: Names<'a>,
+    entry: &'a Entry,
+    /// Who gave the order, as a sentence starts.
+    sender: String,
+    /// Whether the sender did these things directly, rather than the rules.
+    by_hand: bool,
+}
+
+impl Campaign {
+    /// What happened in an entry that has been filtered for its reader, as [`show`](Self::show) does.
+    pub fn sentences(&self, entry: &Entry) -> Vec<String> {
+        let (book, names, kind) = (self.setup.rulebook, self.names(), entry.command.kind());
+        let is_own = book.shapes.command.has(kind) && entry.sender().seat().is_some();
+        let by_hand = !is_own && kind != "time_out" && SHAPES.table_command.has(kind);
+        let telling = Telling { sender: sender(&names, entry), names, entry, by_hand };
+        let (mut sentences, mut run) = (Vec::new(), Vec::<TableEvent>::new());
+        for event in entry.events.iter().filter(|event| !matches!(event.kind(), "hidden" | "chance")) {
+            if SHAPES.table_event.has(event.kind()) {
+                run.extend(event.parse().ok().filter(|event| by_hand || book.rules.is_worth_telling(event)));
+                continue;
+            }
+            telling.table_events(&std::mem::take(&mut run), &mut sentences);
+            sentences.extend(if SHAPES.record_event.has(event.kind()) {
+                event.parse().ok().and_then(|event| telling.record_event(&event))
+            } else {
+                book.rules.sentence(event, &telling.names)
+            });
+        }
+        telling.table_events(&run, &mut sentences);
+        if sentences.is_empty() {
+            sentences.push(match kind {
+                "hidden" => format!("{} did something in secret.", telling.sender),
+                "set_up" => "The game was set up.".into(),
+                _ => format!("{} gave the order “{}”.", telling.sender, words(kind)),
+            });
+        }
+        sentences
+    }
+}
+
+fn sender(names: &Names, entry: &Entry) -> String {
+    let actor = holder(names, &entry.actor);
+    capitalised(
+        &entry.for_seat.as_ref().map_or_else(|| actor.clone(), |seat| format!("{} (by {actor})", names.seat(seat))),
+    )
+}
+
+/// A seat's name, or "the moderator".
+fn holder(names: &Names, id: &str) -> String {
+    if Sender::RESERVED.contains(&id) { format!("the {id}") } else { names.seat(id).to_owned() }
+}
+
+/// Only our own words get a capital: a name stays as its owner wrote it.
+fn capitalised(text: &str) -> String {
+    text.strip_prefix("the ").map_or_else(|| text.to_owned(), |rest| format!("The {rest}"))
+}
+
+/// An id such as `end_turn` as words.
+pub(crate) fn words(id: &str) -> String {
+    id.replace('_', " ")
+}
+
+/// "a card", "3 cards".
+pub(crate) fn cards(count: usize) -> String {
+    if count == 1 { "a card".into() } else { format!("{count} cards") }
+}
+
+/// A user's text, in quotes that end a sentence.
+fn quoted(text: &str) -> String {
+    let text = text.trim();
+    format!("“{text}”{}", if text.ends_with(['.', '!', '?']) { "" } else { "." })
+}

@@ -1,0 +1,137 @@
+//! Sentences for messages, disputes and rulings.
+
+use serde_json::Value;
+
+use super::{Telling, holder, quoted};
+use crate::record::RecordEvent as E;
+use crate::rules::{Names, rulebook};
+use crate::rulings::{DisputeStatus, ProposalStatus, RemedyKind, Reroll, Ruled};
+
+impl Telling<'_> {
+    pub(super) fn record_event(&self, event: &E) -> Option<String> {
+        let (names, sender) = (&self.names, &self.sender);
+        Some(match event {
+            E::Committed { .. } | E::Chance { .. } | E::Kept { .. } | E::Blank {} => return None,
+            E::Created(created) => {
+                let game = rulebook(&created.ruleset).map_or(&*created.ruleset, |book| book.about.name);
+                let players = Names::join(created.players.iter().map(|seat| &seat.name));
+                format!("{} began ({game}), with {players}.", created.name)
+            }
+            E::Supplied { .. } => "The dice and cards came from a real table.".into(),
+            E::Imported { .. } => "The campaign moved here from another host.".into(),
+            E::Restored {} => "The service was restored from a backup.".into(),
+            E::SeatAdded { name, .. } => format!("{name} joined."),
+            E::Said { text, to: None } => format!("{sender} said: {}", quoted(text)),
+            E::Said { text, to: Some(to) } => {
+                let to = if to.is_empty() {
+                    "the moderator".into()
+                } else {
+                    Names::join(to.iter().map(|id| holder(names, id)))
+                };
+                format!("{sender} said to {to}: {}", quoted(text))
+            }
+            E::Paused { reason } => format!("{sender} paused play{}", because(reason)),
+            E::Resumed {} => format!("{sender} resumed play."),
+            E::Disputed { seq, reason, pause } => {
+                let paused = if *pause { " Play is paused until it is settled." } else { "" };
+                format!("{sender} disputed entry {seq}{}{paused}", because(reason))
+            }
+            E::Testified { dispute, text } => format!("{sender} testified in dispute {dispute}: {}", quoted(text)),
+            E::Settled { dispute, status, reason } => {
+                let outcome = match status {
+                    DisputeStatus::Open => "reopened",
+                    DisputeStatus::Upheld => "upheld",
+                    DisputeStatus::Dismissed => "dismissed",
+                    DisputeStatus::Withdrawn => "withdrawn",
+                };
+                // A ruling has given its reason already.
+                format!(
+                    "Dispute {dispute} was {outcome}{}",
+                    because(if self.entry.has_event("ruled") { "" } else { reason })
+                )
+            }
+            E::Appealed { dispute, reason } => format!("{sender} appealed dispute {dispute}{}", because(reason)),
+            E::Proposed { player, remedy } => {
+                let reason = because(remedy["reason"].as_str().unwrap_or_default());
+                format!("{} proposed to {}{reason}", names.seat(player), proposed(remedy))
+            }
+            E::ProposedCommand { command } => format!("The order in its place would be {}.", summary(command)),
+            E::Agreed { proposal, player } => format!("{} agreed to proposal {proposal}.", names.seat(player)),
+            E::ProposalClosed { proposal, status } => match status {
+                ProposalStatus::Open => return None,
+                ProposalStatus::Carried => format!("Proposal {proposal} was carried."),
+                ProposalStatus::Declined => format!("Proposal {proposal} was declined."),
+                ProposalStatus::Lapsed => format!("Proposal {proposal} lapsed."),
+            },
+            E::Ruled(ruled) => ruling(ruled),
+            E::Fell { seq, reason } => format!("Entry {seq} fell: {}.", reason.trim_end_matches('.')),
+        })
+    }
+}
+
+/// The end of a sentence, with the reason if there is one.
+fn because(reason: &str) -> String {
+    if reason.trim().is_empty() { ".".into() } else { format!(": {}", quoted(reason)) }
+}
+
+fn ruling(ruled: &Ruled) -> String {
+    let target = ruled.target.unwrap_or(ruled.base + 1);
+    let remedy = match (ruled.remedy, ruled.target) {
+        (RemedyKind::Rewind, _) => format!("took the game back to just after entry {}", ruled.base),
+        (RemedyKind::Strike, _) => format!("struck entry {target}"),
+        (RemedyKind::Amend, _) => format!("amended entry {target}"),
+        (RemedyKind::Reinterpret, Some(from)) => format!("changed a reading from entry {from}"),
+        (RemedyKind::Reinterpret, None) => "changed a reading".into(),
+    };
+    let mut text = format!("A ruling {remedy}{}", because(&ruled.reason));
+    for (seqs, state) in
+        [(&ruled.voids, "void"), (&ruled.restores, "in effect again"), (&ruled.dropped, "no longer legal")]
+    {
+        match seqs[..] {
+            [] => {}
+            [only] => text += &format!(" Entry {only} is {state}."),
+            _ => text += &format!(" Entries {} are {state}.", ranges(seqs)),
+        }
+    }
+    let dice = if ruled.chance == Reroll::Reroll { ", with new dice and cards" } else { "" };
+    match ruled.replayed {
+        0 => text,
+        1 => format!("{text} The next entry is played in its place{dice}."),
+        count => format!("{text} The next {count} entries are played in their place{dice}."),
+    }
+}
+
+/// "3, 4 and 7 to 12".
+fn ranges(seqs: &[u64]) -> String {
+    Names::join(seqs.chunk_by(|one, next| one + 1 == *next).flat_map(|run| match run {
+        [first, _, .., last] => vec![format!("{first} to {last}")],
+        _ => run.iter().map(u64::to_string).collect(),
+    }))
+}
+
+fn proposed(remedy: &Value) -> String {
+    match remedy["type"].as_str().unwrap_or_default() {
+        "rewind" => format!("go back to just after entry {}", remedy["to"]),
+        "reinterpret" => format!("read {} as {}", plain(&remedy["option"]), plain(&remedy["value"])),
+        kind => format!("{kind} entry {}", remedy["seq"]),
+    }
+}
+
+/// "move (piece a1, to paris)".
+fn summary(command: &Value) -> String {
+    let mut fields = command.clone();
+    fields.as_object_mut().and_then(|fields| fields.remove("type"));
+    format!("{} {}", plain(&command["type"]), plain(&fields)).trim_end_matches(" ()").into()
+}
+
+fn plain(value: &Value) -> String {
+    let bracketed = |parts: Vec<String>| format!("({})", parts.join(", "));
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) => bracketed(items.iter().map(plain).collect()),
+        Value::Object(fields) => {
+            bracketed(fields.iter().map(|(name, value)| format!("{name} {}", plain(value))).collect())
+        }
+        _ => value.to_string(),
+    }
+}
