@@ -1,6 +1,7 @@
 //! The games. A ruleset implements [`Ruleset`] in a folder of its own, and is named in [`RULEBOOKS`].
 
 mod action;
+mod napoleonic;
 mod open_table;
 mod rulebook;
 mod ruleset;
@@ -28,6 +29,7 @@ pub static RULEBOOKS: LazyLock<Vec<Rulebook>> = LazyLock::new(|| {
         // In the order in which they are listed to users.
         Rulebook::of::<open_table::OpenTable>(),
         Rulebook::of::<strongholds::Strongholds>(),
+        Rulebook::of::<napoleonic::Napoleonic>(),
     ]
 });
 

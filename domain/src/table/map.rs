@@ -79,6 +79,17 @@ impl Map {
         marked.or_else(|| self.areas.get(area)?.terrain.as_ref())
     }
 
+    /// The name of an area's terrain, and a ruleset's effects for it. Terrain that `effects` does not list has none.
+    pub(crate) fn ground<'a, T: Copy + Default>(
+        &'a self,
+        table: &'a Table,
+        area: &str,
+        effects: &BTreeMap<Id, T>,
+    ) -> (&'a str, T) {
+        let name = self.terrain(table, area).map_or("open ground", Id::as_str);
+        (name, effects.get(name).copied().unwrap_or_default())
+    }
+
     /// Checks that a piece can stand here. With no map, any name will do.
     pub fn place(&self, area: &str) -> Verdict {
         if self.is_empty() { Ok(()) } else { self.area(area).map(drop) }

@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::json;
+
 use super::Map;
 use crate::input::hint::listed;
+use crate::rules::Action;
 use crate::{AreaId, PieceId, Rejection, Verdict};
 
 /// What a ruleset says of each hex on one unit's way.
@@ -93,5 +96,23 @@ impl<F: Footing> March<'_, F> {
         let detail =
             format!("{} moves {steps} {hexes}, and this does not bring it to {hex}; it can reach {cure}", self.unit);
         Rejection::rule(rule, "too_far", detail)
+    }
+}
+
+impl Rejection {
+    pub(crate) fn impassable(rule: &'static str, hex: &AreaId, terrain: &str) -> Rejection {
+        Rejection::rule(rule, "impassable", format!("{hex} is {terrain}; go round it"))
+    }
+
+    pub(crate) fn move_ends(rule: &'static str, hex: &AreaId, terrain: &str) -> Rejection {
+        Rejection::rule(rule, "move_ends", format!("{hex} is {terrain}; end the move there, or go round it"))
+    }
+}
+
+impl Action {
+    /// A `move` of a unit `to` any of these hexes, if there is one.
+    pub(crate) fn moving(unit: &PieceId, from: &AreaId, hexes: Vec<AreaId>) -> Option<Action> {
+        let example = json!({"type": "move", "unit": unit, "to": hexes.first()?});
+        Some(Action::new(&example, format!("Move {unit} from {from}")).choice("to", hexes))
     }
 }

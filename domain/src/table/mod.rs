@@ -34,9 +34,17 @@ pub use scenario::{
 pub use state::{Mark, Options, Piece, Round, Table};
 pub use view::{DeckView, HolderView, RoundView, TableView};
 
+use crate::SeatId;
+
 /// For `skip_serializing_if`: a field at its default is left out.
 pub fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
+}
+
+/// The seats that share the highest rank.
+pub(crate) fn foremost<R: Ord>(seats: &[SeatId], rank: impl Fn(&SeatId) -> R) -> Vec<SeatId> {
+    let best = seats.iter().map(&rank).max();
+    seats.iter().filter(|seat| Some(rank(seat)) == best).cloned().collect()
 }
 
 /// An attribute's new value, or `null` to remove it.

@@ -28,12 +28,7 @@ pub fn offered(field: &Field, seat: &SeatId, private: &Private) -> Vec<Action> {
 
 fn for_unit(field: &Field, seat: &SeatId, unit: Unit) -> Vec<Action> {
     let (id, at) = (unit.id, &unit.at);
-    let mut actions = Vec::new();
-    let hexes = field.destinations(seat, unit);
-    if let Some(to) = hexes.first().cloned() {
-        let example = Command::Move { unit: id.clone(), path: Vec::new(), to: Some(to) };
-        actions.push(Action::new(&example, format!("Move {id} from {at}")).choice("to", hexes));
-    }
+    let mut actions = Vec::from_iter(Action::moving(id, at, field.destinations(seat, unit)));
     let targets = field.targets(seat, at);
     if let Some(target) = targets.first() {
         let example = Command::Attack { unit: id.clone(), target: target.id.clone() };

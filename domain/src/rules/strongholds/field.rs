@@ -29,8 +29,7 @@ impl<'a> Field<'a> {
 
     /// SH-2: terrain belongs to the hex. One that the scenario does not describe has no effect.
     pub fn terrain(&self, hex: &str) -> (&'a str, Terrain) {
-        let name = self.map.terrain(self.table, hex).map_or("open ground", Id::as_str);
-        (name, self.rules.terrain.get(name).copied().unwrap_or_default())
+        self.map.ground(self.table, hex, &self.rules.terrain)
     }
 
     /// How many buildings of a kind a player has. SH-G12: those of a player who is out have no effect.

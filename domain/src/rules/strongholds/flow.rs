@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{ACTIONS, Event, Field, RP, Turn, recruiting};
-use crate::table::Piece;
+use crate::table::{Piece, foremost};
 use crate::{Id, PieceId, SeatId, Verdict};
 
 /// SH-G1, SH-G14: each player takes the next army.
@@ -72,9 +72,7 @@ fn score(turn: &mut Turn, remaining: &[SeatId]) {
     let buildings: BTreeMap<SeatId, u32> =
         remaining.iter().map(|seat| (seat.clone(), field.buildings.of(seat).count() as u32)).collect();
     let rp: BTreeMap<SeatId, i64> = remaining.iter().map(|seat| (seat.clone(), field.rp(seat))).collect();
-    let rank = |seat: &SeatId| (buildings[seat], rp[seat]);
-    let best = remaining.iter().map(rank).max();
-    let winners = remaining.iter().filter(|seat| Some(rank(seat)) == best).cloned().collect();
+    let winners = foremost(remaining, |seat| (buildings[seat], rp[seat]));
     turn.announce(Event::Scored { buildings, rp });
     turn.end(winners);
 }

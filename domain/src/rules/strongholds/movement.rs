@@ -48,7 +48,7 @@ impl Footing for Ground<'_> {
     fn may_enter(&self, hex: &AreaId) -> Verdict {
         let (name, terrain) = self.field.terrain(hex);
         if terrain.impassable {
-            return Err(Rejection::rule("SH-G3", "impassable", format!("{hex} is {name}; go round it")));
+            return Err(Rejection::impassable("SH-G3", hex, name));
         }
         match self.field.units.at(hex).iter().find(|unit| !unit.is_owned_by(self.seat)) {
             Some(enemy) => {
@@ -60,14 +60,8 @@ impl Footing for Ground<'_> {
     }
 
     fn may_pass(&self, hex: &AreaId) -> Verdict {
-        match self.field.terrain(hex) {
-            (name, terrain) if terrain.ends_move => Err(Rejection::rule(
-                "SH-G3",
-                "move_ends",
-                format!("{hex} is {name}; end the move there, or go round it"),
-            )),
-            _ => Ok(()),
-        }
+        let (name, terrain) = self.field.terrain(hex);
+        if terrain.ends_move { Err(Rejection::move_ends("SH-G3", hex, name)) } else { Ok(()) }
     }
 
     fn may_stop(&self, hex: &AreaId) -> Verdict {
