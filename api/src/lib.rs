@@ -7,6 +7,7 @@ mod http;
 pub mod mail;
 pub mod retry;
 mod service;
+mod streams;
 
 pub use console::sign_in_link;
 pub use http::openapi_document;

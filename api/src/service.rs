@@ -9,6 +9,8 @@ use governor::{DefaultKeyedRateLimiter, Quota};
 use ledger_domain::record::Digest;
 use ledger_store::{Contact, Ledger};
 
+use crate::streams::Streams;
+
 /// A caller may send this many seconds' worth of requests at once.
 const BURST_SECONDS: NonZeroU32 = NonZeroU32::new(10).expect("10 is not 0");
 /// Callers that have gone quiet are forgotten once in this many requests.
@@ -18,6 +20,7 @@ pub struct Service {
     pub ledger: Ledger,
     /// The service's own address, such as `ledger@example.org`.
     pub mail_address: String,
+    pub streams: Streams,
     limiter: Option<DefaultKeyedRateLimiter<Digest>>,
     requests: AtomicU32,
 }
@@ -30,6 +33,7 @@ impl Service {
         Service {
             ledger,
             mail_address,
+            streams: Streams::new(Streams::DEFAULT_LIMIT),
             limiter: quota.map(DefaultKeyedRateLimiter::keyed),
             requests: AtomicU32::new(0),
         }

@@ -13,6 +13,7 @@ pub mod rules;
 pub mod rulings;
 mod sentences;
 pub mod simulate;
+pub mod stats;
 pub mod table;
 #[cfg(test)]
 mod trial;

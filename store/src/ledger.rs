@@ -124,6 +124,12 @@ impl Ledger {
         }
     }
 
+    /// Whether a caller's token has not been revoked since it was authenticated.
+    pub fn is_current(&self, caller: &Caller) -> bool {
+        let Caller::Member(grant) = caller else { return true };
+        self.grants_by_digest(&grant.campaign).iter().any(|(_, held)| held.id == grant.id)
+    }
+
     /// What each of a campaign's tokens grants, oldest first.
     pub fn grants(&self, campaign: &str) -> Vec<Grant> {
         let mut grants: Vec<Grant> =

@@ -14,6 +14,7 @@ use tracing_subscriber::EnvFilter;
 use super::Outcome;
 use crate::http;
 use crate::service::Service;
+use crate::streams::Streams;
 
 /// How long requests in hand may take to finish after a signal to stop.
 const STOP_SECONDS: u64 = 5;
@@ -32,6 +33,9 @@ pub struct Serve {
     /// Requests a second for each token, with bursts of ten times as many. 0 turns limiting off.
     #[arg(long, env = "LEDGER_RATE_LIMIT", default_value_t = 100, value_name = "N")]
     rate_limit: u32,
+    /// How many live streams may be open at once. One token may have a quarter of them.
+    #[arg(long, env = "LEDGER_MAX_STREAMS", default_value_t = Streams::DEFAULT_LIMIT, value_name = "N")]
+    max_streams: usize,
     /// The service's own email address.
     #[arg(long, env = "LEDGER_MAIL_ADDRESS", default_value = "ledger@localhost", value_name = "ADDRESS", value_parser = check_email)]
     mail_address: String,
@@ -53,21 +57,45 @@ impl Serve {
         let listener = TcpListener::bind(&self.listen).map_err(|error| {
             format!("cannot listen on {}: {error}; choose another with --listen, such as 127.0.0.1:8081", self.listen)
         })?;
-        let service = Data::new(Service::new(ledger.clone(), self.mail_address, self.rate_limit));
+        let mut service = Service::new(ledger.clone(), self.mail_address, self.rate_limit);
+        service.streams = Streams::new(self.max_streams);
+        let (streams, service) = (service.streams.clone(), Data::new(service));
 
         let served = actix_web::rt::System::new().block_on(async {
             let address = listener.local_addr()?;
             let server = HttpServer::new(move || http::app(service.clone()))
                 .shutdown_timeout(STOP_SECONDS)
+                .shutdown_signal(streams.clone().end_after(stop_signal()?))
                 .listen(listener)?
                 .run();
             greet(address, &ledger, token_is_given);
-            server.await
+            tokio::select! {
+                served = server => served,
+                () = streams.only_stalled_left() => Ok(()),
+            }
         });
         ledger.close();
         tracing::info!("stopped; everything acknowledged is on disk");
         Ok(served?)
     }
+}
+
+/// Listens from the moment it is called, so that no signal is missed.
+#[cfg(unix)]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
+    Ok(async move {
+        tokio::select! {
+            _ = terminate.recv() => {}
+            _ = interrupt.recv() => {}
+        }
+    })
+}
+
+#[cfg(not(unix))]
+fn stop_signal() -> std::io::Result<impl Future<Output = ()>> {
+    Ok(async { _ = tokio::signal::ctrl_c().await })
 }
 
 fn start_logging(level: tracing::Level) {

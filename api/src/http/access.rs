@@ -4,7 +4,7 @@ use std::future::{Ready, ready};
 use std::sync::Arc;
 
 use actix_web::dev::Payload;
-use actix_web::http::header;
+use actix_web::http::{Method, header};
 use actix_web::web::Data;
 use actix_web::{FromRequest, HttpRequest};
 use futures_util::future::LocalBoxFuture;
@@ -17,6 +17,8 @@ use super::Problem;
 use super::input::query_pairs;
 use crate::service::Service;
 
+/// The name that RFC 6750 gives it.
+pub const TOKEN_PARAMETER: &str = "access_token";
 const NO_TOKEN: &str = "send your token in a header: `Authorization: Bearer TOKEN`";
 
 /// The holder of the request's token, or `None` if it has no token. A wrong token is refused.
@@ -40,13 +42,26 @@ fn service(request: &HttpRequest) -> &Data<Service> {
     request.app_data().expect("the app is built with its service")
 }
 
+/// Whether a route is read by programs that cannot send a header: `EventSource`, spreadsheets and `<img>`.
+pub fn takes_token_in_url(path: &str) -> bool {
+    path.starts_with("/v1/campaigns/") && ["/stream", "/entries.csv", "/map.svg"].iter().any(|end| path.ends_with(end))
+}
+
+fn token_in_url(request: &HttpRequest) -> Result<Option<String>, Problem> {
+    if request.method() != Method::GET || !takes_token_in_url(request.path()) {
+        return Ok(None);
+    }
+    Ok(query_pairs(request)?.into_iter().find(|(key, _)| key == TOKEN_PARAMETER).map(|(_, token)| token))
+}
+
 impl Visitor {
     fn of(request: &HttpRequest) -> Result<Visitor, Problem> {
         let service = service(request);
         let sent = request.headers().get(header::AUTHORIZATION).map(|value| value.to_str().unwrap_or_default().trim());
         let token =
             sent.and_then(|value| value.split_once(' ')).filter(|(scheme, _)| scheme.eq_ignore_ascii_case("bearer"));
-        let token = token.map(|(_, token)| token.trim());
+        let in_url = token_in_url(request)?.filter(|_| sent.is_none());
+        let token = token.map(|(_, token)| token).or(in_url.as_deref()).map(str::trim);
         let caller = token.and_then(|token| service.ledger.authenticate(token));
         match (&caller, token) {
             (Some(_), Some(token)) => service.admit(token),
@@ -58,6 +73,10 @@ impl Visitor {
             (_, Some(_), None) => {
                 Err(Problem::unauthorized("this token is not valid: it is mistyped, or has been revoked"))
             }
+            (None, _, Some(Caller::Admin)) => Err(Problem::forbidden(
+                "admin_token_in_url",
+                "addresses get logged and shared, so the admin's token goes only in a header; issue an observer's",
+            )),
             _ => Ok(Visitor(caller)),
         }
     }

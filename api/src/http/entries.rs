@@ -6,42 +6,24 @@ use actix_web::{HttpResponse, get};
 use futures_util::{StreamExt, stream};
 use ledger_domain::Verdict;
 use ledger_domain::record::{Entry, ExportHeader};
-use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use serde::Serialize;
+use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::access::Access;
+use super::filter::{EntryFilter, EntryQuery};
 use super::input::{NoParams, Params, page_size};
 use super::{Problem, blocking};
 use crate::service::Service;
 
 /// A page ends early, with a `next`, once it holds this much or has looked at this many entries.
-const MAX_PAGE_BYTES: usize = 16 << 20;
+pub const MAX_PAGE_BYTES: usize = 16 << 20;
 const MAX_SCANNED: u64 = 100_000;
 /// How many entries are read from the store at a time.
-const STRIDE: u64 = 128;
+pub const STRIDE: u64 = 128;
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(list_entries).service(get_entry).service(export);
-}
-
-#[derive(Deserialize, ToSchema, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub struct EntryQuery {
-    /// Start after this `seq`.
-    after: Option<u64>,
-    /// At most this many entries: 100 unless given, and never over 1,000.
-    limit: Option<u32>,
-    /// Only entries sent by, or for, this actor.
-    actor: Option<String>,
-    /// Only entries with an event of this type.
-    event: Option<String>,
-    /// Another name for `event`.
-    #[serde(rename = "type")]
-    kind: Option<String>,
-    /// `true` leaves out the void entries.
-    effective: Option<bool>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -50,15 +32,6 @@ struct EntryPage {
     /// The `after` for the next page, or `null` at the end.
     #[schema(required)]
     next: Option<u64>,
-}
-
-impl EntryQuery {
-    /// `entry` is as its reader sees it, so that a filter cannot find what is hidden.
-    fn wants(&self, entry: &Entry) -> bool {
-        self.actor.as_deref().is_none_or(|actor| entry.actor == actor || entry.for_seat.as_deref() == Some(actor))
-            && self.event.iter().chain(&self.kind).all(|kind| entry.has_event(kind))
-            && (self.effective != Some(true) || entry.notes.as_ref().is_none_or(|notes| notes.voided_by.is_none()))
-    }
 }
 
 impl Access {
@@ -72,7 +45,7 @@ impl Access {
         Ok(entries.into_iter().map(|entry| self.campaign.show(entry, &self.reader)).collect())
     }
 
-    fn page(&self, query: &EntryQuery) -> Verdict<EntryPage> {
+    fn page(&self, query: &EntryFilter) -> Verdict<EntryPage> {
         let (limit, head) = (page_size(query.limit)?, self.campaign.seq());
         let start = query.after.unwrap_or(0).min(head);
         let (mut entries, mut bytes, mut seen) = (Vec::new(), 0, start);
@@ -96,6 +69,7 @@ impl Access {
 #[utoipa::path(tag = "record", params(EntryQuery), responses((status = OK, description = "One page", body = EntryPage)))]
 #[get("/v1/campaigns/{campaign}/entries")]
 async fn list_entries(access: Access, Params(query): Params<EntryQuery>) -> Result<Json<EntryPage>, Problem> {
+    let query = query.checked()?;
     blocking(move || access.page(&query)).await.map(Json)
 }
 

@@ -17,6 +17,7 @@ use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
 use super::Problem;
+use super::access::{TOKEN_PARAMETER, takes_token_in_url};
 
 pub const COMMAND_BYTES: u64 = 256 << 10;
 pub const DOCUMENT_BYTES: u64 = 8 << 20;
@@ -93,20 +94,26 @@ impl<T: ToSchema + DeserializeOwned + 'static> FromRequest for Params<T> {
     type Future = Ready<Result<Self, Problem>>;
 
     fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
-        let read = || {
-            let mut fields = Map::new();
-            for (key, value) in query_pairs(request)? {
-                if fields.insert(key.clone(), value.into()).is_some() {
-                    return Err(Rejection::malformed("invalid_parameter", "give each parameter once").at(key));
-                }
-            }
-            if request.match_info().get("campaign").is_some() {
-                fields.remove("as");
-            }
-            read_leniently(fields.into(), "invalid_parameter")
-        };
-        ready(read().map(Params).map_err(Problem::from))
+        ready(params_besides(request, &[]).map(Params).map_err(Problem::from))
     }
+}
+
+/// The query string as a `T`, less the parameters that the handler reads for itself.
+pub fn params_besides<T: ToSchema + DeserializeOwned + 'static>(request: &HttpRequest, own: &[&str]) -> Verdict<T> {
+    let mut fields = Map::new();
+    for (key, value) in query_pairs(request)? {
+        if fields.insert(key.clone(), value.into()).is_some() {
+            return Err(Rejection::malformed("invalid_parameter", "give each parameter once").at(key));
+        }
+    }
+    if request.match_info().get("campaign").is_some() {
+        fields.remove("as");
+    }
+    if takes_token_in_url(request.path()) {
+        fields.remove(TOKEN_PARAMETER);
+    }
+    fields.retain(|key, _| !own.contains(&key.as_str()));
+    read_leniently(fields.into(), "invalid_parameter")
 }
 
 pub fn query_pairs(request: &HttpRequest) -> Verdict<Vec<(String, String)>> {

@@ -4,14 +4,17 @@
 mod access;
 mod campaigns;
 mod commands;
+mod dashboards;
 mod disputes;
 mod entries;
+mod filter;
 mod input;
 mod openapi;
 mod problem;
 mod queries;
 mod rulesets;
 mod site;
+mod stream;
 mod tokens;
 
 use actix_web::body::MessageBody;
@@ -31,6 +34,8 @@ fn routes(config: &mut ServiceConfig) {
     commands::routes(config);
     entries::routes(config);
     queries::routes(config);
+    stream::routes(config);
+    dashboards::routes(config);
     disputes::routes(config);
     tokens::routes(config);
     campaigns::routes(config);
@@ -58,6 +63,7 @@ pub fn app(
         .configure(site::docs)
         .default_service(web::to(|request| async move { Err::<String, _>(site::no_route(&request)) }))
         .wrap(DefaultHeaders::new().add(("X-Content-Type-Options", "nosniff")))
+        .wrap(from_fn(stream::count_in_hand))
         .wrap(from_fn(site::log))
 }
 

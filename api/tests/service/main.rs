@@ -1,4 +1,5 @@
 //! The real binary, on loopback and a temporary folder, used as its clients use it.
 
 mod access;
+mod stream;
 mod support;

@@ -34,6 +34,7 @@ type Schemas = BTreeMap<String, Value>;
         (name = "play", description = "Commands, and the game as it stands"),
         (name = "record", description = "The entries, and the export that proves them"),
         (name = "rulings", description = "Disputes, proposals and past rulings"),
+        (name = "dashboards", description = "Live streams, figures, spreadsheets and webhooks"),
         (name = "access", description = "Tokens and seats"),
         (name = "rulesets", description = "The games that this service knows"),
         (name = "service", description = "The service itself"),

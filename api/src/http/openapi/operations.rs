@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::reference;
+use crate::http::access::{TOKEN_PARAMETER, takes_token_in_url};
 
 /// Status, response name, meaning, and an example's code and detail.
 #[rustfmt::skip]
@@ -19,7 +20,13 @@ const ERRORS: [(u16, &str, &str, &str, &str); 9] = [
 ];
 
 pub(super) fn complete(document: &mut Value) {
-    document["components"]["securitySchemes"] = json!({"token": {"type": "http", "scheme": "bearer"}});
+    document["components"]["securitySchemes"] = json!({
+        "token": {"type": "http", "scheme": "bearer"},
+        "token_in_url": {
+            "type": "apiKey", "in": "query", "name": TOKEN_PARAMETER,
+            "description": "For programs that cannot send a header. The admin's token is not taken this way.",
+        },
+    });
     for (status, name, meaning, code, detail) in ERRORS {
         let title = actix_web::http::StatusCode::from_u16(status).ok().and_then(|status| status.canonical_reason());
         let example = json!({"type": "about:blank", "title": title, "status": status, "code": code, "detail": detail});
@@ -43,6 +50,9 @@ fn complete_one(path: &str, reads: bool, operation: &mut Value) {
     if is_api {
         // A public campaign can be read with no token.
         operation["security"] = if reads { json!([{"token": []}, {}]) } else { json!([{"token": []}]) };
+    }
+    if takes_token_in_url(path) {
+        operation["security"] = json!([{"token": []}, {"token_in_url": []}, {}]);
     }
     let mut parameters = operation["parameters"].as_array().cloned().unwrap_or_default();
     for parameter in &mut parameters {

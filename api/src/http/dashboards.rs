@@ -1,0 +1,54 @@
+//! What changed between two entries, and the campaign in figures.
+
+use actix_web::web::Json;
+use actix_web::{HttpResponse, get};
+use ledger_domain::Verdict;
+use ledger_domain::stats::Stats;
+use serde::Deserialize;
+use serde_json::Value;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::access::Access;
+use super::input::{NoParams, Params};
+use super::{Problem, blocking};
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(get_diff).service(get_stats);
+}
+
+#[derive(Deserialize, ToSchema, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct Between {
+    /// The entry just after which the patch starts. Left out, the one before `to`.
+    from: Option<u64>,
+    /// The entry just after which it ends, which may be the earlier one. Left out, the last.
+    to: Option<u64>,
+}
+
+/// Compare two states.
+///
+/// A JSON Patch (RFC 6902) that turns `/state?at=FROM` into `/state?at=TO`.
+#[utoipa::path(tag = "dashboards", params(Between), responses(
+    (status = OK, description = "Steps with `op`, `path` and `value`", content_type = "application/json-patch+json", body = Vec<Object>),
+))]
+#[get("/v1/campaigns/{campaign}/diff")]
+async fn get_diff(access: Access, Params(between): Params<Between>) -> Result<HttpResponse, Problem> {
+    let compare = move || -> Verdict<Vec<Value>> {
+        let later = access.state(between.to).map_err(|error| error.at("to"))?;
+        let from = between.from.unwrap_or((later.seq - 1).max(1));
+        Ok(access.state(Some(from)).map_err(|error| error.at("from"))?.changes_to(&later))
+    };
+    Ok(HttpResponse::Ok().content_type("application/json-patch+json").json(blocking(compare).await?))
+}
+
+/// Read the campaign in figures.
+///
+/// Each track and holding over time, response times, and each player's dice against fair ones. Void play is counted
+/// apart.
+#[utoipa::path(tag = "dashboards", responses((status = OK, description = "The figures", body = Stats)))]
+#[get("/v1/campaigns/{campaign}/stats")]
+async fn get_stats(access: Access, _: Params<NoParams>) -> Result<Json<Stats>, Problem> {
+    blocking(move || access.campaign.stats(&access.reader, access.folio.history())).await.map(Json)
+}

@@ -1,0 +1,167 @@
+//! Server-sent events.
+//!
+//! A stream keeps only its place in the record, and reads on from the store when its reader has taken what came
+//! before. So it has no gap or repeat, holds no queue, and is never waited for by a writer.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use actix_web::body::MessageBody;
+use actix_web::dev::{ServiceRequest, ServiceResponse};
+use actix_web::http::{StatusCode, header};
+use actix_web::middleware::Next;
+use actix_web::web::{Bytes, Data};
+use actix_web::{HttpRequest, HttpResponse, get};
+use futures_util::{Stream, StreamExt, stream};
+use ledger_domain::campaign::Campaign;
+use ledger_domain::record::Entry;
+use ledger_domain::{Rejection, Verdict};
+use ledger_store::{Caller, Ledger};
+use tokio::sync::watch;
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::access::Access;
+use super::filter::{EntryFilter, EntryQuery};
+use super::input::Params;
+use super::{Problem, blocking};
+use crate::service::Service;
+
+/// A comment after this much silence keeps proxies from hanging up, and finds out readers who have gone.
+const HEARTBEAT: Duration = Duration::from_secs(15);
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(stream_entries);
+}
+
+/// Follow the record live.
+///
+/// Server-sent events, one for each entry: `id` is its `seq`, and `data` is the `Entry`. The stream starts after
+/// `Last-Event-ID`, or else after `after`, or else with entry 1. It ends when its token is revoked, or after `limit`
+/// entries. A browser's `EventSource` gives its token as `?access_token=`.
+#[utoipa::path(
+    tag = "dashboards",
+    params(EntryQuery, ("Last-Event-ID" = Option<u64>, Header, description = "The last `seq` received")),
+    responses((status = OK, description = "The stream", content_type = "text/event-stream", body = String)),
+)]
+#[get("/v1/campaigns/{campaign}/stream")]
+async fn stream_entries(
+    service: Data<Service>,
+    request: HttpRequest,
+    access: Access,
+    Params(query): Params<EntryQuery>,
+) -> Result<HttpResponse, Problem> {
+    follow(&service, &request, access, query)
+}
+
+/// Streams a campaign to a reader, however that reader was authenticated.
+pub fn follow(
+    service: &Service,
+    request: &HttpRequest,
+    access: Access,
+    query: EntryQuery,
+) -> Result<HttpResponse, Problem> {
+    let filter = query.checked()?;
+    let seen = last_event_id(request)?.or(filter.after).unwrap_or(0);
+    access.campaign.check_seq(seen.max(1))?;
+    let (caller, heads) = (access.caller.clone(), access.folio.subscribe());
+    let follower = Follower { ledger: service.ledger.clone(), heads, access, seen, left: filter.most(), filter };
+    let events = stream::try_unfold(follower, async |mut follower| {
+        Ok(follower.next_events().await?.map(|events| (events, follower)))
+    });
+    respond(service, request, caller.as_ref(), events)
+}
+
+struct Follower {
+    ledger: Ledger,
+    heads: watch::Receiver<Arc<Campaign>>,
+    access: Access,
+    filter: EntryFilter,
+    /// The last entry that has been sent or passed over.
+    seen: u64,
+    /// How many more may be sent.
+    left: usize,
+}
+
+impl Follower {
+    /// Waits for entries that the reader wants. `None` ends the stream.
+    async fn next_events(&mut self) -> Result<Option<Bytes>, Problem> {
+        loop {
+            // The head is taken before the token is checked, so nothing that came after a revocation is sent.
+            self.access.campaign = self.heads.borrow_and_update().clone();
+            if self.left == 0 || !self.access.caller.as_ref().is_none_or(|caller| self.ledger.is_current(caller)) {
+                return Ok(None);
+            }
+            if self.seen >= self.access.campaign.seq() {
+                self.heads.changed().await.expect("the folio that sends is held here");
+                continue;
+            }
+            let (access, first) = (self.access.clone(), self.seen + 1);
+            let mut entries = blocking(move || access.stride_from(first)).await?;
+            self.seen += entries.len() as u64;
+            entries.retain(|entry| self.filter.wants(entry));
+            entries.truncate(self.left);
+            self.left -= entries.len();
+            if !entries.is_empty() {
+                return Ok(Some(events(entries.iter().map(|entry| (entry.seq, entry)))));
+            }
+        }
+    }
+}
+
+/// One event for each entry, with its id. JSON has no raw line break, so an entry cannot forge a field.
+pub fn events<'a>(entries: impl Iterator<Item = (u64, &'a Entry)>) -> Bytes {
+    let json = |entry| serde_json::to_string(entry).expect("entries are plain JSON");
+    entries.map(|(id, entry)| format!("id: {id}\ndata: {}\n\n", json(entry))).collect::<String>().into()
+}
+
+pub fn last_event_id(request: &HttpRequest) -> Verdict<Option<u64>> {
+    let sent = request.headers().get("last-event-id").filter(|value| !value.is_empty());
+    let detail = "`Last-Event-ID` is the `id` of the last event that you received, which is a whole number";
+    sent.map(|value| value.to_str().ok().and_then(|text| text.trim().parse().ok()))
+        .map(|id| id.ok_or_else(|| Rejection::malformed("invalid_header", detail)))
+        .transpose()
+}
+
+/// Gives the events a place among the open streams and a heartbeat, and ends them when the service stops.
+pub fn respond(
+    service: &Service,
+    request: &HttpRequest,
+    caller: Option<&Caller>,
+    events: impl Stream<Item = Result<Bytes, Problem>> + 'static,
+) -> Result<HttpResponse, Problem> {
+    let holder = match caller {
+        Some(Caller::Admin) => "admin".into(),
+        Some(Caller::Member(grant)) => grant.id.clone(),
+        None => request.peer_addr().map(|peer| peer.ip().to_string()).unwrap_or_default(),
+    };
+    let place = service.streams.admit(holder).ok_or_else(|| {
+        let detail = "too many streams are open; close one, poll `/entries`, or have the host raise `--max-streams`";
+        Problem::new(StatusCode::TOO_MANY_REQUESTS, "too_many_streams", detail).with_header(header::RETRY_AFTER, "30")
+    })?;
+    let live = stream::unfold((Box::pin(events), place), async |(mut events, place)| {
+        let next = tokio::select! {
+            biased;
+            () = place.closing() => None,
+            next = events.next() => next,
+            () = tokio::time::sleep(HEARTBEAT) => Some(Ok(Bytes::from_static(b":\n\n"))),
+        };
+        next.map(|next| (next, (events, place)))
+    });
+    Ok(HttpResponse::Ok()
+        .content_type("text/event-stream")
+        .insert_header((header::CACHE_CONTROL, "no-store"))
+        // nginx would otherwise hold events back.
+        .insert_header(("X-Accel-Buffering", "no"))
+        .force_close()
+        .streaming(stream::iter([Ok(Bytes::from_static(b": open\n\n"))]).chain(live)))
+}
+
+/// Counts the requests being answered, so that a stop can tell them from stalled streams.
+pub async fn count_in_hand(
+    service: Data<Service>,
+    request: ServiceRequest,
+    next: Next<impl MessageBody>,
+) -> actix_web::Result<ServiceResponse<impl MessageBody>> {
+    let _in_hand = service.streams.request_in_hand();
+    next.call(request).await
+}

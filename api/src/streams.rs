@@ -1,0 +1,110 @@
+//! The live streams that are open: how many there may be, and how they end when the service stops.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use tokio::sync::watch;
+use tokio::time::sleep;
+
+/// How long the last bytes of a stream or an answer get to leave.
+const GRACE: Duration = Duration::from_millis(200);
+
+#[derive(Clone)]
+pub struct Streams(Arc<Shared>);
+
+struct Shared {
+    limit: usize,
+    /// How many streams each token or address has open.
+    open: Mutex<HashMap<String, usize>>,
+    requests_in_hand: AtomicUsize,
+    stopping: watch::Sender<bool>,
+}
+
+/// One stream's place, which is free again when this is dropped.
+pub struct Place {
+    streams: Streams,
+    holder: String,
+}
+
+/// Marks a request as unanswered until it is dropped.
+pub struct InHand<'a>(&'a AtomicUsize);
+
+impl Streams {
+    /// Half of the 1,024 files that a process may usually have open.
+    pub const DEFAULT_LIMIT: usize = 512;
+
+    pub fn new(limit: usize) -> Streams {
+        let (open, requests_in_hand, stopping) = Default::default();
+        Streams(Arc::new(Shared { limit, open, requests_in_hand, stopping }))
+    }
+
+    /// `None` if all places are taken, or if this holder has its quarter of them.
+    pub fn admit(&self, holder: String) -> Option<Place> {
+        let mut open = self.open();
+        let (all, own) = (open.values().sum::<usize>(), open.get(&holder).copied().unwrap_or(0));
+        (all < self.0.limit && own < self.0.limit.div_ceil(4)).then(|| {
+            open.insert(holder.clone(), own + 1);
+            Place { streams: self.clone(), holder }
+        })
+    }
+
+    pub fn request_in_hand(&self) -> InHand<'_> {
+        self.0.requests_in_hand.fetch_add(1, Ordering::Relaxed);
+        InHand(&self.0.requests_in_hand)
+    }
+
+    /// Waits for `signal`, then ends every stream, so that the server has none to wait for.
+    pub async fn end_after(self, signal: impl Future<Output = ()>) {
+        signal.await;
+        let any_open = !self.open().is_empty();
+        self.0.stopping.send_replace(true);
+        if any_open {
+            sleep(GRACE).await;
+        }
+    }
+
+    /// A stream whose reader has stopped reading cannot be ended, and the server would wait for it. This returns once
+    /// the service is stopping and has answered every other request. With no such stream, it never returns.
+    pub async fn only_stalled_left(&self) {
+        self.stopping().await;
+        loop {
+            sleep(GRACE * 2).await;
+            if !self.open().is_empty() && self.0.requests_in_hand.load(Ordering::Relaxed) == 0 {
+                tracing::info!("streams whose readers had stalled were cut off");
+                return sleep(GRACE).await;
+            }
+        }
+    }
+
+    async fn stopping(&self) {
+        _ = self.0.stopping.subscribe().wait_for(|stopping| *stopping).await;
+    }
+
+    fn open(&self) -> MutexGuard<'_, HashMap<String, usize>> {
+        self.0.open.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Place {
+    /// Returns when the stream must end.
+    pub async fn closing(&self) {
+        self.streams.stopping().await;
+    }
+}
+
+impl Drop for Place {
+    fn drop(&mut self) {
+        let mut open = self.streams.open();
+        if let Some(count @ 2..) = open.remove(&self.holder) {
+            open.insert(std::mem::take(&mut self.holder), count - 1);
+        }
+    }
+}
+
+impl Drop for InHand<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_sub(1, Ordering::Relaxed);
+    }
+}
