@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use crate::campaign::{Chronicle, Decision, Drafting, NewCampaign, Request, SET_UP};
 use crate::chance::Supplied;
 use crate::input::{Syntax, parse_document};
+use crate::orders::{Ask, Mode};
 use crate::record::{Item, Reader, Sender};
 use crate::rules::{Ruleset, Turn};
 use crate::table::Table;
@@ -120,6 +121,26 @@ impl<R: Ruleset> Trial<R> {
     pub fn forbids(&mut self, rule: &str, who: &str, command: Value) {
         let rejection = self.refused(who, command);
         assert_eq!(rejection.rule, Some(rule), "{rejection}");
+    }
+
+    /// Checks that each line of order text, from a seat, is the command beside it, and is read again as it is printed.
+    #[track_caller]
+    pub fn reads(&self, seat: &str, orders: &[(&str, Value)]) {
+        let language = self.game.campaign().language(&Reader::Seat(seat.into()));
+        for (typed, command) in orders {
+            for text in [(*typed).to_owned(), language.write_for_seat(command)] {
+                let script = language.read(&text, Mode::Mail).unwrap();
+                let asks: Vec<&Ask> = script.orders.iter().map(|order| &order.ask).collect();
+                let expected = Ask::Command { command: command.clone(), for_seat: None, check: false };
+                assert_eq!(asks, [&expected], "`{text}`: {:?}", script.problems);
+            }
+        }
+    }
+
+    /// The sentences of the last entry, as a seat reads them.
+    pub fn told(&self, seat: &str) -> Vec<String> {
+        let (campaign, last) = (self.game.campaign(), self.game.entries().last().unwrap().clone());
+        campaign.sentences(&campaign.show(last, &Reader::Seat(seat.into())))
     }
 
     pub fn table(&self) -> &Table {

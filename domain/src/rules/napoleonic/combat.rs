@@ -80,8 +80,10 @@ fn face_flags(turn: &mut Turn, side: &Side, flags: u32, boldness: u32, enemy: &S
 /// NA-G19: an eliminated unit is a banner for the enemy, and the last one needed stops play at once.
 fn lose_figures(turn: &mut Turn, unit: &PieceId, lost: u32, enemy: &SeatId) {
     let Some(&Piece { count, .. }) = turn.table().pieces.get(unit).filter(|_| lost > 0) else { return };
-    turn.set_count(unit, count.saturating_sub(lost));
-    if lost >= count {
+    let left = count.saturating_sub(lost);
+    turn.announce(Event::FiguresLost { unit: unit.clone(), lost: count - left, left });
+    turn.set_count(unit, left);
+    if left == 0 {
         turn.adjust(BANNERS, enemy, 1, format!("eliminating {unit}"));
         flow::end_if_won(turn);
     }

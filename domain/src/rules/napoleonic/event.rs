@@ -67,10 +67,15 @@ pub enum Event {
     /// The command card just played orders these units.
     Ordered { player: SeatId, units: Vec<PieceId> },
     /// A unit made its move for the turn, through these hexes.
-    Marched { unit: PieceId, path: Vec<AreaId> },
+    Marched { unit: PieceId, from: AreaId, path: Vec<AreaId> },
+    /// A heavy gun that was set up has moved.
+    GunLimbered { unit: PieceId },
+    /// A limbered gun has spent its owner's turn setting up.
+    GunSetUp { unit: PieceId },
     /// The tactical card just played adds dice to a unit's first attack.
     Reinforced { player: SeatId, card: Id, unit: PieceId, dice: u32 },
-    /// The tactical card just played makes a unit bold for one attack, able to ignore this many more flags.
+    /// The tactical card just played makes a unit bold for one attack. It may ignore this many flags, and one more if
+    /// its friends make it bold too.
     StoodFirm { player: SeatId, card: Id, unit: PieceId, flags: u32 },
     /// A unit is about to roll against another. `dice` says where each of its dice comes from.
     Engaged {
@@ -86,6 +91,8 @@ pub enum Event {
     DiceCounted { unit: PieceId, target: PieceId, dice: Vec<CountedDie> },
     /// A unit faced flags. It ignored some, retreated along `path`, and loses a figure for each that is `blocked`.
     Flagged { unit: PieceId, flags: u32, ignored: u32, path: Vec<AreaId>, blocked: u32 },
+    /// A unit lost figures, to hits or for want of a retreat. With none `left`, it is eliminated.
+    FiguresLost { unit: PieceId, lost: u32, left: u32 },
     /// A unit that won a melee took a step: into the vacated hex, or in pursuit.
     FollowedUp { unit: PieceId, to: AreaId },
     /// A player ended their turn.

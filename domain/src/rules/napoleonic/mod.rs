@@ -35,7 +35,7 @@ use standing::Orders;
 use super::{About, Action, Names, Position, Privates, Ruleset};
 use crate::input::Faults;
 use crate::simulate::Whim;
-use crate::table::Scenario;
+use crate::table::{Scenario, TableEvent};
 use crate::{SeatId, Verdict};
 
 /// The tracks, decks and die that a scenario must have.
@@ -72,6 +72,22 @@ impl Ruleset for Napoleonic {
         scenarios: &[("mill-road", include_str!("starter.toml"))],
         revealing: &["council_formed"],
     };
+
+    const ORDER_FORMS: &'static [&'static str] = &[
+        "council",
+        "council {army} [{cavalry} {infantry} {artillery}]",
+        "play {card} [on {units}]",
+        "play {card} {units}",
+        "move {unit} to {to} [via {path}]",
+        "move {unit} via {path} [to {to}]",
+        "move {unit} {path}",
+        "tactic {card} on {unit}",
+        "attack {target} with {unit}",
+        "attack {target} with {unit} [and] [then] pursue {next_target}",
+        "attack {target} with {unit} [and] [then] {follow_up}",
+        "end [turn] [and]",
+        "standing [for {unit}]",
+    ];
 
     type Rules = Rules;
     type Readings = Readings;
@@ -134,5 +150,10 @@ impl Ruleset for Napoleonic {
 
     fn sentence(event: &Event, names: &Names) -> Option<String> {
         sentence::of(event, names)
+    }
+
+    fn is_worth_telling(event: &TableEvent) -> bool {
+        use TableEvent::{Changed, Moved, PhaseBegan, Placed, Removed};
+        !matches!(event, Placed { .. } | Moved { .. } | Changed { .. } | Removed { .. } | PhaseBegan { .. })
     }
 }

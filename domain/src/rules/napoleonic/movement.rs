@@ -15,11 +15,12 @@ pub fn march(turn: &mut Turn, seat: &SeatId, unit: &str, path: &[AreaId], to: Op
 
     // NA-16, NA-17.
     let limbers = unit.spec.guns == Some(Guns::Heavy) && !unit.is(LIMBERED);
-    let unit = unit.id.clone();
+    let (unit, from) = (unit.id.clone(), unit.at.clone());
     turn.move_piece(&unit, path.last().expect("a move enters a hex"));
-    turn.announce(Event::Marched { unit: unit.clone(), path });
+    turn.announce(Event::Marched { unit: unit.clone(), from, path });
     if limbers {
         turn.set_attribute(&unit, LIMBERED, Some(true.into()));
+        turn.announce(Event::GunLimbered { unit });
     }
     Ok(())
 }
@@ -29,7 +30,10 @@ pub fn set_up_guns(turn: &mut Turn, seat: &SeatId) {
     let field = Field::new(&turn.position());
     let ready = field.units.of(seat).filter(|unit| unit.is(LIMBERED) && !field.has_moved(unit.id));
     let ready: Vec<PieceId> = ready.map(|unit| unit.id.clone()).collect();
-    ready.iter().for_each(|unit| turn.set_attribute(unit, LIMBERED, None));
+    for unit in ready {
+        turn.set_attribute(&unit, LIMBERED, None);
+        turn.announce(Event::GunSetUp { unit });
+    }
 }
 
 impl Guns {

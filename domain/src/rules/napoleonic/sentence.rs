@@ -17,13 +17,19 @@ pub fn of(event: &Event, names: &Names) -> Option<String> {
         }
         Event::CouncilSealed { player } => format!("{} chose a council.", names.seat(player)),
         Event::CouncilChosen { player, council } => {
-            format!("{}'s council will be {}.", names.seat(player), seated(council))
+            format!("{}’s council will be {}.", names.seat(player), seated(council))
         }
-        Event::CouncilFormed { player, council } => format!("{}'s council is {}.", names.seat(player), seated(council)),
-        Event::TurnBegan { player, turn } => format!("Turn {turn} is {}'s.", names.seat(player)),
+        Event::CouncilFormed { player, council } => format!("{}’s council is {}.", names.seat(player), seated(council)),
+        Event::TurnBegan { player, turn } => format!("Turn {turn} is {}’s.", names.seat(player)),
         Event::Ordered { player, units } if units.is_empty() => format!("{} ordered no unit.", names.seat(player)),
         Event::Ordered { player, units } => format!("{} ordered {}.", names.seat(player), Names::join(units)),
-        Event::Marched { .. } => return None,
+        Event::Marched { unit, from, path } => format!("{unit} moved from {from} to {}.", path.last()?),
+        Event::GunLimbered { unit } => format!("{unit} is limbered, and must set up before it fires (NA-16)."),
+        Event::GunSetUp { unit } => format!("{unit} set up, and can fire next turn (NA-18)."),
+        Event::FiguresLost { unit, left: 0, .. } => format!("{unit} was eliminated."),
+        Event::FiguresLost { unit, lost, left } => {
+            format!("{unit} lost {}, and has {left} left.", counted(*lost, "figure", "figures"))
+        }
         Event::Reinforced { card, unit, dice, .. } => {
             format!("{} gave {unit} {} more for its attack.", names.card(card), counted(*dice, "die", "dice"))
         }
@@ -89,7 +95,7 @@ fn flagged(unit: &PieceId, ignored: u32, path: &[AreaId], blocked: u32) -> Strin
     let deeds = [
         (ignored > 0).then(|| format!("ignored {} (NA-G10)", counted(ignored, "flag", "flags"))),
         path.last().map(|end| format!("retreated to {end}")),
-        (blocked > 0).then(|| format!("lost {} for want of a retreat (NA-G9)", counted(blocked, "figure", "figures"))),
+        (blocked > 0).then(|| format!("had no room to retreat for {} (NA-G9)", counted(blocked, "flag", "flags"))),
     ];
     format!("{unit} {}.", Names::join(deeds.into_iter().flatten()))
 }

@@ -27,7 +27,7 @@ use scenario::{Readings, Rules};
 use super::{About, Action, Names, Position, Privates, Ruleset};
 use crate::input::Faults;
 use crate::simulate::Whim;
-use crate::table::Scenario;
+use crate::table::{Scenario, TableEvent};
 use crate::{SeatId, Verdict};
 
 /// The track of resource points.
@@ -51,6 +51,21 @@ impl Ruleset for Strongholds {
         scenarios: &[("two-valleys", include_str!("starter.toml"))],
         revealing: &[],
     };
+
+    const ORDER_FORMS: &'static [&'static str] = &[
+        "move {unit} to {to} [via {path}]",
+        "move {unit} via {path} [to {to}]",
+        "move {unit} {path}",
+        "attack {target} with {unit}",
+        "build {building} with {unit}",
+        "build a {building} with {unit}",
+        "destroy with {unit}",
+        "recruit {kind} [at {source}]",
+        "recruit {kind} from {source}",
+        "recruit {kind} {source}",
+        "end [turn]",
+        "standing recruit {auto_recruit}",
+    ];
 
     type Rules = Rules;
     type Readings = Readings;
@@ -109,5 +124,9 @@ impl Ruleset for Strongholds {
 
     fn sentence(event: &Event, names: &Names) -> Option<String> {
         event.sentence(names)
+    }
+
+    fn is_worth_telling(event: &TableEvent) -> bool {
+        !matches!(event, TableEvent::Placed { .. } | TableEvent::Removed { .. } | TableEvent::PhaseBegan { .. })
     }
 }

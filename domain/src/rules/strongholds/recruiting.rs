@@ -118,7 +118,15 @@ impl<'a> Field<'a> {
     fn price(&self, seat: &SeatId, source: Building<'a>, kind: &Id, spec: &UnitType) -> Verdict<u32> {
         let cited = citation::recruiting(&source.kind);
         let Some(terms) = self.terms(source) else {
-            return Err(self.no_source(seat, cited.units, &format!("{} creates no units", source.id)).at("source"));
+            let is_stables = source.spec.musters.is_some();
+            let hint = if is_stables {
+                format!(", but the Stronghold's can appear there with `place {}`", source.at)
+            } else {
+                String::new()
+            };
+            return Err(self
+                .no_source(seat, cited.units, &format!("{} creates no units{hint}", source.id))
+                .at("source"));
         };
         self.check_race(seat, kind, cited.units).map_err(|error| error.at("kind"))?;
         if !terms.units.includes(kind, spec) {

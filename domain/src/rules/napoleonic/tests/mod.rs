@@ -10,6 +10,7 @@ mod morale;
 mod scenario;
 mod shields;
 mod whole_games;
+mod words;
 
 use serde_json::{Value, json};
 

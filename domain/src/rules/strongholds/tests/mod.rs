@@ -8,6 +8,7 @@ mod movement;
 mod recruiting;
 mod scenario;
 mod whole_games;
+mod words;
 
 use serde_json::{Value, json};
 
