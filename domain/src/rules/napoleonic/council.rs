@@ -53,7 +53,7 @@ pub fn reveal(turn: &mut Turn) -> Verdict {
         let hand = council.command_hand(turn.rules);
         turn.draw(&COMMAND_DECK.into(), seat, hand, false)?;
         turn.draw(&TACTICAL_DECK.into(), seat, council.army, false)?;
-        turn.adjust(LORE, seat, council.highest().into(), "the council's highest level");
+        turn.adjust(LORE, seat, council.highest().into(), "the council’s highest level");
     }
     Ok(())
 }

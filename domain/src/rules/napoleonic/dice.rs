@@ -79,9 +79,9 @@ impl Throw<'_> {
     pub fn is_charge(&self) -> bool {
         let Throw { field, unit, target, .. } = *self;
         let last_melee = |one: &Id, other: &Id| field.state.melees.get(one)?.get(other).copied();
-        let is_continuing = last_melee(unit.id, target.id)
-            .max(last_melee(target.id, unit.id))
-            .is_some_and(|turn| field.readings.charge_renewal == ChargeRenewal::Never || turn + 2 >= field.table.turn);
+        let is_continuing = last_melee(unit.id, target.id).max(last_melee(target.id, unit.id)).is_some_and(|turn| {
+            field.readings.charge_renewal == ChargeRenewal::Never || turn.saturating_add(2) >= field.table.turn
+        });
         let this_turn = field.state.turn.as_ref().and_then(|play| play.melees.get(unit.id));
         let is_repeated = field.readings.charge_in_pursuit == ChargeInPursuit::No
             && this_turn.is_some_and(|targets| targets.contains(target.id));

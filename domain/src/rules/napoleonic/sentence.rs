@@ -2,11 +2,12 @@
 
 use serde_json::json;
 
-use super::Event;
 use super::council::Council;
 use super::event::Blow;
 use super::scenario::{Edge, Post};
+use super::{Event, Orders};
 use crate::rules::Names;
+use crate::sentences::words;
 use crate::table::Modifier;
 use crate::{AreaId, PieceId};
 
@@ -31,7 +32,7 @@ pub fn of(event: &Event, names: &Names) -> Option<String> {
             format!("{unit} lost {}, and has {left} left.", counted(*lost, "figure", "figures"))
         }
         Event::Reinforced { card, unit, dice, .. } => {
-            format!("{} gave {unit} {} more for its attack.", names.card(card), counted(*dice, "die", "dice"))
+            format!("{} gave {unit} {} for its attack.", names.card(card), counted(*dice, "more die", "more dice"))
         }
         Event::StoodFirm { unit, flags, .. } => {
             format!("{unit} stood firm, and may ignore {} in this attack.", counted(*flags, "more flag", "more flags"))
@@ -60,23 +61,30 @@ pub fn of(event: &Event, names: &Names) -> Option<String> {
             format!("The last turn is over. Banners: {}.", Names::join(scores))
         }
         Event::StandingSet { player, unit, orders } => {
-            let settings = json!(orders).as_object()?.clone().into_iter();
-            let settings = settings.map(|(name, value)| match value.as_bool() {
-                Some(truth) => format!("{name} {}", if truth { "yes" } else { "no" }),
-                None => format!("{name} {}", value.as_str().unwrap_or_default()),
-            });
             let whom = unit.as_deref().unwrap_or("the army");
-            format!("{} set standing orders for {whom}: {}.", names.seat(player), Names::join(settings))
+            format!("{} set standing orders for {whom}: {}.", names.seat(player), settings(orders))
         }
     })
 }
 
-fn seated(council: &Council) -> String {
+pub fn seated(council: &Council) -> String {
     let posts = Post::ALL.into_iter().filter(|post| council.level(*post) > 0);
     let generals = Names::join(posts.map(|post| format!("a level {} {} general", council.level(post), post.name())));
-    let leaders =
-        if council.leaders.is_empty() { String::new() } else { format!(" ({})", Names::join(&council.leaders)) };
-    format!("{generals}{leaders}, for {} PV", council.points)
+    let leaders = if council.leaders.is_empty() {
+        String::new()
+    } else {
+        format!(", with {} among them", Names::join(&council.leaders))
+    };
+    format!("{generals}{leaders} ({} PV)", council.points)
+}
+
+/// As they are typed: "retreat side east, fight back no".
+pub fn settings(orders: &Orders) -> String {
+    let given = json!(orders).as_object().cloned().unwrap_or_default().into_iter().map(|(name, value)| {
+        let value = value.as_str().unwrap_or(if value == true { "yes" } else { "no" });
+        format!("{} {value}", words(&name))
+    });
+    given.collect::<Vec<_>>().join(", ")
 }
 
 /// "3 dice", or "3 dice: 4 army card (NA-G8), -2 woods (NA-G5), +1 charge (NA-9)".

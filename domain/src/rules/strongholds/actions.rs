@@ -12,7 +12,7 @@ pub fn offered(field: &Field, seat: &SeatId, private: &Private) -> Vec<Action> {
         actions.extend(field.ready_units(seat).into_iter().flat_map(|unit| for_unit(field, seat, unit)));
         actions.extend(field.levies(seat).into_iter().map(|levy| {
             let place = Some(levy.places[0].clone()).filter(|place| *place != levy.source.at);
-            let example = Command::Recruit { kind: levy.kind.clone(), source: Some(levy.source.at.clone()), place };
+            let example = Command::Recruit { kind: levy.kind.clone(), source: levy.source_hex(), place };
             Action::new(&example, format!("Recruit {} at {}", levy.kind, levy.source.id)).choice("place", levy.places)
         }));
         actions.push(Action::new(&Command::End {}, "End your turn"));

@@ -12,7 +12,7 @@ use crate::{AreaId, Id, SeatId};
 const BUILDERS_WANTED: usize = 2;
 const UNITS_WANTED: usize = 8;
 /// Until its income is this high, it mostly builds what yields.
-const INCOME_WANTED: u32 = 7;
+const INCOME_WANTED: i64 = 7;
 /// An enemy this near to the capital is a threat to it.
 const ALARM_HEXES: u32 = 3;
 
@@ -65,11 +65,11 @@ impl Player<'_> {
 
     fn wanted_building(&self, unit: Unit, whim: &mut Whim) -> Option<Id> {
         let Player { field, seat, .. } = *self;
-        let income: u32 = field.buildings.of(seat).map(|it| it.spec.yields).fold(0, u32::saturating_add);
+        let income = field.income(seat);
         let worth = |kind: &Id| {
             let (spec, count) = (&field.rules.buildings[kind], field.count(seat, kind));
             let is_used = |units: &Selection| field.roster(seat).any(|(kind, it)| units.includes(kind, it));
-            let grows = spec.bonuses.iter().any(|bonus| is_used(&bonus.units) && count / bonus.per < bonus.max);
+            let grows = spec.bonuses.iter().any(|bonus| is_used(&bonus.units) && bonus.with(count) < bonus.max);
             let opens = count == 0 && spec.needed_for.as_ref().is_some_and(is_used);
             let yields = if income < INCOME_WANTED { 6 } else { 2 };
             u32::from(spec.yields > 0) * yields + u32::from(grows) * 3 + u32::from(opens) * 2
@@ -136,7 +136,7 @@ impl Player<'_> {
         })?;
         let place = if is_guarded { whim.among(&levy.places) } else { levy.places.first() };
         let place = place.filter(|place| **place != levy.source.at).cloned();
-        Some(Command::Recruit { kind: levy.kind.clone(), source: Some(levy.source.at.clone()), place })
+        Some(Command::Recruit { kind: levy.kind.clone(), source: levy.source_hex(), place })
     }
 
     /// Now and then it leaves an order against the day that it misses a deadline, or takes that order back.

@@ -55,11 +55,8 @@ impl<'a> Field<'a> {
     }
 
     fn modifiers(&self, unit: Unit, roll: CombatRoll) -> Vec<Modifier> {
-        let (name, value) = match roll {
-            CombatRoll::Attack => ("Attack", unit.spec.attack),
-            CombatRoll::Defense => ("Defense", unit.spec.defense),
-        };
-        let mut modifiers = vec![Modifier { name: name.into(), value: value.into() }];
+        let value = if roll == CombatRoll::Attack { unit.spec.attack } else { unit.spec.defense };
+        let mut modifiers = vec![Modifier { name: roll.name().into(), value: value.into() }];
         modifiers.extend(self.bonuses(unit, roll));
         if roll == CombatRoll::Defense {
             let (name, terrain) = self.terrain(&unit.at);
@@ -78,7 +75,7 @@ impl<'a> Field<'a> {
                 let count = unit.owner.as_ref().map_or(0, |owner| self.count(owner, kind));
                 let name = format!("{kind} ×{count} ({})", citation::bonus(kind));
                 let is_alone = bonus.does_not_stack && self.readings.bonus_stacking == BonusStacking::None;
-                let modifier = Modifier { name, value: (count / bonus.per).min(bonus.max).into() };
+                let modifier = Modifier { name, value: bonus.with(count).into() };
                 if is_alone { alone.push(modifier) } else { added.push(modifier) }
             }
         }

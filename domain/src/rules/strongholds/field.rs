@@ -55,6 +55,11 @@ impl<'a> Field<'a> {
         self.table.track(RP, seat)
     }
 
+    /// SH-18, SH-22.
+    pub fn income(&self, seat: &SeatId) -> i64 {
+        self.buildings.of(seat).map(|building| i64::from(building.spec.yields)).sum()
+    }
+
     /// SH-G1: players take turns.
     pub fn check_turn(&self, seat: &SeatId) -> Verdict {
         if self.is_out(seat) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::{ACTIONS, Event, Field, RP, Turn, recruiting};
 use crate::table::{Piece, foremost};
-use crate::{Id, PieceId, SeatId, Verdict};
+use crate::{PieceId, SeatId, Verdict};
 
 /// SH-G1, SH-G14: each player takes the next army.
 pub fn set_up(turn: &mut Turn) {
@@ -57,10 +57,10 @@ pub fn advance(turn: &mut Turn) {
 fn begin_turn(turn: &mut Turn, seat: &SeatId, round: u32) {
     turn.announce(Event::TurnBegan { player: seat.clone(), round });
     let field = Field::new(&turn.position());
-    let counted = turn.rules.buildings.iter().map(|(kind, spec)| (kind, field.count(seat, kind), spec.yields));
-    let yielding: Vec<(&Id, u32, u32)> = counted.filter(|(_, count, each)| *count > 0 && *each > 0).collect();
-    let income = yielding.iter().map(|(_, count, each)| i64::from(*count) * i64::from(*each)).sum();
-    let sources: Vec<String> = yielding.iter().map(|(kind, count, _)| format!("{kind} ×{count}")).collect();
+    let yielding = turn.rules.buildings.iter().filter(|(_, spec)| spec.yields > 0);
+    let counted = yielding.map(|(kind, _)| (kind, field.count(seat, kind))).filter(|(_, count)| *count > 0);
+    let sources: Vec<String> = counted.map(|(kind, count)| format!("{kind} ×{count}")).collect();
+    let income = field.income(seat);
     turn.adjust(RP, seat, income, format!("income from {}", sources.join(", ")));
     turn.begin_phase(ACTIONS, round);
     turn.wait_for([seat.clone()]);

@@ -72,10 +72,19 @@ pub struct Levy<'a> {
     pub places: Vec<AreaId>,
 }
 
+impl Levy<'_> {
+    /// The order's `source`, which the Stronghold does not need.
+    pub fn source_hex(&self) -> Option<AreaId> {
+        (!self.source.spec.capital).then(|| self.source.at.clone())
+    }
+}
+
 impl<'a> Field<'a> {
     pub fn levies(&self, seat: &SeatId) -> Vec<Levy<'a>> {
-        // Only a moderator can put two buildings in one hex, and an order then means the one that `source` finds.
-        let is_found = |it: &Building| self.source(seat, Some(&it.at)).is_ok_and(|found| found.id == it.id);
+        // Only a moderator can make two capitals, or two buildings in a hex. An order then means the one found first.
+        let is_found = |it: &Building| {
+            self.source(seat, (!it.spec.capital).then_some(&it.at)).is_ok_and(|found| found.id == it.id)
+        };
         let mut levies = Vec::new();
         for source in self.buildings.of(seat).filter(|it| self.terms(*it).is_some()).filter(is_found) {
             for (kind, spec) in self.roster(seat).filter(|(kind, spec)| self.price(seat, source, kind, spec).is_ok()) {

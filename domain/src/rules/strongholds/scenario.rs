@@ -149,6 +149,19 @@ fn one() -> u32 {
     1
 }
 
+impl Bonus {
+    /// Its value to a player who has this many of the building.
+    pub fn with(&self, buildings: u32) -> u32 {
+        (buildings / self.per).min(self.max)
+    }
+}
+
+impl CombatRoll {
+    pub fn name(self) -> &'static str {
+        if self == CombatRoll::Attack { "Attack" } else { "Defense" }
+    }
+}
+
 impl Selection {
     pub fn includes(&self, kind: &Id, unit: &UnitType) -> bool {
         (self.kinds.is_empty() || self.kinds.contains(kind))
