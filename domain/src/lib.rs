@@ -2,6 +2,7 @@
 //!
 //! A [`campaign::Campaign`] decides a command into entries, and changes only by applying entries.
 
+pub mod audit;
 pub mod campaign;
 pub mod chance;
 mod id;

@@ -134,13 +134,13 @@ impl Folio {
 }
 
 impl Log {
-    pub fn new(disk: &Arc<Disk>, number: u64, first: &Entry) -> Verdict<Log> {
-        Ok(Log { disk: disk.clone(), number, first: Campaign::begin(first)? })
+    pub fn new(disk: &Arc<Disk>, number: u64, first: Campaign) -> Log {
+        Log { disk: disk.clone(), number, first }
     }
 
     fn open(disk: &Arc<Disk>, number: u64) -> Result<Log, Error> {
         let bytes = disk.get(&keys::entry(number, 1))?.ok_or_else(|| Rejection::damaged("entry 1 is missing"))?;
-        Ok(Log::new(disk, number, &decode(1, &bytes)?)?)
+        Ok(Log::new(disk, number, Campaign::begin(&decode(1, &bytes)?)?))
     }
 }
 

@@ -51,7 +51,7 @@ impl Ledger {
                 &id,
                 &mut Host { now: ledger.now(), entropy: Digest(rand::random()), seeds, history: &NoHistory },
             )?;
-            Ok((Log::new(&ledger.0.disk, number, &decision.entries[0])?, decision))
+            Ok((Log::new(&ledger.0.disk, number, Campaign::begin(&decision.entries[0])?), decision))
         })
         .await?;
         self.found(reserved, log, &decision, emails, Vec::new()).await

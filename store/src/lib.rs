@@ -5,9 +5,11 @@
 mod change;
 mod disk;
 mod error;
+mod export_file;
 mod folder;
 mod folio;
 mod found;
+mod import;
 mod keys;
 mod ledger;
 mod registry;
@@ -18,9 +20,11 @@ mod writer;
 
 pub use change::{Change, Commit, Watcher};
 pub use error::{Error, OpenError};
+pub use export_file::ExportFile;
 pub use folder::FORMAT;
 pub use folio::{Contact, Folio};
 pub use found::Founded;
+pub use import::Upload;
 pub use ledger::{Clock, Ledger, Settings};
 pub use shelf::{Shelf, Shelved};
 pub use submit::{Answer, Answered, Idempotency, Submission};

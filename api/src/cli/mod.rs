@@ -1,10 +1,13 @@
 //! The command line.
 
 mod serve;
+mod simulate;
+mod verify;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// What went wrong, in words for the person at the terminal.
 type Outcome = Result<(), Box<dyn std::error::Error>>;
@@ -23,6 +26,10 @@ struct Cli {
 enum Command {
     /// Run the service.
     Serve(serve::Serve),
+    /// Check an export offline: its chain, its signature, its dice and cards, and the rules.
+    Verify(verify::Verify),
+    /// Play whole games with automatic players, with no server.
+    Simulate(simulate::Simulate),
 }
 
 /// Runs the program with the process's own arguments.
@@ -30,6 +37,8 @@ pub fn run() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command.unwrap_or(Command::Serve(cli.serve)) {
         Command::Serve(serve) => serve.run(),
+        Command::Verify(verify) => verify.run(),
+        Command::Simulate(simulate) => simulate.run(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -38,4 +47,10 @@ pub fn run() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+/// A bar on standard error, which shows only on a terminal. `counter` is an indicatif template.
+fn progress_bar(length: u64, counter: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{{bar:40}} {counter}, {{eta}} left"));
+    ProgressBar::new(length).with_style(style.expect("the template is ours")).with_finish(ProgressFinish::AndClear)
 }

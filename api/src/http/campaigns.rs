@@ -15,12 +15,14 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::access::{Access, Admin, Visitor};
-use super::input::{Body, COMMAND_BYTES, DOCUMENT_BYTES, NoParams, Params, page_size, read_leniently, shape};
+use super::input::{
+    Body, COMMAND_BYTES, DOCUMENT_BYTES, IMPORT_BYTES, NoParams, Params, page_size, read_leniently, shape,
+};
 use super::{Problem, blocking};
 use crate::service::Service;
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(create_campaign).service(list_campaigns).service(get_campaign);
+    config.service(create_campaign).service(import_campaign).service(list_campaigns).service(get_campaign);
 }
 
 /// A new campaign's tokens and secret addresses. The tokens are shown this once.
@@ -107,6 +109,25 @@ async fn create_campaign(
     Ok(founded(&service, service.ledger.create(new).await?))
 }
 
+/// Import a campaign from another host, or recover one. Admin only.
+///
+/// It takes a moderator's export, verifies it, and stores all of it or nothing. Play goes on with new tokens and new
+/// chains of seeds, and the former host's receipts still check. Email addresses are not in an export.
+#[utoipa::path(tag = "campaigns",
+    request_body(content = String, content_type = "application/x-ndjson", description = "A moderator's export"),
+    responses((status = CREATED, description = "The campaign is on record here", body = Founding)))]
+#[post("/v1/campaigns/import")]
+async fn import_campaign(
+    service: Data<Service>,
+    _: Admin,
+    _: Params<NoParams>,
+    body: Body,
+) -> Result<HttpResponse, Problem> {
+    let mut upload = service.ledger.upload()?;
+    body.each(IMPORT_BYTES, async |part| Ok(upload.add(&part)?)).await?;
+    Ok(founded(&service, service.ledger.import(upload).await?))
+}
+
 fn read_campaign(bytes: &[u8]) -> Verdict<NewCampaign> {
     let text = decode_text(bytes);
     match Syntax::of(&text) {
@@ -115,7 +136,7 @@ fn read_campaign(bytes: &[u8]) -> Verdict<NewCampaign> {
     }
 }
 
-pub fn founded(service: &Service, Founded { folio, tokens, receipt }: Founded) -> HttpResponse {
+fn founded(service: &Service, Founded { folio, tokens, receipt }: Founded) -> HttpResponse {
     let id = receipt.campaign.clone();
     let mail = tokens
         .players

@@ -21,6 +21,7 @@ use super::access::{TOKEN_PARAMETER, takes_token_in_url};
 
 pub const COMMAND_BYTES: u64 = 256 << 10;
 pub const DOCUMENT_BYTES: u64 = 8 << 20;
+pub const IMPORT_BYTES: u64 = 1 << 30;
 pub const MAX_PAGE: u32 = 1000;
 
 /// A body that has not been read. A handler reads it once it knows that the caller may write.

@@ -108,7 +108,7 @@ impl Item {
     }
 
     /// What a reader outside the audience gets.
-    pub(super) fn hidden(&self) -> Item {
+    pub(crate) fn hidden(&self) -> Item {
         let json = raw(format!(r#"{{"digest":"{}","type":"{HIDDEN}"}}"#, self.digest()));
         Item { json, head: Head { kind: HIDDEN.into(), audience: None } }
     }

@@ -2,7 +2,7 @@
 
 use super::RULEBOOKS;
 use crate::campaign::{Chronicle, NewCampaign, SHAPES};
-use crate::simulate::Simulation;
+use crate::simulate::{Simulation, check_export};
 
 #[test]
 fn no_ruleset_takes_a_name_that_all_games_share() {
@@ -53,5 +53,6 @@ fn the_open_table_survives_random_play_and_a_meddling_moderator() {
         let simulation = Simulation { check_one_in: 4, meddle_one_in: 10, ..Simulation::new("open-table", 3, seed) };
         let game = simulation.run().unwrap_or_else(|failure| panic!("{failure}"));
         assert!(game.campaign().seq() > 100);
+        assert_eq!(check_export(&game), Ok(()), "seed {seed}");
     }
 }

@@ -107,6 +107,12 @@ pub struct Ruling {
     pub ruled: Ruled,
 }
 
+impl Reroll {
+    pub fn keeps(self) -> bool {
+        self == Reroll::Keep
+    }
+}
+
 impl Ruling {
     /// The last entry of its commit.
     pub fn end(&self) -> u64 {

@@ -56,7 +56,7 @@ pub(super) fn carry_out(drafting: &mut Drafting, request: &Request, remedy: &Rem
 fn play_again(drafting: &mut Drafting, plan: &mut Plan, chance: Reroll) -> Verdict<(Vec<Draft>, Vec<Fall>)> {
     let (mut drafts, mut falls) = (Vec::new(), Vec::new());
     for entry in &plan.steps {
-        let original = Original { entry, keep_chance: chance == Reroll::Keep };
+        let original = Original { entry, keep_chance: chance.keeps() };
         let played = match plan.replacement.take() {
             Some(command) => {
                 Ok(drafting.play(&entry.sender(), &command, Some(original)).map_err(illegal_replacement)?)

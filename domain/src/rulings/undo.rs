@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use super::plan::{InForce, Plan, Planner};
-use super::{RemedyKind, Reroll, Ruling};
+use super::{RemedyKind, Ruling};
 use crate::Verdict;
 use crate::record::Entry;
 
@@ -75,8 +75,8 @@ fn edit(planner: &Planner, script: &mut Vec<Entry>, ruling: &Ruling) -> Verdict 
     }
     // What this ruling amended or rolled stands. What it only carried over from the undone ruling does not.
     for replay in planner.history.entries(ruling.seq + 1..=ruling.end())? {
-        let is_its_own = ruled.chance == Reroll::Reroll
-            || ruled.remedy == RemedyKind::Amend && ruled.target == Some(origin(&replay));
+        let is_its_own =
+            !ruled.chance.keeps() || ruled.remedy == RemedyKind::Amend && ruled.target == Some(origin(&replay));
         if let Some(entry) = script.iter_mut().find(|entry| origin(entry) == origin(&replay))
             && (replay.replays == Some(entry.seq)
                 || is_its_own

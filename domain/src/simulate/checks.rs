@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::audit::{Expected, audit_text};
 use crate::campaign::{Campaign, Chronicle, Decision, Request, Status};
 use crate::chance::Chance;
 use crate::record::{Entry, Reader, Sender};
@@ -84,6 +85,17 @@ fn check_step(game: &Chronicle, before: &Campaign, decision: &Decision, reader: 
         known.apply(&before.show(entry.clone(), reader), game.history()).map_err(|error| error.to_string())?;
     }
     same(&format!("{reader:?} sees more or less than their events tell"), &known, &decision.campaign, reader)
+}
+
+/// The audit finds the moderator's export and an observer's sound, and the rules decide every entry as before.
+pub fn check_export(game: &Chronicle) -> Checked {
+    [Reader::Moderator, Reader::Observer].iter().try_for_each(|reader| {
+        let findings = audit_text(&game.export(reader), Expected::default()).map_err(|broken| broken.to_string())?;
+        findings
+            .differences
+            .first()
+            .map_or(Ok(()), |it| Err(format!("entry {} is decided differently: {}", it.seq, it.how)))
+    })
 }
 
 /// Replay from nothing equals the live state, a snapshot loses nothing, and each reader's state follows from their own

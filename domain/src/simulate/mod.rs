@@ -6,7 +6,7 @@ mod whim;
 
 use serde_json::{Value, json};
 
-pub use checks::check_record;
+pub use checks::{check_export, check_record};
 pub use whim::Whim;
 
 use crate::campaign::{Chronicle, NewCampaign, Request, Status};
@@ -16,7 +16,8 @@ use crate::record::Sender;
 const MAX_COMMANDS: u32 = 50_000;
 /// The open table has no end of its own, so the moderator calls one after this many commands.
 const OPEN_TABLE_COMMANDS: u32 = 150;
-const SEATS: [&str; 8] = ["red", "blue", "green", "gold", "black", "white", "purple", "orange"];
+pub const MAX_SEATS: usize = 8;
+const SEATS: [&str; MAX_SEATS] = ["red", "blue", "green", "gold", "black", "white", "purple", "orange"];
 
 #[derive(Debug, Clone)]
 pub struct Simulation {
@@ -40,7 +41,7 @@ pub struct Failure {
 impl Simulation {
     /// A game of the starter scenario, under an id of its own, with up to eight players.
     pub fn new(ruleset: &str, players: usize, seed: u64) -> Simulation {
-        let campaign = NewCampaign::new(&format!("{ruleset} {seed}"), ruleset, &SEATS[..players.min(SEATS.len())]);
+        let campaign = NewCampaign::new(&format!("{ruleset} {seed}"), ruleset, &SEATS[..players.min(MAX_SEATS)]);
         Simulation { campaign, seed, check_one_in: 10, meddle_one_in: 0 }
     }
 
@@ -49,6 +50,11 @@ impl Simulation {
         let mut game = self.begin()?;
         self.play_until(&mut game, |_| false)?;
         Ok(game)
+    }
+
+    /// Whether the game can begin with these seats, this scenario and these options.
+    pub fn check(&self) -> crate::Verdict {
+        Chronicle::create(&self.campaign, self.seed).map(drop)
     }
 
     pub fn begin(&self) -> Result<Chronicle, Failure> {

@@ -1,0 +1,171 @@
+//! `simulate`: whole games between automatic players, each checked as it is played.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use clap::Args;
+use ledger_domain::Id;
+use ledger_domain::input::decode_text;
+use ledger_domain::record::Reader;
+use ledger_domain::rules::rulebook;
+use ledger_domain::simulate::{Failure, MAX_SEATS, Simulation, check_export};
+use serde_json::Value;
+
+use super::{Outcome, progress_bar};
+
+#[derive(Args)]
+pub struct Simulate {
+    /// Such as warlords-of-europe.
+    #[arg(long, value_name = "R")]
+    ruleset: String,
+    #[arg(long, default_value_t = 10, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    games: u64,
+    /// The first game's seed. Each later game's is one more.
+    #[arg(long, default_value_t = 1, value_name = "S")]
+    seed: u64,
+    /// Write each game here, as an export named for its id.
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Left out, the games take turns through every number that the ruleset and scenario allow.
+    #[arg(long, value_name = "N")]
+    players: Option<usize>,
+    /// A scenario file in JSON or TOML. Its seats are red, blue, green, gold, black, white, purple and orange.
+    #[arg(long, value_name = "FILE")]
+    scenario: Option<PathBuf>,
+    /// A reading, such as archer_fire=first_round. May be repeated.
+    #[arg(long, value_name = "NAME=VALUE")]
+    option: Vec<String>,
+    /// Have a moderator override and rule at random, as a test of the rules.
+    #[arg(long)]
+    meddle: bool,
+}
+
+struct Played {
+    seats: Vec<Id>,
+    winners: Vec<Id>,
+    entries: u64,
+    turns: u64,
+}
+
+impl Simulate {
+    pub fn run(self) -> Outcome {
+        let tables = self.tables()?;
+        if let Some(folder) = &self.out {
+            std::fs::create_dir_all(folder)
+                .map_err(|error| format!("cannot make the folder {}: {error}", folder.display()))?;
+        }
+        let (bar, next) = (progress_bar(self.games, "{pos} of {len} games"), AtomicU64::new(0));
+        let worker = || {
+            let mine =
+                std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed)).take_while(|game| *game < self.games);
+            mine.map(|game| self.play(&tables, self.seed.wrapping_add(game)))
+                .inspect(|_| bar.inc(1))
+                .collect::<Vec<_>>()
+        };
+        let results: Vec<Result<Played, String>> = std::thread::scope(|scope| {
+            let threads = std::thread::available_parallelism().map_or(1, usize::from);
+            let workers: Vec<_> = (0..threads).map(|_| scope.spawn(worker)).collect();
+            workers.into_iter().flat_map(|worker| worker.join().unwrap_or_default()).collect()
+        });
+        bar.finish_and_clear();
+        results.iter().filter_map(|result| result.as_ref().err()).for_each(|failure| eprintln!("{failure}"));
+        let played: Vec<Played> = results.into_iter().flatten().collect();
+        print!("{}", summary(&self.ruleset, &played));
+        match self.games - played.len() as u64 {
+            0 => Ok(()),
+            failed => {
+                Err(format!("{failed} of {} games failed; --games 1 --seed S plays one again", self.games).into())
+            }
+        }
+    }
+
+    /// A game to copy for each number of players.
+    fn tables(&self) -> Result<Vec<Simulation>, Box<dyn std::error::Error>> {
+        let about = &rulebook(&self.ruleset)?.about;
+        let (least, most) = (*about.players.start(), MAX_SEATS.min(*about.players.end()));
+        let counts = match self.players {
+            Some(count) if (least..=most).contains(&count) => count..=count,
+            Some(_) => return Err(format!("--players is {least} to {most} for {}", about.name).into()),
+            None => least.max(2)..=most,
+        };
+        let read =
+            |path: &PathBuf| std::fs::read(path).map_err(|error| format!("cannot open {}: {error}", path.display()));
+        let scenario =
+            self.scenario.as_ref().map(read).transpose()?.map_or(Value::Null, |bytes| decode_text(&bytes).into());
+        let option =
+            |given: &String| given.split_once('=').map(|(name, value)| (name.trim().into(), value.trim().into()));
+        let options = self
+            .option
+            .iter()
+            .map(option)
+            .collect::<Option<serde_json::Map<_, _>>>()
+            .ok_or("write --option as NAME=VALUE")?;
+        let tables = counts.map(|players| {
+            let mut table = Simulation {
+                meddle_one_in: if self.meddle { 25 } else { 0 },
+                ..Simulation::new(&self.ruleset, players, 0)
+            };
+            (table.campaign.scenario, table.campaign.options) = (scenario.clone(), options.clone());
+            table.check().map(|()| table)
+        });
+        let (tables, refusals): (Vec<_>, Vec<_>) = tables.partition(Result::is_ok);
+        match refusals.into_iter().find_map(Result::err) {
+            Some(refusal) if tables.is_empty() => {
+                let faults = refusal.faults.iter().map(|fault| format!("\n  {}: {}", fault.pointer, fault.detail));
+                Err(if refusal.faults.is_empty() {
+                    refusal.to_string()
+                } else {
+                    format!("the game cannot begin:{}", faults.collect::<String>())
+                }
+                .into())
+            }
+            _ => Ok(tables.into_iter().flatten().collect()),
+        }
+    }
+
+    fn play(&self, tables: &[Simulation], seed: u64) -> Result<Played, String> {
+        let mut simulation = Simulation { seed, ..tables[(seed % tables.len() as u64) as usize].clone() };
+        simulation.campaign.name = format!("{} {seed}", self.ruleset);
+        let ran = std::panic::catch_unwind(|| simulation.run().map_err(|failure| failure.to_string()));
+        let game = ran.unwrap_or_else(|_| Err(format!("seed {seed}: the rules panicked")))?;
+        let campaign = game.campaign();
+        check_export(&game).map_err(|what| Failure { seed, seq: campaign.seq(), what }.to_string())?;
+        if let Some(path) = self.out.as_ref().map(|folder| folder.join(format!("{}.jsonl", campaign.setup().id))) {
+            std::fs::write(&path, game.export(&Reader::Moderator))
+                .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+        }
+        let table = campaign.table_for(&Reader::Moderator);
+        Ok(Played {
+            seats: table.seats.to_vec(),
+            winners: table.winners.unwrap_or_default(),
+            entries: campaign.seq(),
+            turns: table.turn.into(),
+        })
+    }
+}
+
+/// Wins by seat and the length of the games, for each number of players.
+fn summary(ruleset: &str, played: &[Played]) -> String {
+    let mut by_size: BTreeMap<usize, Vec<&Played>> = BTreeMap::new();
+    played.iter().for_each(|game| by_size.entry(game.seats.len()).or_default().push(game));
+    let mut text = format!("{ruleset}: {} played to a result\n", played.len());
+    for (players, games) in by_size {
+        let wins = |seat: &Id| format!("{seat} {}", games.iter().filter(|game| game.winners == [seat.clone()]).count());
+        let wins: Vec<String> = games[0].seats.iter().map(wins).collect();
+        let drawn = games.iter().filter(|game| game.winners.len() != 1).count();
+        text += &format!(
+            "\n{players} players, {} played\n  Wins     {}; drawn or shared {drawn}\n",
+            games.len(),
+            wins.join(", ")
+        );
+        text += &format!("  Turns    {}\n", spread(games.iter().map(|game| game.turns).collect()));
+        text += &format!("  Entries  {}\n", spread(games.iter().map(|game| game.entries).collect()));
+    }
+    text
+}
+
+fn spread(mut values: Vec<u64>) -> String {
+    values.sort_unstable();
+    format!("{} to {}, median {}", values[0], values[values.len() - 1], values[values.len() / 2])
+}
