@@ -1,1 +1,1 @@
-
+//! The checks that hold the service to `openapi.json`. They are all in `tests/`.

@@ -2,4 +2,8 @@
 
 mod access;
 mod stream;
+mod audit;
+mod commands;
+mod durability;
+mod reading;
 mod support;

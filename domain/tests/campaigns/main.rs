@@ -1,0 +1,11 @@
+//! Campaigns on the open table, played through the crate's public interface.
+
+mod audit;
+mod dice;
+mod disputes;
+mod properties;
+mod random;
+mod rulings;
+mod scenarios;
+mod support;
+mod table;

@@ -1,0 +1,141 @@
+//! An open table for `ann`, `bo` and `cy`, at which a moderator may supply dice.
+
+use ledger_domain::Rejection;
+use ledger_domain::campaign::{Chronicle, Decision, NewCampaign, Request};
+use ledger_domain::record::{Entry, Reader, Sender};
+use serde_json::{Value, json};
+
+pub const SEATS: [&str; 3] = ["ann", "bo", "cy"];
+
+pub fn fixture(path: &str) -> String {
+    std::fs::read_to_string(format!("{}/../fixtures/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+pub fn reader(who: &str) -> Reader {
+    match who {
+        "moderator" => Reader::Moderator,
+        "observer" => Reader::Observer,
+        seat => Reader::Seat(seat.into()),
+    }
+}
+
+pub fn request(who: &str, command: Value) -> Request {
+    Request::new(Sender::new(who), command)
+}
+
+/// A moderator's request for a seat, or for nobody, with dice and cards from a real table.
+pub fn supplying(who: &str, command: Value, supplied: Value) -> Request {
+    let sender = Sender { actor: "moderator".into(), for_seat: (who != "moderator").then(|| who.into()) };
+    Request { supplied: serde_json::from_value(supplied).unwrap(), ..Request::new(sender, command) }
+}
+
+pub fn events(entry: &Entry, kind: &str) -> Vec<Value> {
+    entry.events.iter().filter(|event| event.kind() == kind).map(|event| event.body()).collect()
+}
+
+#[track_caller]
+pub fn event(entry: &Entry, kind: &str) -> Value {
+    events(entry, kind).pop().unwrap_or_else(|| panic!("no `{kind}` in {entry:#?}"))
+}
+
+pub struct Game(pub Chronicle);
+
+impl Game {
+    pub fn new() -> Game {
+        Game::seeded(1)
+    }
+
+    pub fn seeded(seed: u64) -> Game {
+        let scenario = json!({
+            "map": {"areas": {"paris": {"links": ["rouen", "reims"]}, "rouen": {"links": ["calais"]}, "reims": {}, "calais": {}}},
+            "decks": {
+                "omens": {"cards": [{"id": "comet"}, {"id": "eclipse"}, {"id": "storm", "copies": 6}]},
+                "spells": {"cards": [{"id": "spell", "copies": 60}]},
+            },
+            "tracks": {"gold": {"start": 10, "min": 0}, "year": {"start": 1425, "max": 1427, "shared": true}},
+            "dice": {"battle": {"faces": ["hit", "hit", "flag", "miss"]}},
+            "tables": {"weather": {"dice": "2d6", "rows": [{"from": 2, "to": 6, "result": "rain"}, {"from": 7, "to": 12, "result": "sun"}]}},
+        });
+        Game::of(scenario, json!({}), seed)
+    }
+
+    pub fn of(scenario: Value, options: Value, seed: u64) -> Game {
+        let options = options.as_object().unwrap().clone();
+        let new =
+            NewCampaign { scenario, options, supplied_chance: true, ..NewCampaign::new("Trial", "open-table", &SEATS) };
+        Game(Chronicle::create(&new, seed).unwrap())
+    }
+
+    #[track_caller]
+    pub fn send(&mut self, who: &str, command: Value) -> Decision {
+        self.0.send(who, command.clone()).unwrap_or_else(|error| panic!("{who}'s {command} is refused: {error}"))
+    }
+
+    /// Returns the command's own entry.
+    #[track_caller]
+    pub fn play(&mut self, who: &str, command: Value) -> Entry {
+        self.send(who, command).entries.remove(0)
+    }
+
+    #[track_caller]
+    pub fn supply(&mut self, who: &str, command: Value, supplied: Value) -> Entry {
+        self.0.submit(&supplying(who, command, supplied)).unwrap().entries.remove(0)
+    }
+
+    #[track_caller]
+    pub fn draw(&mut self, who: &str, card: &str) -> Entry {
+        self.supply(who, json!({"type": "draw", "deck": "omens"}), json!([card]))
+    }
+
+    #[track_caller]
+    pub fn place(&mut self, who: &str, piece: &str, at: &str) -> u64 {
+        self.play(who, json!({"type": "place", "piece": piece, "kind": "army", "at": at})).seq
+    }
+
+    #[track_caller]
+    pub fn adjust(&mut self, who: &str, by: i64) -> u64 {
+        self.play(who, json!({"type": "adjust", "track": "gold", "by": by})).seq
+    }
+
+    /// Sends a moderator's remedy, with a reason.
+    #[track_caller]
+    pub fn rule(&mut self, mut remedy: Value) -> Decision {
+        remedy["reason"] = "A fair reason.".into();
+        self.send("moderator", remedy)
+    }
+
+    #[track_caller]
+    pub fn refused(&mut self, who: &str, command: Value, code: &str) -> Rejection {
+        let rejection =
+            self.0.send(who, command.clone()).err().unwrap_or_else(|| panic!("{who}'s {command} is accepted"));
+        assert_eq!(rejection.code, code, "{rejection}");
+        rejection
+    }
+
+    pub fn state(&self, who: &str) -> Value {
+        json!(self.0.campaign().view(&reader(who)))
+    }
+
+    /// The moderator's state, without the `seq`.
+    pub fn game(&self) -> Value {
+        let mut state = self.state("moderator");
+        state["seq"].take();
+        state
+    }
+
+    pub fn gold(&self, seat: &str) -> Value {
+        self.state("moderator")["players"][seat]["tracks"]["gold"].clone()
+    }
+
+    pub fn seq(&self) -> u64 {
+        self.0.campaign().seq()
+    }
+
+    pub fn entry(&self, seq: u64, who: &str) -> Entry {
+        self.0.campaign().show(self.0.entries()[seq as usize - 1].clone(), &reader(who))
+    }
+
+    pub fn export(&self, who: &str) -> String {
+        self.0.export(&reader(who))
+    }
+}

@@ -1,0 +1,129 @@
+//! The store through its own interface.
+
+use std::future::Future;
+use std::task::{Context, Waker};
+
+use ledger_domain::campaign::{Campaign, Chronicle, NewCampaign, Request};
+use ledger_domain::record::Sender;
+use ledger_domain::simulate::Whim;
+use ledger_store::{Caller, Ledger, Settings, Shelf, Shelved, Submission};
+use serde_json::{Value, json};
+
+fn open(folder: &tempfile::TempDir) -> Ledger {
+    Ledger::open(Settings::new(folder.path())).unwrap()
+}
+
+fn acre() -> NewCampaign {
+    NewCampaign::new("Acre", "open-table", &["ann", "bo"])
+}
+
+fn from(who: &str, command: Value) -> Submission {
+    Submission {
+        request: Request::new(Sender::new(who), command),
+        expected_seq: None,
+        idempotency: None,
+        dry_run: false,
+    }
+}
+
+#[tokio::test]
+async fn every_snapshot_and_every_state_read_back_equals_replay_from_nothing() {
+    for seed in 0..3 {
+        let (folder, mut whim) = (tempfile::tempdir().unwrap(), Whim::new(seed));
+        let ledger = open(&folder);
+        let folio = ledger.create(acre()).await.unwrap().folio;
+        let mut heads = Vec::new();
+        for _ in 0..150 {
+            let (head, seat) = (folio.head(), *whim.among(&["ann", "bo"]).unwrap());
+            let seq = head.seq().saturating_sub(whim.below(20).into());
+            let submission = match whim.below(12) {
+                0 => from("moderator", json!({"type": "strike", "seq": seq, "reason": "x"})),
+                1 => from("moderator", json!({"type": "rewind", "to": seq, "reason": "x"})),
+                _ => from(seat, head.automatic(&seat.into(), &mut whim).unwrap()),
+            };
+            heads.extend(ledger.submit(&folio, submission).await.ok().map(|_| folio.head()));
+        }
+        ledger.close();
+        drop((ledger, folio));
+
+        let ledger = open(&folder);
+        let folio = ledger.campaign("acre").await.unwrap();
+        let entries = folio.history().entries(1..=folio.head().seq()).unwrap();
+        assert_eq!(folio.head().snapshot(), heads[heads.len() - 1].snapshot(), "seed {seed}");
+        let mut snapshots = 0;
+        for head in &heads {
+            assert_eq!(
+                Campaign::replay(folio.history(), head.seq()).unwrap().snapshot(),
+                head.snapshot(),
+                "seed {seed}"
+            );
+            let nearest = folio.history().checkpoint(head.seq()).unwrap();
+            if nearest.seq() == head.seq() {
+                assert_eq!(
+                    nearest.snapshot(),
+                    Chronicle::replay(entries[..head.seq() as usize].to_vec()).unwrap().snapshot(),
+                    "seed {seed}"
+                );
+                snapshots += 1;
+            }
+        }
+        assert!(snapshots >= 2, "seed {seed}");
+    }
+}
+
+#[tokio::test]
+async fn a_caller_who_goes_away_mid_commit_does_not_fork_the_chain() {
+    let folder = tempfile::tempdir().unwrap();
+    let ledger = open(&folder);
+    let folio = ledger.create(acre()).await.unwrap().folio;
+    let roll = || ledger.submit(&folio, from("ann", json!({"type": "roll", "dice": "1d6"})));
+    for _ in 0..10 {
+        _ = std::pin::pin!(roll()).poll(&mut Context::from_waker(Waker::noop()));
+        roll().await.unwrap();
+    }
+    let entries = folio.history().entries(1..=folio.head().seq()).unwrap();
+    assert!(entries.len() > 11 && entries.windows(2).all(|pair| pair[1].prev == pair[0].hash));
+}
+
+#[tokio::test]
+async fn a_change_that_is_dropped_writes_nothing() {
+    let (folder, shelf) = (tempfile::tempdir().unwrap(), Shelf("notes"));
+    let ledger = open(&folder);
+    let folio = ledger.create(acre()).await.unwrap().folio;
+    for keep in [false, true] {
+        let mut change = ledger.change(&folio).await;
+        change.decide(&from("ann", json!({"type": "roll", "dice": "1d6"})).request, Some("roll 1d6")).await.unwrap();
+        change
+            .decide(&from("moderator", json!({"type": "strike", "seq": 2, "reason": "x"})).request, None)
+            .await
+            .unwrap();
+        change.shelved.put(shelf, "key", &1);
+        if keep {
+            change.commit().await.unwrap()
+        } else {
+            drop(change)
+        }
+        let stored = (folio.head().seq(), folio.source(2).unwrap(), ledger.shelved(shelf, "key").unwrap());
+        assert_eq!(stored, if keep { (3, Some("roll 1d6".into()), Some(1)) } else { (1, None, None) });
+    }
+}
+
+#[tokio::test]
+async fn a_value_of_any_size_is_read_back_whole_after_it_is_replaced() {
+    let (folder, shelf) = (tempfile::tempdir().unwrap(), Shelf("notes"));
+    let ledger = open(&folder);
+    for size in [0, 200_000, 32 << 10, (32 << 10) + 1, 3] {
+        let (mut writes, bytes) = (Shelved::default(), (0..size).map(|index| (index % 251) as u8).collect::<Vec<u8>>());
+        writes.put_bytes(shelf, "key", bytes.clone());
+        ledger.shelve(writes).await.unwrap();
+        assert!(ledger.shelved_bytes(shelf, "key").unwrap() == Some(bytes), "{size}");
+    }
+}
+
+#[test]
+fn the_first_start_makes_an_admin_token_and_later_starts_keep_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let token = std::fs::read_to_string(open(&folder).admin_token_path()).unwrap();
+    let ledger = open(&folder);
+    assert!(matches!(ledger.authenticate(token.trim()), Some(Caller::Admin)) && ledger.authenticate("").is_none());
+}
