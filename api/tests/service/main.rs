@@ -1,9 +1,9 @@
 //! The real binary, on loopback and a temporary folder, used as its clients use it.
 
 mod access;
-mod stream;
 mod audit;
 mod commands;
 mod durability;
 mod reading;
+mod stream;
 mod support;
