@@ -10,6 +10,7 @@ mod strongholds;
 #[cfg(test)]
 mod tests;
 mod turn;
+mod warlords_of_europe;
 
 use std::sync::LazyLock;
 
@@ -28,6 +29,7 @@ pub static RULEBOOKS: LazyLock<Vec<Rulebook>> = LazyLock::new(|| {
     vec![
         // In the order in which they are listed to users.
         Rulebook::of::<open_table::OpenTable>(),
+        Rulebook::of::<warlords_of_europe::WarlordsOfEurope>(),
         Rulebook::of::<strongholds::Strongholds>(),
         Rulebook::of::<napoleonic::Napoleonic>(),
     ]

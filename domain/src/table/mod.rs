@@ -52,7 +52,7 @@ pub(crate) fn foremost<R: Ord>(seats: &[SeatId], rank: impl Fn(&SeatId) -> R) ->
 #[expect(dead_code, reason = "utoipa cannot describe a map of options without a named type for them")]
 struct AttributeOrNull(Option<Attribute>);
 
-fn one() -> u32 {
+pub(crate) fn one() -> u32 {
     1
 }
 

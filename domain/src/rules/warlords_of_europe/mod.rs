@@ -1,0 +1,157 @@
+//! Warlords of Europe: two to four players fight for castles, round after round.
+//!
+//! Rules are cited as `WE-12`, and the procedures that we supplied as `WE-G6`; `docs/games/warlords-of-europe.md` lists
+//! them. In the order of play:
+//!
+//! | Rules | File |
+//! |---|---|
+//! | WE-1 to 5 | `setup` |
+//! | WE-6, 7, 11, 34, 35 | `flow`, with `filing` for orders sent early |
+//! | WE-8 to 10, 33 | `movement` |
+//! | WE-12 to 24 | `battle`, `casualties` |
+//! | WE-25 to 27 | `prisoners` |
+//! | WE-28 to 32, 61 | `capture` |
+//! | WE-36 to 38, 59 | `cards` |
+//! | WE-39, 40, 60 | `victory` |
+//! | WE-41 to 45 | `income` |
+//! | WE-46 to 56 | `muster`, `placing` |
+//! | WE-57, 58 | `initiative` |
+
+mod actions;
+mod automatic;
+mod battle;
+mod board;
+mod capture;
+mod cards;
+mod casualties;
+mod command;
+mod event;
+mod filing;
+mod flow;
+mod income;
+mod initiative;
+mod movement;
+mod muster;
+mod placing;
+mod prisoners;
+mod questions;
+mod readings;
+mod scenario;
+mod sentences;
+mod setup;
+mod standing;
+mod state;
+#[cfg(test)]
+mod tests;
+mod units;
+mod victory;
+
+use command::Command;
+use event::Event;
+use state::{Phase, Private, State};
+
+use super::{About, Action, Names, Position, Privates, Ruleset, Turn};
+use crate::input::Faults;
+use crate::simulate::Whim;
+use crate::table::Scenario;
+use crate::{SeatId, Verdict};
+
+pub(crate) struct WarlordsOfEurope;
+
+/// The game while a command is decided.
+type Play<'a> = Turn<'a, WarlordsOfEurope>;
+/// The game as it stands, for reading.
+type Board<'a> = Position<'a, WarlordsOfEurope>;
+
+impl Ruleset for WarlordsOfEurope {
+    const ABOUT: About = About {
+        id: "warlords-of-europe",
+        name: "Warlords of Europe",
+        credit: "A game by Conquest Gaming, played here from S R McDougall's rules summary (v1.1, 2010). The starter \
+                 map, hit numbers, unit prices, counter mix and cards are ours and not the publisher's.",
+        version: 1,
+        players: 2..=4,
+        late_seats: false,
+        scenarios: &[("five-kingdoms", include_str!("starter.toml"))],
+        revealing: &["recruits_placed"],
+    };
+
+    type Rules = scenario::Rules;
+    type Readings = readings::Readings;
+    type Command = Command;
+    type Event = Event;
+    type State = State;
+    type Private = Private;
+
+    fn check(scenario: &Scenario, rules: &Self::Rules, seats: &[SeatId], faults: &mut Faults) {
+        rules.check(scenario, seats.len(), faults);
+    }
+
+    fn set_up(turn: &mut Play) -> Verdict {
+        setup::begin(turn)
+    }
+
+    fn decide(turn: &mut Play, seat: &SeatId, command: Command) -> Verdict {
+        use Command as C;
+        victory::check_still_in(&turn.position(), seat)?;
+        match command {
+            C::ChooseKingdom { kingdom } => setup::choose_kingdom(turn, seat, &kingdom),
+            C::PlaceStart { castle, warlord } => setup::place_start(turn, seat, &castle, &warlord),
+            C::Deploy { units } => setup::deploy(turn, seat, &units),
+            C::Play { card, target } => cards::play(turn, seat, &card, target),
+            C::Attack(march) => movement::attack(turn, seat, march),
+            C::Fight { fief, cards, orders } => battle::order(turn, seat, fief, &cards, orders),
+            C::Reinforce { ref units } if turn.position().may_reinforce(seat) => capture::reinforce(turn, seat, units),
+            C::Reinforce { .. } => filing::file(turn, seat, command),
+            C::Reserve(march) => movement::reserve(turn, seat, march),
+            C::EndTurn {} => flow::check_turn(&turn.position(), seat).and_then(|()| flow::end_turn(turn, seat)),
+            C::Tax { .. } => filing::send(turn, seat, Phase::Income, command),
+            C::Muster(_) => filing::send(turn, seat, Phase::Buying, command),
+            C::Initiative { .. } => filing::send(turn, seat, Phase::Initiative, command),
+            C::BuyMerchant {} | C::SkipMerchant {} => filing::send(turn, seat, Phase::Merchant, command),
+            C::Release { prisoner } => prisoners::release(turn, seat, &prisoner),
+            C::Give { player, gold } => prisoners::pay_ransom(turn, seat, &player, gold),
+            C::Resign {} => victory::resign(turn, seat),
+            C::Standing { fief, reset, orders } => standing::set(turn, seat, fief, reset, orders),
+            C::Defend { .. }
+            | C::Lose { .. }
+            | C::Retreat { .. }
+            | C::FightOn {}
+            | C::ChooseCastle { .. }
+            | C::Vassalise {}
+            | C::Spare {}
+            | C::Obey {}
+            | C::Ignore {}
+            | C::ChoosePosition { .. } => questions::reply(turn, seat, command),
+        }
+    }
+
+    fn advance(turn: &mut Play) -> Verdict {
+        flow::advance(turn)
+    }
+
+    fn absent(turn: &mut Play, seat: &SeatId) -> Verdict {
+        flow::absent(turn, seat)
+    }
+
+    fn apply(state: &mut State, private: &mut Privates<Private>, event: &Event) {
+        state.apply(private, event);
+    }
+
+    /// Whatever may be filed early, or holds standing orders. Its results are told in public when it takes effect.
+    fn is_secret(command: &Command) -> bool {
+        command.filed_for().is_some() || matches!(command, Command::Standing { .. } | Command::Fight { .. })
+    }
+
+    fn actions(board: &Board, seat: &SeatId, private: &Private) -> Vec<Action> {
+        actions::list(board, seat, private)
+    }
+
+    fn automatic(board: &Board, seat: &SeatId, private: &Private, whim: &mut Whim) -> Option<Command> {
+        automatic::choose(board, seat, private, whim)
+    }
+
+    fn sentence(event: &Event, names: &Names) -> Option<String> {
+        sentences::of(event, names)
+    }
+}

@@ -1,0 +1,93 @@
+//! The places where the rule text can be read in more than one way. The first value of each is the default.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Readings {
+    /// `best_only`: a kingdom pays its whole-kingdom bonus or its majority bonus. `cumulative`: the two add up.
+    pub castle_bonus: CastleBonus,
+    /// `one_gold`: a mercenary costs 1 gold a round to keep. `full_cost`: it costs as much as hiring it did.
+    pub mercenary_upkeep: MercenaryUpkeep,
+    /// `every_round`: each battle round opens with the archers. `first_round`: after the first, they roll in melee.
+    pub archer_fire: ArcherFire,
+    /// `normal`: reserves move as far as attackers do. `unlimited`: any distance through friendly fiefs.
+    pub reserve_move: ReserveMove,
+    /// `true`: a warlord counts towards a mountain's limit, and may be bought on taking a castle. `false`: neither.
+    pub warlord_is_soldier: bool,
+    /// A castle may be started in a kingdom where, with `none_owned`, the builder owns none; with `none_present`, there
+    /// is none at all; with `once_per_game`, the builder has never built or started with one.
+    pub castle_build_limit: CastleBuildLimit,
+    /// `exempt`: a whole kingdom's spearmen ignore the limit of one new unit in a fief. `limited`: they count towards
+    /// it, and any without room are lost.
+    pub bonus_spearmen: BonusSpearmen,
+    /// `continuous`: a claim to victory ends the moment it is untrue. `checks_only`: only if it is untrue when victory
+    /// is checked.
+    pub victory_hold: VictoryHold,
+}
+
+impl Default for Readings {
+    fn default() -> Self {
+        Readings {
+            castle_bonus: CastleBonus::BestOnly,
+            mercenary_upkeep: MercenaryUpkeep::OneGold,
+            archer_fire: ArcherFire::EveryRound,
+            reserve_move: ReserveMove::Normal,
+            warlord_is_soldier: true,
+            castle_build_limit: CastleBuildLimit::NoneOwned,
+            bonus_spearmen: BonusSpearmen::Exempt,
+            victory_hold: VictoryHold::Continuous,
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum CastleBonus {
+    BestOnly,
+    Cumulative,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum MercenaryUpkeep {
+    OneGold,
+    FullCost,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum ArcherFire {
+    EveryRound,
+    FirstRound,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum ReserveMove {
+    Normal,
+    Unlimited,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum CastleBuildLimit {
+    NoneOwned,
+    NonePresent,
+    OncePerGame,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum BonusSpearmen {
+    Exempt,
+    Limited,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum VictoryHold {
+    Continuous,
+    ChecksOnly,
+}
