@@ -116,6 +116,8 @@ impl Findings {
                 let hidden = count(self.hidden, "secret is", "secrets are");
                 format!("{hidden} hidden in this copy. They cannot be changed later, but the secret dice, the cards and the rules can be checked only in a moderator's export, or in anyone's once the game has ended.")
             }),
+            (self.rules_run && self.hidden > 0)
+                .then(|| "That what is still hidden after the game's end is only private messages.".into()),
             self.receipts.is_empty().then(|| "That the host has not rewritten history and signed it again. Give --receipt with a receipt that you kept.".into()),
             (!self.key_pinned).then(|| format!("That the key is your host's. Compare it, or give it with --key: {}", self.key)),
             (self.without_luck > 0).then(|| {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::SHAPES;
 use crate::Verdict;
 use crate::chance::Chains;
-use crate::record::{Digest, Entry, RecordEvent, Seat};
+use crate::record::{Digest, Entry, Item, RecordEvent, Seat};
 use crate::rulings::{Docket, Ruling};
 use crate::table::{PieceNames, TableEvent};
 
@@ -34,10 +34,11 @@ pub(crate) struct Minutes {
 }
 
 /// Whether an entry is part of the game, and so can be voided and played again. Of rulings, only `reinterpret` is.
+/// In an ended campaign's export, an entry of which nothing shows is a private message.
 pub(crate) fn is_play(entry: &Entry) -> bool {
     let is_chance = |kind: &str| matches!(kind, "chance" | "committed" | "supplied" | "kept" | "blank");
-    entry.has_event("option_set")
-        || entry.events.iter().all(|event| is_chance(event.kind()) || !SHAPES.record_event.has(event.kind()))
+    let is_games = |event: &Item| is_chance(event.kind()) || !SHAPES.record_event.has(event.kind());
+    entry.has_event("option_set") || entry.events.iter().all(is_games) && !entry.items().all(Item::is_hidden)
 }
 
 impl Minutes {

@@ -73,9 +73,10 @@ fn after_the_end_a_player_can_check_everything_despite_private_messages() {
     let mut game = played();
     game.play("ann", json!({"type": "say", "text": "psst", "to": ["bo"]}));
     game.play("bo", json!({"type": "draw", "deck": "spells"}));
+    game.rule(json!({"type": "strike", "seq": 10}));
     game.play("moderator", json!({"type": "end", "winners": []}));
     let findings = audit(&game.export("cy")).unwrap();
-    assert_eq!((findings.hidden, findings.cards, findings.rules_run), (2, 3, true));
+    assert_eq!((findings.hidden, findings.cards, findings.rules_run, findings.differences), (2, 3, true, vec![]));
 }
 
 #[test]
