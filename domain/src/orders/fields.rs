@@ -98,6 +98,7 @@ impl Parser<'_> {
             let later = [&flattened(&parts[index + 1..]), later].concat();
             match part {
                 Part::Word(word) if self.eat_word(&[&key(word)]) || word == "to" && self.eat(Kind::Arrow) => {}
+                Part::Word(word) if !outer.at_comma && self.comma_and_word(word).is_some() => {}
                 Part::Word(word) => return self.miss(Why::Wanted(format!("`{word}`"))),
                 Part::Fixed(field, value) => filling.set(filling.object.field(field)?, value.clone()),
                 Part::Slot(field) => self.slot(filling.object.field(field)?, &later, filling, outer)?,
@@ -110,6 +111,11 @@ impl Parser<'_> {
             }
         }
         Some(())
+    }
+
+    /// A comma may set off the next part of a form: `buy 2 cards, castle at Paris`.
+    fn comma_and_word(&mut self, word: &str) -> Option<()> {
+        self.attempt(|parser| (parser.eat(Kind::Comma) && parser.eat_word(&[&key(word)])).then_some(()))
     }
 
     fn slot(&mut self, field: &Field, later: &[&Part], filling: &mut Filling, outer: &Bounds) -> Option<()> {
