@@ -1,6 +1,7 @@
 //! The games. A ruleset implements [`Ruleset`] in a folder of its own, and is named in [`RULEBOOKS`].
 
 mod action;
+mod joan_of_arc;
 mod napoleonic;
 mod open_table;
 mod rulebook;
@@ -30,6 +31,7 @@ pub static RULEBOOKS: LazyLock<Vec<Rulebook>> = LazyLock::new(|| {
         // In the order in which they are listed to users.
         Rulebook::of::<open_table::OpenTable>(),
         Rulebook::of::<warlords_of_europe::WarlordsOfEurope>(),
+        Rulebook::of::<joan_of_arc::JoanOfArc>(),
         Rulebook::of::<strongholds::Strongholds>(),
         Rulebook::of::<napoleonic::Napoleonic>(),
     ]
