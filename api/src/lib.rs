@@ -5,6 +5,7 @@ mod console;
 pub mod deadlines;
 mod http;
 pub mod mail;
+pub mod orders;
 pub mod retry;
 mod service;
 mod streams;

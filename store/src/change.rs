@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, PoisonError};
 
 use chrono::SecondsFormat;
-use ledger_domain::campaign::{Campaign, Decision, History, Host, Request, SHAPES};
+use ledger_domain::campaign::{Campaign, Decision, History, Host, Request, SHAPES, Status};
 use ledger_domain::record::{Digest, Entry};
 use ledger_domain::{Rejection, SeatId, Verdict};
 use tokio::sync::OwnedMutexGuard;
@@ -68,6 +68,30 @@ impl History for Pending {
 
     fn checkpoint(&self, seq: u64) -> Verdict<Campaign> {
         if seq == self.campaign.seq() { Ok(Campaign::clone(&self.campaign)) } else { self.folio.log.checkpoint(seq) }
+    }
+}
+
+impl Pending {
+    fn keep(&mut self, decision: &Decision) {
+        self.entries.extend(decision.entries.iter().cloned());
+        self.campaign = Arc::new(decision.campaign.clone());
+    }
+}
+
+/// Previews of several commands, each on the game as those before it would leave it. It writes nothing.
+pub struct Rehearsal {
+    ledger: Ledger,
+    pending: Arc<Pending>,
+}
+
+impl Rehearsal {
+    /// A preview that stops short, or that ends the game and so would open its secrets, is not built on.
+    pub async fn decide(&mut self, request: &Request) -> Result<Decision, Error> {
+        let decision = self.ledger.decide(self.pending.clone(), request, false).await?;
+        if decision.stopped.is_none() && decision.campaign.status() != Status::Ended {
+            Arc::make_mut(&mut self.pending).keep(&decision);
+        }
+        Ok(decision)
     }
 }
 
@@ -136,6 +160,11 @@ impl Change {
         &*self.pending
     }
 
+    /// Begins previews from what has been decided so far.
+    pub fn rehearsal(&self) -> Rehearsal {
+        Rehearsal { ledger: self.ledger.clone(), pending: self.pending.clone() }
+    }
+
     /// Decides a command and adds its entries to the change. Show nobody the result before the commit: whoever saw a
     /// die that was then not recorded would know the next one. `source` is the text that the command was read from.
     pub async fn decide(&mut self, request: &Request, source: Option<&str>) -> Result<Decision, Error> {
@@ -147,9 +176,7 @@ impl Change {
     }
 
     pub(crate) fn keep(&mut self, decision: &Decision) {
-        let pending = Arc::make_mut(&mut self.pending);
-        pending.entries.extend(decision.entries.iter().cloned());
-        pending.campaign = Arc::new(decision.campaign.clone());
+        Arc::make_mut(&mut self.pending).keep(decision);
         for seat in decision.campaign.seats().iter().skip(self.row.contacts.len()) {
             Arc::make_mut(&mut self.row).contacts.entry(seat.id.clone()).or_insert_with(|| Contact::new(None));
         }

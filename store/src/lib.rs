@@ -18,7 +18,7 @@ mod submit;
 mod tokens;
 mod writer;
 
-pub use change::{Change, Commit, Watcher};
+pub use change::{Change, Commit, Rehearsal, Watcher};
 pub use error::{Error, OpenError};
 pub use export_file::ExportFile;
 pub use folder::FORMAT;

@@ -95,6 +95,11 @@ impl Ledger {
 }
 
 impl Change {
+    /// Refuses to go on unless `seq`, if given, is the last entry.
+    pub fn expect(&self, seq: Option<u64>) -> Verdict {
+        check_expected(self.campaign(), seq)
+    }
+
     /// The answer that this key has had, if any. The same key with another body is refused.
     pub fn first_answer(&self, idempotency: Idempotency) -> Result<Option<Vec<u8>>, Error> {
         let Some(stored) = self.read(&keys::idempotency(self.number(), &idempotency.key))? else { return Ok(None) };

@@ -4,6 +4,7 @@ mod access;
 mod audit;
 mod commands;
 mod durability;
+mod orders;
 mod reading;
 mod stream;
 mod support;

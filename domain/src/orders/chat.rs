@@ -11,6 +11,8 @@ use crate::chance::Dice;
 use crate::input::hint::{nearest, shortened};
 
 pub const ECHO_MARK: &str = "| ";
+/// All that some mail program takes for the end of a line.
+pub(crate) const LINE_BREAKS: [char; 7] = ['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
 /// With the mark and a quoting `> `, a line stays under the 72 characters at which mail programs wrap.
 const ECHO_WIDTH: usize = 66;
 /// How many words may come before an order in a line that looks like one: "I would like to roll 2d6".
@@ -18,8 +20,7 @@ const MAX_LEADING_WORDS: usize = 5;
 
 /// Text for our own mail, as lines that mail mode never reads as orders. Each ends with a line break.
 pub fn echo(text: &str) -> String {
-    let lines =
-        text.trim_end().split(['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}']).flat_map(wrapped);
+    let lines = text.trim_end().split(LINE_BREAKS).flat_map(wrapped);
     lines.map(|line| format!("{}\n", format!("{ECHO_MARK}{line}").trim_end())).collect()
 }
 

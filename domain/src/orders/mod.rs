@@ -17,6 +17,7 @@ mod tokens;
 mod values;
 mod vocabulary;
 
+pub(crate) use chat::LINE_BREAKS;
 pub use chat::{ECHO_MARK, echo};
 pub(crate) use grammar::Grammar;
 pub use help::Usage;

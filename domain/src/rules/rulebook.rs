@@ -11,6 +11,7 @@ use super::{About, Action, Names, Position, Privates, Ruleset, Turn};
 use crate::campaign::{Game, Setup};
 use crate::input::{Faults, Shape};
 use crate::orders::Grammar;
+use crate::picture::Battlefield;
 use crate::record::{Item, Reader};
 use crate::simulate::Whim;
 use crate::table::{Desk, Options, Scenario, Table, TableCommand, TableEvent, is_default};
@@ -93,6 +94,8 @@ pub(crate) trait AnyRuleset: Send + Sync {
     fn automatic(&self, setup: &Setup, seen: &Game, seat: &SeatId, whim: &mut Whim) -> Option<Value>;
     fn sentence(&self, event: &Item, names: &Names) -> Option<String>;
     fn is_worth_telling(&self, event: &TableEvent) -> bool;
+    fn position_lines(&self, setup: &Setup, seen: &Game, reader: &Reader, names: &Names) -> Vec<String>;
+    fn battlefield(&self, setup: &Setup, seen: &Game, names: &Names) -> Option<Battlefield>;
     fn order_forms(&self) -> &'static [&'static str];
     /// A command as the ruleset itself would write it.
     fn normal(&self, shape: &Shape, command: &Value) -> Verdict<Value>;
@@ -220,6 +223,16 @@ impl<R: Ruleset> AnyRuleset for Of<R> {
 
     fn is_worth_telling(&self, event: &TableEvent) -> bool {
         R::is_worth_telling(event)
+    }
+
+    fn position_lines(&self, setup: &Setup, seen: &Game, reader: &Reader, names: &Names) -> Vec<String> {
+        let seat = if let Reader::Seat(seat) = reader { Some(seat) } else { None };
+        let private = seat.map(|seat| Typed::<R>::of(&seen.own).private_of(seat));
+        R::position_lines(&position(setup, seen), seat.zip(private.as_ref()), names)
+    }
+
+    fn battlefield(&self, setup: &Setup, seen: &Game, names: &Names) -> Option<Battlefield> {
+        R::battlefield(&position(setup, seen), names)
     }
 
     fn order_forms(&self) -> &'static [&'static str] {

@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 
 use super::{Action, Turn};
 use crate::input::Faults;
+use crate::picture::Battlefield;
 use crate::record::Seat;
 use crate::simulate::Whim;
 use crate::table::{Map, Scenario, Table, TableCommand, TableEvent};
@@ -107,6 +108,22 @@ pub trait Ruleset: Sized + 'static {
     /// overrides are always told.
     fn is_worth_telling(_event: &TableEvent) -> bool {
         true
+    }
+
+    /// Plain lines for a report about what the table does not show, such as a battle in progress. `position` holds
+    /// only what the report's reader may see, and `own` is that reader's seat, if they have one.
+    fn position_lines(
+        _position: &Position<Self>,
+        _own: Option<(&SeatId, &Self::Private)>,
+        _names: &Names,
+    ) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The battle in progress, for a game that fights them on a field of their own. `position` holds only what the
+    /// picture's reader may see.
+    fn battlefield(_position: &Position<Self>, _names: &Names) -> Option<Battlefield> {
+        None
     }
 
     /// Judges a table command. Unless a ruleset says otherwise, all but `roll` are the moderator's overrides.

@@ -98,6 +98,10 @@ impl Docket {
         !self.pausing.is_empty()
     }
 
+    pub fn open_disputes(&self) -> impl Iterator<Item = &Dispute> {
+        self.disputes.values().filter(|dispute| dispute.status == DisputeStatus::Open)
+    }
+
     pub(super) fn dispute(&self, id: u64) -> Verdict<&Dispute> {
         let detail = || format!("there is no dispute {id}; a dispute's id is the `seq` of the entry that raised it");
         self.disputes.get(&id).ok_or_else(|| Rejection::missing("unknown_dispute", detail()))

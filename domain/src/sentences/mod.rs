@@ -10,6 +10,7 @@ use crate::campaign::{Campaign, SHAPES};
 use crate::record::{Entry, Sender};
 use crate::rules::Names;
 use crate::table::TableEvent;
+pub(crate) use table::setting;
 
 /// One entry that is being put into words.
 struct Telling<'a> {

@@ -208,11 +208,7 @@ impl Telling<'_> {
                     value.as_str().map_or_else(|| value.to_string(), String::from)
                 )
             }
-            E::Ended { winners } => match &winners[..] {
-                [] => "The game is over, with no winner.".into(),
-                [winner] => format!("The game is over: {} won.", names.seat(winner)),
-                _ => format!("The game is over: {} share the victory.", names.seats(winners)),
-            },
+            E::Ended { winners } => names.ending(winners),
             _ => return None,
         })
     }
@@ -221,6 +217,16 @@ impl Telling<'_> {
     fn subject(&self, id: &Id) -> String {
         let is_acted_for = self.by_hand && self.entry.for_seat.as_ref() == Some(id);
         if is_acted_for { self.sender.clone() } else { capitalised(&holder(&self.names, id)) }
+    }
+}
+
+impl Names<'_> {
+    pub(crate) fn ending(&self, winners: &[Id]) -> String {
+        match winners {
+            [] => "The game is over, with no winner.".into(),
+            [winner] => format!("The game is over: {} won.", self.seat(winner)),
+            _ => format!("The game is over: {} share the victory.", self.seats(winners)),
+        }
     }
 }
 
@@ -268,7 +274,7 @@ fn changed(attributes: &BTreeMap<Id, Option<Attribute>>) -> impl Iterator<Item =
     })
 }
 
-fn setting(name: &str, value: &Attribute) -> String {
+pub(crate) fn setting(name: &str, value: &Attribute) -> String {
     match value {
         Attribute::Truth(truth) => format!("{}: {}", words(name), if *truth { "yes" } else { "no" }),
         _ => format!("{} {value}", words(name)),

@@ -1,0 +1,151 @@
+//! Carries out an order text. The `/orders` route, mail and the console all come through [`run`].
+
+mod outcome;
+
+use ledger_domain::campaign::{Campaign, Decision, Request};
+use ledger_domain::orders::{Ask, Language, Mode, Order, Script, echo};
+use ledger_domain::record::{Reader, Sender};
+use ledger_domain::{Grounds, Rejection};
+use ledger_store::{Change, Error, Ledger, Rehearsal};
+
+pub use outcome::{Fate, OrderOutcome, OrderProblem, Outcome};
+
+/// Who sends a text, and how it is to be taken.
+pub struct Sending {
+    pub sender: Sender,
+    /// Whom the answer is for.
+    pub reader: Reader,
+    pub mode: Mode,
+    /// Mixed into every die that the text rolls.
+    pub luck: String,
+    /// Every order is only checked, and the outcome's `entries` are previews.
+    pub dry_run: bool,
+    /// A sentence about the deadline, for the answer to `status`.
+    pub deadline: Option<String>,
+}
+
+impl Sending {
+    pub fn new(sender: Sender, mode: Mode) -> Sending {
+        let reader = own_eyes(&sender);
+        Sending { sender, reader, mode, luck: String::new(), dry_run: false, deadline: None }
+    }
+}
+
+fn own_eyes(sender: &Sender) -> Reader {
+    if sender.moderates() { Reader::Moderator } else { Reader::Seat(sender.actor.clone()) }
+}
+
+/// Adds a text's orders to `change`, each with its own lines as its source. If any is malformed, none runs. Otherwise
+/// they run in turn, up to the first that is refused.
+///
+/// The caller commits the change, and only then shows the outcome to anyone. After an error, it drops the change.
+pub async fn run(ledger: &Ledger, change: &mut Change, text: &str, sending: &Sending) -> Result<Outcome, Error> {
+    let before = change.campaign().clone();
+    let language = before.language(&own_eyes(&sending.sender));
+    let Script { orders, problems, doubts, ignored } = language.read(text, sending.mode)?;
+    let is_malformed = !problems.is_empty();
+    let malformed = problems.into_iter().map(|remark| OrderProblem::about(remark, "malformed_order"));
+    let problems = malformed.chain(doubts.into_iter().map(|remark| OrderProblem::about(remark, "not_run"))).collect();
+    let outcome = Outcome { problems, ignored, ..Outcome::default() };
+    let mut running =
+        Running { change, sending, outcome, has_stopped: is_malformed, rehearsal: None, unforeseen: None };
+    for order in &orders {
+        let done = running.carry_out(order, &language).await?;
+        running.outcome.orders.push(done);
+        tokio::task::yield_now().await;
+    }
+    let Running { change, mut outcome, .. } = running;
+    answer_questions(&orders, &mut outcome, change, &language, sending)?;
+    outcome.problems.sort_by_key(|problem| problem.line);
+    outcome.receipt = (change.campaign().seq() > before.seq()).then(|| ledger.receipt(change.campaign()));
+    Ok(outcome)
+}
+
+struct Running<'a> {
+    change: &'a mut Change,
+    sending: &'a Sending,
+    outcome: Outcome,
+    has_stopped: bool,
+    /// The game as the checks since the last real order would leave it.
+    rehearsal: Option<Rehearsal>,
+    /// The line of a check whose result could not be foreseen.
+    unforeseen: Option<usize>,
+}
+
+impl Running<'_> {
+    async fn carry_out(&mut self, order: &Order, language: &Language<'_>) -> Result<OrderOutcome, Error> {
+        let mut done = OrderOutcome::new(order, language);
+        let Ask::Command { command, for_seat, check } = &order.ask else { return Ok(done) };
+        if self.has_stopped {
+            return Ok(done);
+        }
+        let Sending { sender, reader, luck, dry_run, .. } = self.sending;
+        let sender = Sender { for_seat: for_seat.clone().filter(|seat| *seat != sender.actor), ..sender.clone() };
+        let request = Request { luck: luck.clone(), reader: reader.clone(), ..Request::new(sender, command.clone()) };
+        let is_check = *check || *dry_run;
+        let decided = if is_check {
+            self.rehearsal.get_or_insert_with(|| self.change.rehearsal()).decide(&request).await
+        } else {
+            (self.rehearsal, self.unforeseen) = (None, None);
+            self.change.decide(&request, Some(&order.text)).await
+        };
+        match decided {
+            Ok(decision) => self.note(decision, is_check, &mut done),
+            Err(Error::Rejected(refusal)) if refusal.grounds != Grounds::Damaged => {
+                self.outcome.problems.push(OrderProblem::refusal(order.line, &self.qualified(refusal)));
+                (done.fate, self.has_stopped) = (Fate::Refused, *dry_run || !*check);
+            }
+            Err(error) => return Err(error),
+        }
+        Ok(done)
+    }
+
+    /// A check shows no more than its reader may see in the real campaign.
+    fn note(&mut self, decision: Decision, is_check: bool, done: &mut OrderOutcome) {
+        let campaign: &Campaign = self.change.campaign();
+        let entries: Vec<_> =
+            decision.entries.into_iter().map(|entry| campaign.show(entry, &self.sending.reader)).collect();
+        let told = entries.first().filter(|entry| decision.stopped.is_none() || !entry.events.is_empty());
+        done.sentences = told.map(|entry| campaign.sentences(entry)).unwrap_or_default();
+        done.seq = entries.first().map(|entry| entry.seq).filter(|_| !is_check);
+        (done.fate, done.stopped) = (if is_check { Fate::Checked } else { Fate::Done }, decision.stopped);
+        done.effects = decision.effects;
+        self.unforeseen = self.unforeseen.or(decision.stopped.map(|_| done.line));
+        if !is_check || self.sending.dry_run {
+            self.outcome.entries.extend(entries);
+        }
+    }
+
+    fn qualified(&self, refusal: Rejection) -> Rejection {
+        match self.unforeseen {
+            Some(line) => refusal.introduced(&format!("without the result of line {line}, which cannot be foreseen")),
+            None => refusal,
+        }
+    }
+}
+
+/// `help` and `status` are answered last, whatever became of the orders, and each only once.
+fn answer_questions(
+    orders: &[Order],
+    outcome: &mut Outcome,
+    change: &Change,
+    language: &Language,
+    sending: &Sending,
+) -> Result<(), Error> {
+    let (mut has_status, mut helps) = (false, Vec::new());
+    for (order, done) in orders.iter().zip(&mut outcome.orders) {
+        done.answer = match &order.ask {
+            Ask::Status if !std::mem::replace(&mut has_status, true) => {
+                let (campaign, deadline) = (change.campaign(), sending.deadline.clone());
+                Some(campaign.report(&sending.reader, campaign.seq(), deadline, change.history())?.text())
+            }
+            Ask::Help { topic } => {
+                let help = Some(language.help(topic.as_deref())).filter(|help| !helps.contains(help));
+                helps.extend(help.clone());
+                help.map(|help| echo(&help))
+            }
+            _ => None,
+        };
+    }
+    Ok(())
+}
