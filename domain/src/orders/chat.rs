@@ -71,8 +71,10 @@ impl<'a> Language<'a> {
         let bare = line.trim_matches(|c: char| is_blank(c) || "*_`\"“”".contains(c)).trim_end_matches(['?', '!']);
         let later = bare.match_indices(is_blank).take(MAX_LEADING_WORDS).map(|(at, _)| bare[at..].trim_start());
         let bulleted = Some(without_bullet(line)).filter(|item| *item != line && !is_sign_off(item));
-        let meant =
-            bulleted.filter(|item| Parser::new(self, item).command(&own).is_ok()).map(String::from).or_else(|| {
+        let meant = bulleted
+            .filter(|item| Parser::new(self, item).command_if_any(&own).is_some())
+            .map(String::from)
+            .or_else(|| {
                 let guesses = [bare].into_iter().chain(later).map(String::from).chain(self.respelt(bare));
                 guesses.chain(as_roll(bare)).find(|guess| self.is_plainly_an_order(guess, &own))
             });
@@ -88,7 +90,7 @@ impl<'a> Language<'a> {
     fn is_plainly_an_order(&self, line: &str, verbs: &[&'a Verb]) -> bool {
         let mut parser = Parser::new(self, line);
         parser.wary = true;
-        parser.command(verbs).is_ok_and(|command| {
+        parser.command_if_any(verbs).is_some_and(|command| {
             let mut fields = command.as_object().into_iter().flatten().map(|(field, _)| field.as_str());
             let is_compound = command["type"].as_str().is_some_and(|tag| tag.contains('_'));
             is_compound && command["reason"].is_null()

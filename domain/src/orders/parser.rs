@@ -82,6 +82,11 @@ impl<'a> Parser<'a> {
         self.order(verbs, &Bounds::default()).ok_or_else(|| self.explain())
     }
 
+    /// As [`command`](Self::command), when nobody will be told why it fails.
+    pub fn command_if_any(&mut self, verbs: &[&'a Verb]) -> Option<Value> {
+        self.order(verbs, &Bounds::default())
+    }
+
     fn json(&self, verbs: &[&Verb]) -> Result<Value, String> {
         let command = parse_document(self.rest(), Syntax::Json).map_err(|error| error.to_string())?;
         let verb = verbs.iter().find(|verb| command["type"] == *verb.tag);

@@ -139,7 +139,9 @@ impl Printer<'_> {
                 (Type::Prose, "reason") if is_last => format!("because {}", value.as_str()?),
                 (Type::Prose, "text") if is_last => format!(": {}", value.as_str()?),
                 (Type::Flag, name) if value == true => name.to_owned(),
-                (Type::Integer, name) if is_tally && self.style == Style::Natural => format!("{text} {name}"),
+                (Type::Integer, name) if is_tally && self.style == Style::Natural => {
+                    format!("{text} {name}{}", if in_list || given.is_empty() { "" } else { "," })
+                }
                 (Type::Flag | Type::Prose, name) => format!("{name} {text}"),
                 _ if field.required && std::mem::take(&mut may_be_bare) => text,
                 (_, name) => format!("{name} {text}"),

@@ -99,7 +99,8 @@ impl Campaign {
         history.each(first..=self.seq(), &mut |mut entry| {
             let is_opened = self.is_opened(entry.seq);
             reader.filter(&mut entry, is_opened);
-            let (sentences, voided_by) = (self.sentences(&entry), self.voided_by(entry.seq));
+            // Who was awaited then is of no interest, since the summary says who is now.
+            let (sentences, voided_by) = (self.sentences_without(&entry, "awaited"), self.voided_by(entry.seq));
             happened.push(Happening { seq: entry.seq, at: entry.at, sentences, voided_by, replays: entry.replays });
             Ok(())
         })?;

@@ -25,12 +25,17 @@ struct Telling<'a> {
 impl Campaign {
     /// What happened in an entry that has been filtered for its reader, as [`show`](Self::show) does.
     pub fn sentences(&self, entry: &Entry) -> Vec<String> {
+        self.sentences_without(entry, "")
+    }
+
+    /// Leaves out the events of one type.
+    pub(crate) fn sentences_without(&self, entry: &Entry, left_out: &str) -> Vec<String> {
         let (book, names, kind) = (self.setup.rulebook, self.names(), entry.command.kind());
         let is_own = book.shapes.command.has(kind) && entry.sender().seat().is_some();
         let by_hand = !is_own && kind != "time_out" && SHAPES.table_command.has(kind);
         let telling = Telling { sender: sender(&names, entry), names, entry, by_hand };
         let (mut sentences, mut run) = (Vec::new(), Vec::<TableEvent>::new());
-        for event in entry.events.iter().filter(|event| !matches!(event.kind(), "hidden" | "chance")) {
+        for event in entry.events.iter().filter(|event| !["hidden", "chance", left_out].contains(&event.kind())) {
             if SHAPES.table_event.has(event.kind()) {
                 run.extend(event.parse().ok().filter(|event| by_hand || book.rules.is_worth_telling(event)));
                 continue;

@@ -150,8 +150,7 @@ impl Telling<'_> {
                 let kind = kind.iter().map(|kind| format!("kind {}", words(kind)));
                 let owner = owner.iter().map(|owner| format!("owner {}", names.seat(owner)));
                 let changes = kind.chain(owner).chain(count.map(|count| format!("count {count}")));
-                let changes: Vec<String> = changes.chain(changed(attributes)).collect();
-                (!changes.is_empty()).then(|| format!("{piece} now has {}.", Names::join(changes)))?
+                changed(piece, changes.collect(), attributes)?
             }
             E::SecretsSet { piece, secrets } if secrets.is_empty() => format!("{piece} now has no secrets."),
             E::SecretsSet { piece, secrets } => {
@@ -167,8 +166,7 @@ impl Telling<'_> {
             }
             E::Marked { area, terrain, attributes } => {
                 let terrain = terrain.iter().map(|terrain| format!("terrain {}", words(terrain)));
-                let changes: Vec<String> = terrain.chain(changed(attributes)).collect();
-                (!changes.is_empty()).then(|| format!("{} now has {}.", names.area(area), Names::join(changes)))?
+                changed(names.area(area), terrain.collect(), attributes)?
             }
             E::Adjusted { track, player, by, to, label } => {
                 let whose = player.as_ref().map_or("The shared".into(), |player| format!("{}’s", names.seat(player)));
@@ -267,11 +265,22 @@ fn described(id: &str, piece: &Piece) -> String {
     }
 }
 
-fn changed(attributes: &BTreeMap<Id, Option<Attribute>>) -> impl Iterator<Item = String> {
-    attributes.iter().map(|(name, value)| match value {
-        Some(value) => setting(name, value),
-        None => format!("no {}", words(name)),
-    })
+/// "a1 now has count 2 and morale 3, and is no longer marked routed."
+fn changed(subject: &str, mut values: Vec<String>, attributes: &BTreeMap<Id, Option<Attribute>>) -> Option<String> {
+    let (mut marked, mut unmarked) = (Vec::new(), Vec::new());
+    for (name, value) in attributes {
+        match value {
+            Some(Attribute::Truth(true)) => marked.push(words(name)),
+            Some(Attribute::Truth(false)) | None => unmarked.push(words(name)),
+            Some(value) => values.push(setting(name, value)),
+        }
+    }
+    let clauses = [("now has", values), ("is marked", marked), ("is no longer marked", unmarked)].into_iter();
+    let clauses =
+        clauses.filter(|(_, items)| !items.is_empty()).map(|(verb, items)| format!("{verb} {}", Names::join(items)));
+    Some(clauses.collect::<Vec<_>>().join(", and "))
+        .filter(|text| !text.is_empty())
+        .map(|text| format!("{subject} {text}."))
 }
 
 pub(crate) fn setting(name: &str, value: &Attribute) -> String {

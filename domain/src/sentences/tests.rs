@@ -46,6 +46,8 @@ fn things_are_called_by_their_names() {
         told(game, "ann", json!({"type": "move", "piece": "a1", "to": "orl"}))[1],
         "Ann moved a1 from Paris to Orléans."
     );
+    let change = json!({"type": "change", "piece": "a1", "count": 2, "attributes": {"routed": null, "morale": 3}});
+    assert_eq!(told(game, "ann", change)[1], "a1 now has count 2 and morale 3, and is no longer marked routed.");
     assert_eq!(told(game, "bo", json!({"type": "adjust", "track": "gold", "by": -3}))[0], "Bo’s gold fell by 3 to 7.");
 }
 
