@@ -8,7 +8,7 @@ use super::parser::{Bounds, Parser, Why};
 use super::tokens::{Kind, key};
 
 /// Words that may stand before a value and mean nothing.
-const FILLERS: [&str; 11] = ["a", "an", "the", "at", "in", "into", "on", "to", "with", "as", "my"];
+pub(super) const FILLERS: [&str; 11] = ["a", "an", "the", "at", "in", "into", "on", "to", "with", "as", "my"];
 /// Other words for the names of fields.
 const SYNONYMS: [(&str, &str); 2] = [("because", "reason"), ("secretly", "secret")];
 
@@ -190,7 +190,7 @@ impl Parser<'_> {
         let Some(first) = filling.awaited().next() else {
             let (field, words) = self.field_named(filling, outer)?;
             self.at += words;
-            return matches!(field.takes, Type::Integer).then_some((field, number.into()));
+            return field.takes_number().then_some((field, number.into()));
         };
         let count = filling.object.count().filter(|_| filling.given.is_empty())?;
         let is_counted = first.name == count.name || self.is_at_known(&first.takes);
@@ -236,7 +236,7 @@ impl Parser<'_> {
         self.eat(Kind::Hash).then(|| self.free_text(outer))?.map(|text| (field, text.into()))
     }
 
-    /// A value with no name is for the one optional field that can take it: `draw events 2`.
+    /// A value with no name is for the one optional field that can take most of it: `draw events 2`.
     fn guessed<'o>(&mut self, filling: &Filling<'o>, outer: &Bounds) -> Option<(&'o Field, Value)> {
         let prose = filling.prose();
         if filling.awaited().next().is_some() || self.is_at_end(outer) || prose.is_some_and(|text| text.name == "text")
@@ -254,7 +254,8 @@ impl Parser<'_> {
             self.at = start;
         }
         self.wary = was_wary;
-        let (field, value, end) = fits.pop().filter(|_| fits.is_empty())?;
+        fits.sort_by_key(|(.., end)| *end);
+        let (field, value, end) = fits.pop().filter(|(.., end)| fits.last().is_none_or(|(.., next)| next < end))?;
         self.at = end;
         Some((field, value))
     }

@@ -123,6 +123,16 @@ impl Object {
         self.fields.iter().find(|field| field.name == name)
     }
 
+    /// An object of nothing but optional numbers is a tally, and is written as counts: `2 knights, 1 archer`.
+    fn into_type(self) -> Type {
+        let is_tally = self.fields.iter().all(|field| matches!(field.takes, Type::Integer) && !field.required);
+        if !is_tally || self.fields.len() < 2 || !self.forms.is_empty() {
+            return Type::Object(self);
+        }
+        let kinds = Type::Choice(self.fields.into_iter().map(|field| field.name).collect());
+        Type::Map(Box::new(kinds), Box::new(Type::Integer))
+    }
+
     /// The field that a number in front fills, as in `2 knights`.
     pub fn count(&self) -> Option<&Field> {
         let mut counts = ["count", "number", "quantity"].into_iter().filter_map(|name| self.field(name));
@@ -133,6 +143,11 @@ impl Object {
 impl Field {
     pub fn is_prose(&self) -> bool {
         matches!(self.takes, Type::Prose)
+    }
+
+    pub fn takes_number(&self) -> bool {
+        let is_number = |takes: &Type| matches!(takes, Type::Integer);
+        is_number(&self.takes) || matches!(&self.takes, Type::Either(types) if types.iter().any(is_number))
     }
 
     /// Whether it only says which variant of an enum its object is.
@@ -213,7 +228,7 @@ impl Builder<'_> {
                 let values = if may_be_null { Type::Either(vec![Type::Null, inner(values)]) } else { inner(values) };
                 Type::Map(Box::new(keys), Box::new(values))
             }
-            ("object", _) => Type::Object(self.object(schema, referred.rsplit('.').next().unwrap_or_default(), depth)),
+            ("object", _) => self.object(schema, referred.rsplit('.').next().unwrap_or_default(), depth).into_type(),
             _ => Type::Either(vec![Type::Integer, Type::Flag, Type::Name(self.naming(field))]),
         }
     }

@@ -8,6 +8,7 @@ mod fields;
 mod forms;
 mod grammar;
 mod help;
+mod lists;
 mod parser;
 mod print;
 mod script;

@@ -126,8 +126,6 @@ impl Printer<'_> {
         if let Some(count) = object.count().filter(|count| in_list && may_be_bare && given.contains_key(&count.name)) {
             words.push(given.remove(&count.name)?.to_string());
         }
-        let is_tally = object.fields.len() > 1
-            && object.fields.iter().all(|field| matches!(field.takes, Type::Integer) && !field.required);
         let (prose, others): (Vec<&Field>, Vec<&Field>) = object.fields.iter().partition(|field| field.is_prose());
         for field in others.into_iter().chain(prose) {
             let Some(value) = given.remove(&field.name) else { continue };
@@ -139,9 +137,6 @@ impl Printer<'_> {
                 (Type::Prose, "reason") if is_last => format!("because {}", value.as_str()?),
                 (Type::Prose, "text") if is_last => format!(": {}", value.as_str()?),
                 (Type::Flag, name) if value == true => name.to_owned(),
-                (Type::Integer, name) if is_tally && self.style == Style::Natural => {
-                    format!("{text} {name}{}", if in_list || given.is_empty() { "" } else { "," })
-                }
                 (Type::Flag | Type::Prose, name) => format!("{name} {text}"),
                 _ if field.required && std::mem::take(&mut may_be_bare) => text,
                 (_, name) => format!("{name} {text}"),

@@ -37,7 +37,7 @@ pub(super) struct Token {
 pub(super) fn key(name: &str) -> String {
     let suit = |c| ['♣', '♦', '♥', '♠'].iter().position(|suit| *suit == c).map_or(c, |at| ['c', 'd', 'h', 's'][at]);
     let mut key = fold(&name.chars().map(suit).filter(|c| *c != '\u{fe0f}').collect::<String>());
-    key.retain(|c| c != '\'' && c != '.');
+    key.retain(|c| !matches!(c, '\'' | '.' | '!'));
     if key.is_empty() { name.to_owned() } else { key }
 }
 

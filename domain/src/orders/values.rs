@@ -1,7 +1,8 @@
-//! Reads one value of each type: names, numbers, text, lists, paths and counts.
+//! Reads one value of each type: names, choices, numbers, dice and text.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
+use super::fields::FILLERS;
 use super::grammar::Type;
 use super::parser::{Bounds, MAX_WORDS, Parser, Why};
 use super::tokens::{DOUBLE_QUOTES, Kind, is_blank, key, plain_dashes};
@@ -9,9 +10,7 @@ use super::vocabulary::{Naming, Sort};
 use crate::Grounds;
 use crate::input::hint::{listed, no_such, shortened};
 
-/// `3 sp` in a list stands for three items.
-const MAX_REPEATS: i64 = 200;
-const NOTHING: [&str; 4] = ["none", "nothing", "nobody", "null"];
+pub(super) const NOTHING: [&str; 4] = ["none", "nothing", "nobody", "null"];
 
 impl Parser<'_> {
     /// `noun` is what an error calls the value.
@@ -72,7 +71,7 @@ impl Parser<'_> {
             .collect()
     }
 
-    fn known_name(&self, naming: Naming) -> Option<(Vec<String>, usize)> {
+    pub(super) fn known_name(&self, naming: Naming) -> Option<(Vec<String>, usize)> {
         self.spellings().into_iter().find_map(|(typed, key, words)| {
             let ids = self.language.vocabulary.find(&typed, &key, naming);
             (!ids.is_empty()).then(|| (ids.into_iter().map(|id| id.to_string()).collect(), words))
@@ -96,15 +95,22 @@ impl Parser<'_> {
         ids.pop()
     }
 
-    fn known_choice<'c>(&self, choices: &'c [String]) -> Option<(&'c String, usize)> {
-        self.spellings().into_iter().find_map(|(_, typed, words)| {
-            let spelt = |typed: &str| choices.iter().find(|choice| key(choice) == typed);
-            let other_number = || spelt(typed.strip_suffix('s').unwrap_or(&format!("{typed}s")));
-            spelt(&typed).or_else(other_number).map(|choice| (choice, words))
-        })
+    /// A choice may be plural or singular. After a count it may be shortened, as in `2 sp`.
+    pub(super) fn known_choice<'c>(&self, choices: &'c [String]) -> Option<(&'c String, usize)> {
+        let whole = self.spellings().into_iter().find_map(|(_, typed, words)| {
+            let other = typed.strip_suffix('s').map_or_else(|| format!("{typed}s"), String::from);
+            let spellings = [typed.clone(), other, typed.replace("men", "man")];
+            spellings
+                .iter()
+                .find_map(|typed| choices.iter().find(|choice| key(choice) == *typed))
+                .map(|choice| (choice, words))
+        });
+        let is_counted = self.tokens[..self.at].last().is_some_and(|last| last.text.parse::<u32>().is_ok());
+        let short = self.peek().filter(|_| is_counted && !self.wary && !self.is_at_word(&FILLERS));
+        whole.or_else(|| Some((shortened_choice(&short?.key, choices)?, 1)))
     }
 
-    fn choice(&mut self, choices: &[String], noun: &str) -> Option<Value> {
+    pub(super) fn choice(&mut self, choices: &[String], noun: &str) -> Option<Value> {
         if let Some((choice, words)) = self.known_choice(choices) {
             self.at += words;
             return Some(choice.as_str().into());
@@ -116,7 +122,7 @@ impl Parser<'_> {
     }
 
     /// `3`, `+3`, `- 3`, and `#12` for an entry.
-    fn integer(&mut self, noun: &str) -> Option<Value> {
+    pub(super) fn integer(&mut self, noun: &str) -> Option<Value> {
         let number = self.attempt(|parser| {
             let sign = parser.peek().filter(|token| ["-", "+"].contains(&&*token.text)).map(|token| token.text.clone());
             let is_entry = parser.is_at(Kind::Hash) && parser.rest()[1..].starts_with(|c: char| c.is_ascii_digit());
@@ -129,11 +135,14 @@ impl Parser<'_> {
         number.map(Value::from).or_else(|| self.miss(Why::Wanted(format!("the {noun}, as a whole number"))))
     }
 
-    /// `2`, `2x` or `2 x`, in front of a word.
+    /// `2`, `2x`, `2 x` or `a`, in front of a word.
     pub(super) fn count(&mut self) -> Option<i64> {
         self.attempt(|parser| {
             let digits = parser.peek().filter(|token| token.kind == Kind::Word)?.text.trim_end_matches(['x', '×']);
-            let count = digits.parse::<u32>().ok()?;
+            let is_before_word =
+                parser.tokens.get(parser.at + 1).is_some_and(|next| next.text.starts_with(char::is_alphabetic));
+            let count =
+                if parser.is_at_word(&["a", "an"]) && is_before_word { 1 } else { digits.parse::<u32>().ok()? };
             parser.at += 1;
             parser.eat_word(&["x"]);
             (parser.is_at(Kind::Word) || parser.is_at(Kind::Quoted)).then_some(count.into())
@@ -243,138 +252,19 @@ impl Parser<'_> {
         self.at = end;
         Some(value)
     }
+}
 
-    fn tuple(&mut self, items: &[Type], noun: &str, bounds: &Bounds) -> Option<Value> {
-        let bounds = Bounds { at_space: true, ..bounds.clone() };
-        let values = items.iter().enumerate().map(|(index, takes)| {
-            let _ = index > 0 && self.eat(Kind::Comma);
-            self.value(takes, noun, &bounds)
-        });
-        values.collect()
-    }
-
-    pub(super) fn is_at_and(&self) -> bool {
-        self.is_at_word(&["and", "then", "&", "+"])
-    }
-
-    /// Reads items until something ends them. `is_simple` items need only a space between them.
-    fn items(
-        &mut self,
-        is_simple: bool,
-        bounds: &Bounds,
-        mut item: impl FnMut(&mut Self, &Bounds) -> Option<()>,
-    ) -> Option<()> {
-        if bounds.in_brackets && self.is_at(Kind::Close) || self.eat_word(&NOTHING) {
-            return Some(());
-        }
-        let by_semicolons =
-            !is_simple && !bounds.at_semicolon && self.last_semicolon.is_some_and(|last| last > self.at);
-        let mut inner = Bounds { at_comma: !by_semicolons, at_semicolon: true, ..bounds.clone() };
-        inner.stops.extend(["and", "then"].map(String::from));
-        item(self, &inner)?;
-        let mut next = |parser: &mut Self| {
-            let is_comma = !bounds.at_comma && parser.eat(Kind::Comma);
-            if is_comma && parser.peek().is_none() {
-                return Some(false);
-            }
-            let is_marked =
-                is_comma || !bounds.at_semicolon && parser.eat(Kind::Semicolon) || is_simple && parser.eat(Kind::Arrow);
-            let is_and = (is_simple || !bounds.at_comma) && parser.is_at_and() && !parser.is_at_stop(bounds);
-            parser.at += usize::from(is_and);
-            let may_follow = is_marked || is_and || is_simple && !bounds.at_space;
-            (may_follow && !parser.is_at_end(bounds)).then(|| item(parser, &inner))?.map(|()| true)
-        };
-        loop {
-            match self.attempt(&mut next) {
-                Some(true) => {}
-                Some(false) => return self.miss(Why::Wanted("the item after the last comma".into())),
-                None => return Some(()),
-            }
-        }
-    }
-
-    fn list(&mut self, takes: &Type, noun: &str, bounds: &Bounds) -> Option<Value> {
-        let is_single = |takes: &Type| matches!(takes, Type::Name(_) | Type::Choice(_) | Type::Integer);
-        let is_simple = is_single(takes) || matches!(takes, Type::Either(types) if types.iter().all(is_single));
-        if is_simple && self.is_at_stop(bounds) && !self.is_at_known(takes) {
-            return self.miss(Why::Wanted(format!("the {noun}")));
-        }
-        let mut values = Vec::new();
-        self.items(is_simple, bounds, |parser, inner| {
-            let start = parser.at;
-            let more = parser.quietly(|parser| parser.repeated(takes)).or_else(|| parser.path(takes));
-            values.extend(
-                more.or_else(|| parser.item(takes, noun, inner).filter(|_| parser.at > start).map(|one| vec![one]))?,
-            );
-            Some(())
-        })?;
-        Some(values.into())
-    }
-
-    /// A list of players holds only players, so that it is clear where the text after it begins.
-    fn item(&mut self, takes: &Type, noun: &str, bounds: &Bounds) -> Option<Value> {
-        if matches!(takes, Type::Name(Naming::Only(Sort::Seat))) && !self.is_at_known(takes) {
-            let seats = self.language.campaign.seats().iter().map(|seat| &seat.id);
-            let typed = self.peek().map(|token| token.text.clone());
-            return self.miss(
-                typed.map_or(Why::Wanted("a player".into()), |typed| Why::Said(no_such("player", &typed, seats))),
-            );
-        }
-        self.value(takes, noun, bounds)
-    }
-
-    /// `2 sp`, in a list of kinds.
-    fn repeated(&mut self, takes: &Type) -> Option<Vec<Value>> {
-        let Type::Choice(choices) = takes else { return None };
-        self.known_choice(choices).is_none().then_some(())?;
-        let count = self.count().filter(|count| (1..=MAX_REPEATS).contains(count))?;
-        Some(vec![self.choice(choices, "")?; count as usize])
-    }
-
-    /// `A1-A3-A5`. A name may hold dashes too, so the longest known name is taken at each step.
-    fn path(&mut self, takes: &Type) -> Option<Vec<Value>> {
-        let Type::Name(naming) = takes else { return None };
-        let word = self.peek().filter(|token| token.kind == Kind::Word && self.known_name(*naming).is_none())?;
-        let parts: Vec<&str> = word.text.split('-').filter(|part| !part.is_empty()).collect();
-        let area = |parts: &[&str]| {
-            let typed = parts.join("-");
-            let ids = self.language.vocabulary.find(&typed, &key(&typed), Naming::Only(Sort::Area));
-            ids.first().filter(|_| ids.len() == 1).map(|id| Value::from(id.as_str()))
-        };
-        let (mut rest, mut steps, mut known) = (&parts[..], Vec::new(), 0);
-        while !rest.is_empty() {
-            let found = (1..=rest.len().min(MAX_WORDS)).rev().find_map(|length| Some((area(&rest[..length])?, length)));
-            known += usize::from(found.is_some());
-            let (step, length) = found.unwrap_or_else(|| (rest[0].into(), 1));
-            steps.push(step);
-            rest = &rest[length..];
-        }
-        let is_path = known > 0 && (known == steps.len() || !self.wary && naming.sort() == Some(Sort::Area));
-        self.at += usize::from(is_path);
-        is_path.then_some(steps)
-    }
-
-    /// `strength=3, morale=high`, or for counts `2 sp, kn`.
-    fn map(&mut self, keys: &Type, values: &Type, noun: &str, bounds: &Bounds) -> Option<Value> {
-        let (mut entries, is_counts) = (Map::new(), matches!(values, Type::Integer));
-        let is_simple = !matches!(values, Type::Object(_) | Type::List(_) | Type::Map(..));
-        self.items(is_simple, bounds, |parser, inner| {
-            let count = if is_counts { parser.count() } else { None };
-            if count.is_none() && parser.is_at_stop(bounds) && !parser.is_at_known(keys) {
-                return parser.miss(Why::Wanted(format!("the {noun}")));
-            }
-            let name = parser.value(keys, noun, inner)?.as_str()?.to_owned();
-            let is_marked = count.is_none() && (parser.eat(Kind::Equals) || parser.eat(Kind::Colon));
-            let value = match count {
-                Some(count) => count.into(),
-                None if is_counts && !is_marked => parser.quietly(|parser| parser.integer("")).unwrap_or(1.into()),
-                None => parser.value(values, &format!("value of `{}`", shortened(&name)), inner)?,
-            };
-            let earlier = entries.get(&name).and_then(Value::as_i64).filter(|_| is_counts);
-            entries
-                .insert(name, earlier.zip(value.as_i64()).map_or(value, |(one, two)| one.saturating_add(two).into()));
-            Some(())
-        })?;
-        Some(entries.into())
-    }
+/// The one choice that starts with these letters, or else that holds them in order: `kn` and `wl`.
+fn shortened_choice<'c>(letters: &str, choices: &'c [String]) -> Option<&'c String> {
+    let only = |fits: &dyn Fn(&str) -> bool| {
+        let mut fitting = choices.iter().filter(|choice| fits(&key(choice)));
+        fitting.next().filter(|_| fitting.next().is_none() && letters.len() >= 2)
+    };
+    let holds = |choice: &str| {
+        let mut rest = choice.chars();
+        letters.len() == 2
+            && choice.chars().next() == letters.chars().next()
+            && letters.chars().all(|letter| rest.any(|c| c == letter))
+    };
+    only(&|choice| choice.starts_with(letters)).or_else(|| only(&holds))
 }

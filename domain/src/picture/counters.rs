@@ -74,14 +74,15 @@ impl Pen<'_> {
     fn counter(&self, stack: &Stack) -> Markup {
         let count = if stack.count < 10_000 { stack.count.to_string() } else { format!("{}k", stack.count / 1000) };
         let width = 6.0 + 6.0 * count.len() as f64;
+        let left = f64::max(17.0 - width, 1.0);
         html! {
             @if let Some(degrees) = stack.facing {
                 path d="M-7-15l7-9l7 9z" fill=(INK) stroke=(PAPER) transform={ "rotate(" (degrees) ")" } {}
             }
             (token(self.palette.livery(stack.owner.as_ref()), &self.palette.kinds[&stack.kind], stack.is_secret))
             @if stack.count != 1 {
-                rect x=(17.0 - width) y="4" width=(width) height="12" rx="6" fill="#fff" stroke=(INK) stroke-width="0.8" {}
-                text x=(17.0 - width / 2.0) y="13.5" font-size="10" font-weight="700" { (count) }
+                rect x=(left) y="4" width=(width) height="12" rx="6" fill="#fff" stroke=(INK) stroke-width="0.8" {}
+                text x=(left + width / 2.0) y="13.5" font-size="10" font-weight="700" { (count) }
             }
         }
     }

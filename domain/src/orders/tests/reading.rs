@@ -178,6 +178,18 @@ fn a_path_is_split_at_its_dashes_but_a_name_is_not() {
 }
 
 #[test]
+fn counts_take_plurals_and_short_names() {
+    let game = table();
+    let language = game.campaign().language(&reader("ann"));
+    let kinds = Type::Choice(["spearman", "swordsman", "knight", "warlord"].map(String::from).into());
+    let counts = Type::Map(Box::new(kinds), Box::new(Type::Integer));
+    for typed in ["2 Sp, 1 kn, 1 wl", "2 spearmen, a knight and warlord", "spearman=2 knights 1, 1x warlord"] {
+        let read = Parser::new(&language, typed).value(&counts, "units", &Default::default());
+        assert_eq!(read, Some(json!({"spearman": 2, "knight": 1, "warlord": 1})), "{typed}");
+    }
+}
+
+#[test]
 fn an_error_gives_the_line_and_a_cure() {
     let cases = [
         ("mvoe a1 to paris", "did you mean `move a1 to paris`?"),
