@@ -26,9 +26,20 @@ impl Parser<'_> {
         self.is_at_word(&["and", "then", "&", "+"])
     }
 
+    /// A choice with no value after it goes on with its list, even if a field has the same name.
+    fn is_at_lone_choice(&mut self, takes: &Type) -> bool {
+        let Type::Choice(choices) = takes else { return false };
+        let Some((_, words)) = self.known_choice(choices) else { return false };
+        self.at += words;
+        let is_lone = self.is_at_end(&Bounds::default()) || self.is_at_and();
+        self.at -= words;
+        is_lone
+    }
+
     /// Reads items until something ends them. `is_simple` items need only a space between them.
     fn items(
         &mut self,
+        takes: &Type,
         is_simple: bool,
         bounds: &Bounds,
         mut item: impl FnMut(&mut Self, &Bounds) -> Option<()>,
@@ -51,7 +62,8 @@ impl Parser<'_> {
             let is_and = (is_simple || !bounds.at_comma) && parser.is_at_and() && !parser.is_at_stop(bounds);
             parser.at += usize::from(is_and);
             let may_follow = is_marked || is_and || is_simple && !bounds.at_space;
-            (may_follow && !parser.is_at_end(bounds)).then(|| item(parser, &inner))?.map(|()| true)
+            let is_item = !parser.is_at_end(bounds) || (is_marked || is_and) && parser.is_at_lone_choice(takes);
+            (may_follow && is_item).then(|| item(parser, &inner))?.map(|()| true)
         };
         loop {
             match self.attempt(&mut next) {
@@ -69,7 +81,7 @@ impl Parser<'_> {
             return self.miss(Why::Wanted(format!("the {noun}")));
         }
         let mut values = Vec::new();
-        self.items(is_simple, bounds, |parser, inner| {
+        self.items(takes, is_simple, bounds, |parser, inner| {
             let start = parser.at;
             let more = parser.quietly(|parser| parser.repeated(takes)).or_else(|| parser.path(takes));
             values.extend(
@@ -127,7 +139,7 @@ impl Parser<'_> {
     pub(super) fn map(&mut self, keys: &Type, values: &Type, noun: &str, bounds: &Bounds) -> Option<Value> {
         let (mut entries, is_counts) = (Map::new(), matches!(values, Type::Integer));
         let is_simple = !matches!(values, Type::Object(_) | Type::List(_) | Type::Map(..));
-        self.items(is_simple, bounds, |parser, inner| {
+        self.items(keys, is_simple, bounds, |parser, inner| {
             let count = if is_counts { parser.count() } else { None };
             if count.is_none() && parser.is_at_stop(bounds) && !parser.is_at_known(keys) {
                 return parser.miss(Why::Wanted(format!("the {noun}")));
