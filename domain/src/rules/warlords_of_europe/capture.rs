@@ -50,10 +50,10 @@ pub(super) fn take_spoils(turn: &mut Play, Capture { fief, player, loser, .. }: 
     match loser {
         // WE-31: a last castle pays more, with all the loser's gold and cards.
         Some(loser) if last_castle => {
-            turn.earn(player, rewards.last_castle_taken.into(), format!("taking the last castle of {loser}"));
+            turn.earn(player, rewards.last_castle_taken.into(), "taking a last castle");
             let (gold, hand) = (turn.position().gold(loser), turn.hand(loser)?.cards.clone());
-            turn.earn(loser, -gold, format!("plunder by {player}"));
-            turn.earn(player, gold, format!("plunder from {loser}"));
+            turn.earn(loser, -gold, "plunder");
+            turn.earn(player, gold, "plunder");
             turn.give(loser, player, hand);
         }
         // WE-30: any other castle of a player pays from the treasury.

@@ -53,7 +53,7 @@ use state::{Phase, Private, State};
 use super::{About, Action, Names, Position, Privates, Ruleset, Turn};
 use crate::input::Faults;
 use crate::simulate::Whim;
-use crate::table::Scenario;
+use crate::table::{Scenario, TableEvent};
 use crate::{SeatId, Verdict};
 
 pub(crate) struct WarlordsOfEurope;
@@ -75,6 +75,29 @@ impl Ruleset for WarlordsOfEurope {
         scenarios: &[("five-kingdoms", include_str!("starter.toml"))],
         revealing: &["recruits_placed"],
     };
+
+    const ORDER_FORMS: &'static [&'static str] = &[
+        "place_start: place start castle {castle} warlord {warlord}",
+        "deploy {units}",
+        "play {card} [on {target}]",
+        "attack {to} from {from} with {units} [via {via}] [collecting {collect}]",
+        "attack {to} from {from} via {via} with {units} [collecting {collect}]",
+        "attack {to} with {units} from {from} [via {via}] [collecting {collect}]",
+        "fight [{fief}] [with {cards}]",
+        "reinforce {units}",
+        "reinforce with {units}",
+        "reserve {units} from {from} to {to} [via {via}] [collecting {collect}]",
+        "reserve: move {units} from {from} to {to} [via {via}] [collecting {collect}]",
+        "tax {cards}",
+        "muster {units}",
+        "initiative {die}",
+        "give {gold} gold to {player}",
+        "give {gold} to {player}",
+        "standing for {fief}",
+        "defend with {cards}",
+        "Levy: [{count}] {unit} [in {fief}]",
+        "Bonus: [{count}] in {fief}",
+    ];
 
     type Rules = scenario::Rules;
     type Readings = readings::Readings;
@@ -153,5 +176,9 @@ impl Ruleset for WarlordsOfEurope {
 
     fn sentence(event: &Event, names: &Names) -> Option<String> {
         sentences::of(event, names)
+    }
+
+    fn is_worth_telling(event: &TableEvent) -> bool {
+        sentences::adds_something(event)
     }
 }

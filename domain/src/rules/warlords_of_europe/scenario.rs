@@ -187,8 +187,8 @@ impl Rules {
         }
         let detail = format!("{players} players need {players} kingdoms to start in");
         faults.require(kingdoms.len() >= players, "/rules/start/kingdoms", detail);
-        let holds_two_fiefs = army.warlord >= 1 && army.total() >= 2;
-        faults.require(holds_two_fiefs, "/rules/start/army", "give at least a warlord and one more unit");
+        let fits = army.warlord >= 1 && (2..=1000).contains(&army.total());
+        faults.require(fits, "/rules/start/army", "give 2 to 1000 units, with at least one warlord");
     }
 
     fn check_card(&self, card: &CardSpec, at: &str, faults: &mut Faults) {

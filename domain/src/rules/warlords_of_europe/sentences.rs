@@ -7,6 +7,7 @@ use super::questions::{Question, Topic};
 use super::state::{Clash, Phase};
 use super::units::{Die, Force};
 use crate::rules::Names;
+use crate::table::TableEvent;
 use crate::{AreaId, SeatId};
 
 pub(super) fn of(event: &Event, names: &Names) -> Option<String> {
@@ -14,7 +15,7 @@ pub(super) fn of(event: &Event, names: &Names) -> Option<String> {
     let who = |seat: &SeatId| names.seat(seat).to_owned();
     let at = |fief: &AreaId| names.area(fief).to_owned();
     Some(match event {
-        E::StepBegan { phase: Phase::Attacks, player } => format!("It is {}'s turn.", who(player)),
+        E::StepBegan { phase: Phase::Attacks, player } => format!("It is {}’s turn.", who(player)),
         E::OrderAwaited { phase, player } => format!("{} is to {}.", who(player), task(*phase)),
         E::Asked(question) => asked(question, names),
         E::KingdomChosen { player, kingdom } => format!("{} starts in kingdom {kingdom}.", who(player)),
@@ -26,14 +27,16 @@ pub(super) fn of(event: &Event, names: &Names) -> Option<String> {
         E::CensureAnswered { player, obeyed: true } => format!("{} obeys the Pope.", who(player)),
         E::CensureAnswered { player, .. } => format!("{} ignores the Pope, and keeps the Disfavour.", who(player)),
         E::Attacked { player, march } => {
-            format!("{} attacks {} with {} {}.", who(player), at(&march.to), march.units, way(march, names))
+            let (from, to) = (at(&march.from), at(&march.to));
+            format!("{} attacks {to} with {} from {from}{}.", who(player), march.units, way(march, names))
         }
         E::ReservesMoved { player, march } => {
-            format!("{} moves {} to {} {}.", who(player), march.units, at(&march.to), way(march, names))
+            let (from, to) = (at(&march.from), at(&march.to));
+            format!("{} moves {} from {from} to {to}{}.", who(player), march.units, way(march, names))
         }
         E::BattleBegan { fief, attacker, attackers, defender, defenders, peasants: count, .. } => {
-            let defence = defender.as_ref().map_or(peasants(*count), |seat| format!("{}'s {defenders}", who(seat)));
-            format!("Battle for {}: {}'s {attackers} against {defence}.", at(fief), who(attacker))
+            let defence = defender.as_ref().map_or(peasants(*count), |seat| format!("{}’s {defenders}", who(seat)));
+            format!("Battle for {}: {}’s {attackers} against {defence}.", at(fief), who(attacker))
         }
         E::DiceSet { attack_die, defence_die, .. } => {
             format!("The attackers roll {attack_die}, and the defenders {defence_die}.")
@@ -50,14 +53,14 @@ pub(super) fn of(event: &Event, names: &Names) -> Option<String> {
         E::Retreated { player, units, to, .. } => format!("{} retreats to {} with {units}.", who(player), at(to)),
         E::BattleEnded { fief, attacker, outcome, survivors } => match outcome {
             Outcome::Conquered => format!("{} conquers {} with {survivors} left.", who(attacker), at(fief)),
-            Outcome::Repulsed => format!("{}'s attack on {} is destroyed.", who(attacker), at(fief)),
+            Outcome::Repulsed => format!("{}’s attack on {} is destroyed.", who(attacker), at(fief)),
             Outcome::BothDestroyed => format!("Both sides are destroyed, and {} is left to the peasants.", at(fief)),
             Outcome::CastleHeld => format!("Both sides are destroyed, and a free spearman holds {}.", at(fief)),
             Outcome::Retreated => return None,
         },
         E::WarlordImprisoned { player, captor, fief } => match fief {
-            Some(fief) => format!("{} imprisons {}'s warlord in {}.", who(captor), who(player), at(fief)),
-            None => format!("{} has no castle to hold {}'s warlord.", who(captor), who(player)),
+            Some(fief) => format!("{} imprisons {}’s warlord in {}.", who(captor), who(player), at(fief)),
+            None => format!("{} has no castle to hold {}’s warlord.", who(captor), who(player)),
         },
         E::WarlordFreed { player, fief, by } => {
             let verb = match by {
@@ -65,19 +68,19 @@ pub(super) fn of(event: &Event, names: &Names) -> Option<String> {
                 Liberation::Escape => "escapes from",
                 Liberation::Abandonment => "walks out of unguarded",
             };
-            format!("{}'s warlord {verb} {}.", who(player), at(fief))
+            format!("{}’s warlord {verb} {}.", who(player), at(fief))
         }
         E::WarlordRescued { player, fief } => format!("{} rescues a warlord in {}.", who(player), at(fief)),
         E::WarlordReturned { player, fief } => match fief {
-            Some(fief) => format!("{}'s warlord returns to {}.", who(player), at(fief)),
-            None => format!("{}'s warlord has no castle to return to, and leaves the map.", who(player)),
+            Some(fief) => format!("{}’s warlord returns to {}.", who(player), at(fief)),
+            None => format!("{}’s warlord has no castle to return to, and leaves the map.", who(player)),
         },
         E::CastleTaken { fief, player, loser } => {
-            let whose = loser.as_ref().map_or("the abandoned".into(), |loser| format!("{}'s", who(loser)));
+            let whose = loser.as_ref().map_or("the abandoned".into(), |loser| format!("{}’s", who(loser)));
             format!("{} takes {whose} castle in {}, which is left unfinished.", who(player), at(fief))
         }
         E::VassalsTaken { player, loser, units } => {
-            format!("{} takes {}'s fiefs, with {units} as vassals.", who(player), who(loser))
+            format!("{} takes {}’s fiefs, with {units} as vassals.", who(player), who(loser))
         }
         E::Reinforced { player, units } if !units.is_empty() => {
             format!("{} reinforces with {}.", who(player), levies(units, names))
@@ -85,7 +88,7 @@ pub(super) fn of(event: &Event, names: &Names) -> Option<String> {
         E::Overcrowded { player, fief, units } => {
             format!("{} cannot hold so many, and {} loses {units}.", at(fief), who(player))
         }
-        E::TurnEnded { player } => format!("{}'s turn ends.", who(player)),
+        E::TurnEnded { player } => format!("{}’s turn ends.", who(player)),
         E::KingdomHeld { player, kingdom, spearmen } => {
             format!("{} holds all of kingdom {kingdom}, which yields {spearmen} spearmen.", who(player))
         }
@@ -106,7 +109,7 @@ pub(super) fn of(event: &Event, names: &Names) -> Option<String> {
         }
         E::ClaimLapsed { player } => format!("{} no longer has the castles to win.", who(player)),
         E::GameDecided { winners, by } => match by {
-            Victory::Castles => format!("Nobody has broken {}'s hold on the castles.", names.seats(winners)),
+            Victory::Castles => format!("Nobody has broken {}’s hold on the castles.", names.seats(winners)),
             Victory::LastPlayer => format!("Only {} is left.", names.seats(winners)),
             Victory::NobodyLeft => "Nobody is left.".into(),
             Victory::LastRound => "The last round is over: most castles wins, then most fiefs, then most gold.".into(),
@@ -122,10 +125,22 @@ pub(super) fn of(event: &Event, names: &Names) -> Option<String> {
         }
         E::OrderFiled { player, order } => format!("{} files an order to {}.", who(player), task(order.filed_for()?)),
         E::FiledOrderDue { player, phase, refusal: Some(refusal) } => {
-            format!("{}'s order to {} cannot be carried out: {refusal}.", who(player), task(*phase))
+            format!("{}’s order to {} cannot be carried out: {refusal}.", who(player), task(*phase))
         }
         _ => return None,
     })
+}
+
+/// The game's own sentences tell of every unit, castle and conquest, but not of a fief that is left empty. Of the
+/// phases, only the one that opens a turn is told: the others show in what happens.
+pub(super) fn adds_something(event: &TableEvent) -> bool {
+    use TableEvent as E;
+    match event {
+        E::Placed { .. } | E::Moved { .. } | E::Changed { .. } | E::Removed { .. } => false,
+        E::Claimed { owner, .. } => owner.is_none(),
+        E::PhaseBegan { phase, .. } => **phase == Phase::Attacks.name(),
+        _ => true,
+    }
 }
 
 /// What an order for this phase is for.
@@ -155,9 +170,9 @@ fn asked(Question { player, about, fief, amount }: &Question, names: &Names) -> 
     format!("{} is asked {choice}: send {}.", names.seat(player), about.replies())
 }
 
-/// "from A1 by way of A3, collecting 1 swordsman".
-fn way(March { from, via, collect, .. }: &March, names: &Names) -> String {
-    let mut words = format!("from {}", names.area(from));
+/// " by way of A3, collecting 1 swordsman".
+fn way(March { via, collect, .. }: &March, names: &Names) -> String {
+    let mut words = String::new();
     if !via.is_empty() {
         words += &format!(" by way of {}", Names::join(via.iter().map(|fief| names.area(fief))));
     }

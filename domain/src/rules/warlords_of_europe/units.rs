@@ -4,7 +4,8 @@ use std::fmt;
 use std::ops::{Add, AddAssign, Index, IndexMut, Sub};
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use utoipa::openapi::{ObjectBuilder, RefOr, Schema, Type};
+use utoipa::{PartialSchema, ToSchema};
 
 use crate::rules::Names;
 use crate::table::is_default;
@@ -91,7 +92,7 @@ impl Unit {
 }
 
 /// A number of units of each kind. A kind that is left out is 0.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Force {
     #[serde(skip_serializing_if = "is_default")]
@@ -114,7 +115,22 @@ pub(crate) struct Force {
     pub mercenary_knight: u32,
 }
 
+/// Described as a map from kind to number, which is what makes order text read it as `2 archers, 1 knight`.
+impl PartialSchema for Force {
+    fn schema() -> RefOr<Schema> {
+        let counts =
+            ObjectBuilder::new().property_names(Some(Self::kinds())).additional_properties(Some(u32::schema()));
+        counts.description(Some("A number of units of each kind. A kind that is left out is 0.")).into()
+    }
+}
+
+impl ToSchema for Force {}
+
 impl Force {
+    fn kinds() -> ObjectBuilder {
+        ObjectBuilder::new().schema_type(Type::String).enum_values(Some(Unit::ALL.map(Unit::kind)))
+    }
+
     pub fn of(unit: Unit, count: u32) -> Force {
         Force::from_iter([(unit, count)])
     }

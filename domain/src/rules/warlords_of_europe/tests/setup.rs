@@ -1,0 +1,96 @@
+//! Setting up.
+
+use super::*;
+
+/// Blue, Green and Red, in that order.
+fn rolled() -> Game {
+    let mut game = Game::new(&SEATS);
+    game.dice([5, 7, 5, 2, 6]).set_up();
+    game
+}
+
+fn kingdom(name: &str) -> Value {
+    json!({"type": "choose_kingdom", "kingdom": name})
+}
+
+fn start(castle: &str, warlord: &str) -> Value {
+    json!({"type": "place_start", "castle": castle, "warlord": warlord})
+}
+
+fn deploy(lists: &[(&str, &str)]) -> Value {
+    json!({"type": "deploy", "units": levies(lists)})
+}
+
+fn with_kingdoms() -> Game {
+    let mut game = rolled();
+    for (seat, name) in [("blue", "A"), ("green", "B"), ("red", "C")] {
+        game.when(seat, kingdom(name));
+    }
+    game
+}
+
+fn with_castles() -> Game {
+    let mut game = with_kingdoms();
+    for (seat, castle, warlord) in [("blue", "A1", "A2"), ("green", "B1", "B2"), ("red", "C1", "C2")] {
+        game.when(seat, start(castle, warlord));
+    }
+    game
+}
+
+#[test]
+fn we_x1_we_2_we_g4_the_highest_roll_goes_first_and_only_ties_roll_again() {
+    let game = rolled();
+    assert_eq!(game.table().order, ["blue", "green", "red"]);
+    game.awaits("blue", "kingdoms");
+}
+
+#[test]
+fn we_2_a_scenario_can_wait_for_each_player_to_pick_a_place() {
+    let mut game = Game::with(&SEATS, json!({}), |it| it["rules"]["start"]["ask_positions"] = true.into());
+    game.dice([8, 4, 2]).set_up();
+    game.when("red", json!({"type": "choose_position", "position": 3}));
+    game.forbids("WE-2", "blue", json!({"type": "choose_position", "position": 3}));
+    game.when("blue", json!({"type": "choose_position", "position": 2}));
+    assert_eq!(game.table().order, ["green", "blue", "red"]);
+}
+
+#[test]
+fn we_3_we_g2_each_picks_a_free_home_kingdom_in_initiative_order() {
+    let mut game = rolled();
+    game.forbids("WE-3", "red", kingdom("A"));
+    game.forbids("WE-3", "blue", kingdom("M"));
+    game.when("blue", kingdom("A"));
+    game.forbids("WE-3", "green", kingdom("A"));
+    game.awaits("green", "kingdoms");
+}
+
+#[test]
+fn we_x1_we_4_the_castle_and_a_warlord_start_in_two_fiefs_of_the_kingdom() {
+    let mut game = with_kingdoms();
+    game.forbids("WE-4", "blue", start("A1", "A1"));
+    game.forbids("WE-4", "blue", start("A1", "B2"));
+    game.when("blue", start("A1", "A2"));
+    assert_eq!((game.castle("A1"), game.owner("A1")), (Some(Castle::Finished), Some("blue")));
+    game.has("blue", "A2", "1 Wl");
+}
+
+#[test]
+fn we_x1_we_1_we_5_the_other_nineteen_units_are_divided_between_those_fiefs() {
+    let mut game = with_castles();
+    game.forbids("WE-5", "blue", deploy(&[("1 Sp", "A3")]));
+    game.forbids("WE-1", "blue", deploy(&[("13 Sp", "A2")]));
+    game.forbids("WE-G2", "blue", deploy(&[("12 Sp, 2 Sw, 2 Ar, 2 Kn, 1 Wl", "A2")]));
+    game.when("blue", deploy(&[("5 Sp, 1 Kn", "A2")]));
+    game.has("blue", "A1", "7 Sp, 2 Sw, 2 Ar, 1 Kn, 1 Wl");
+    game.has("blue", "A2", "5 Sp, 1 Kn, 1 Wl");
+    assert_eq!((game.gold("blue"), game.hand("blue").len()), (0, 0));
+}
+
+#[test]
+fn a_late_player_gets_the_first_free_kingdom_with_the_army_in_its_first_fief() {
+    let mut game = rolled();
+    game.idles_until_round(1);
+    game.has("green", "B1", "12 Sp, 2 Sw, 2 Ar, 2 Kn, 1 Wl");
+    game.has("green", "B2", "1 Wl");
+    game.awaits("blue", "attacks");
+}
