@@ -23,7 +23,9 @@ pub(super) fn of(event: &Event, names: &Names) -> Option<String> {
             format!("{} puts a castle in {} and a warlord in {}.", who(player), at(castle), at(warlord))
         }
         E::Deployed { player, units } => format!("{} deploys {}.", who(player), levies(units, names)),
-        E::Censured { target, gold, .. } => format!("The Pope demands {gold} gold of {}.", who(target)),
+        E::Censured { player, target, card, gold } => {
+            format!("{} plays {} on {}: the Pope demands {gold} gold.", who(player), names.card(card), who(target))
+        }
         E::CensureAnswered { player, obeyed: true } => format!("{} obeys the Pope.", who(player)),
         E::CensureAnswered { player, .. } => format!("{} ignores the Pope, and keeps the Disfavour.", who(player)),
         E::Attacked { player, march } => {
@@ -131,12 +133,13 @@ pub(super) fn of(event: &Event, names: &Names) -> Option<String> {
     })
 }
 
-/// The game's own sentences tell of every unit, castle and conquest, but not of a fief that is left empty. Of the
-/// phases, only the one that opens a turn is told: the others show in what happens.
+/// The game's own sentences tell of every unit, castle, conquest and Disfavour, but not of a fief that is left empty.
+/// Of the phases, only the one that opens a turn is told: the others show in what happens.
 pub(super) fn adds_something(event: &TableEvent) -> bool {
     use TableEvent as E;
     match event {
         E::Placed { .. } | E::Moved { .. } | E::Changed { .. } | E::Removed { .. } => false,
+        E::Played { on, .. } => on.is_none(),
         E::Claimed { owner, .. } => owner.is_none(),
         E::PhaseBegan { phase, .. } => **phase == Phase::Attacks.name(),
         _ => true,

@@ -173,3 +173,13 @@ fn we_g12_vassals_are_all_or_none_and_by_default_none() {
         assert_eq!((game.owner("B3"), game.gold("red")), (Some("blue"), 30));
     }
 }
+
+#[test]
+fn we_61_a_captor_who_asked_may_spend_all_the_spoils_on_vassals() {
+    let mut game = game();
+    storm(game.holding("blue", "B3", "15 Sp").standing("red", json!({"ask": ["vassalise"]})));
+    assert_eq!(game.view("observer")["game"]["asked"]["amount"], 30);
+    game.when("red", order("vassalise"));
+    game.has("red", "B3", "15 Sp");
+    assert_eq!(game.gold("red"), 0);
+}
