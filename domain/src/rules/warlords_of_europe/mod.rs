@@ -36,6 +36,7 @@ mod placing;
 mod prisoners;
 mod questions;
 mod readings;
+mod report;
 mod scenario;
 mod sentences;
 mod setup;
@@ -180,5 +181,9 @@ impl Ruleset for WarlordsOfEurope {
 
     fn is_worth_telling(event: &TableEvent) -> bool {
         sentences::adds_something(event)
+    }
+
+    fn position_lines(board: &Board, own: Option<(&SeatId, &Private)>, names: &Names) -> Vec<String> {
+        report::lines(board, own.map(|(_, private)| private), names)
     }
 }

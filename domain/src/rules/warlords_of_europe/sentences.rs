@@ -147,7 +147,7 @@ pub(super) fn adds_something(event: &TableEvent) -> bool {
 }
 
 /// What an order for this phase is for.
-fn task(phase: Phase) -> &'static str {
+pub(super) fn task(phase: Phase) -> &'static str {
     match phase {
         Phase::Income => "collect taxes",
         Phase::Buying => "muster",
@@ -157,7 +157,7 @@ fn task(phase: Phase) -> &'static str {
     }
 }
 
-fn asked(Question { player, about, fief, amount }: &Question, names: &Names) -> String {
+pub(super) fn asked(Question { player, about, fief, amount }: &Question, names: &Names) -> String {
     let fief = fief.as_deref().map_or("", |fief| names.area(fief));
     let choice = match about {
         Topic::Casualties => format!("which units to lose in {fief}, {amount} in all"),

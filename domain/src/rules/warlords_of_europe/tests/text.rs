@@ -1,6 +1,8 @@
 //! Orders as players type them, and results as they read them.
 
+use super::super::report;
 use super::*;
+use crate::rules::Names;
 
 #[test]
 fn orders_read_as_a_player_would_write_them() {
@@ -58,4 +60,28 @@ fn a_battle_can_be_checked_from_its_sentences() {
     {
         assert!(told.contains(words), "no `{words}` in:\n{told}");
     }
+}
+
+#[test]
+fn a_report_tells_of_castles_a_waiting_battle_and_only_the_readers_filed_orders() {
+    let mut game = game();
+    game.holding("red", "A1", "3 Sp").built("blue", "B1", Castle::Unfinished).razed("C1").owning("green", "C2");
+    game.standing("red", json!({"ask": ["retreat"]})).attacking("2 Sp", "A1-A3").dice([1, 1, 1]).fights();
+    game.when("blue", order("tax"));
+    game.given(|turn| {
+        let (board, seats) = (turn.position(), []);
+        let names = Names { seats: &seats, map: board.map, table: board.table };
+        let expected = [
+            "red has a castle in A1.",
+            "blue has a castle in B1 (unfinished).",
+            "green has no castle.",
+            "red claims victory, and wins if the claim stands at the first check after a turn for blue and green.",
+            "The battle for A3 is in round 1: red’s 2 spearmen against 1 peasant.",
+            "red is asked whether to retreat from A3: send `retreat` or `fight_on`.",
+            "You have filed an order to collect taxes.",
+        ];
+        assert_eq!(report::lines(&board, Some(&turn.private(&"blue".into())?), &names), expected);
+        assert_eq!(report::lines(&board, None, &names), expected[..6]);
+        Ok(())
+    });
 }
