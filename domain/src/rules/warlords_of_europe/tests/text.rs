@@ -20,6 +20,7 @@ fn orders_read_as_a_player_would_write_them() {
             ("attack a5 from a1 with 2 spearmen and 1 warlord", march("attack")),
             ("attack A5 with 1 warlord, 2 spearmen from A1 via A3 collecting 1 swordsman", collecting("attack")),
             ("move 2 spearmen, 1 warlord from A1 to A5", march("reserve")),
+            ("attack A5 from A1 with 2 sp, 1 wl", march("attack")),
             ("fight", order("fight")),
             (
                 "fight B2 with surge, retreat at 2, retreat to B3",
