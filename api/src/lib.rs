@@ -9,6 +9,7 @@ pub mod orders;
 pub mod retry;
 mod service;
 mod streams;
+mod webhooks;
 
 pub use console::sign_in_link;
 pub use http::openapi_document;

@@ -15,7 +15,7 @@ use crate::disk::{Bytes, Write};
 use crate::folio::{Row, Spacing};
 use crate::shelf::to_json;
 use crate::tokens::{new_token, token_id};
-use crate::{Contact, Error, Folio, Grant, Issued, Ledger, Role, Shelved, Tokens, keys};
+use crate::{Contact, Error, Folio, Grant, Issued, Ledger, Role, Run, Shelved, Tokens, keys};
 
 /// Sees every commit, and may add to it. This is how mail and webhooks are queued with their entries.
 pub trait Watcher: Send + Sync {
@@ -273,6 +273,14 @@ impl Change {
         writes.extend(granted.iter().map(|(digest, grant)| Write::Append(keys::token(digest), to_json(grant))));
         writes.extend(revoked.iter().map(|digest| Write::Delete(keys::token(digest))));
 
+        // An import's earlier entries are on disk already, and join the feed with this commit.
+        let known = before.map_or(0, Campaign::seq);
+        let run = (campaign.seq() > known).then(|| Run {
+            campaign: campaign.setup().id.clone(),
+            first: known + 1,
+            count: campaign.seq() - known,
+        });
+
         let registry = ledger.0.registry.clone();
         let publish = move || {
             *turn = spacing;
@@ -283,6 +291,6 @@ impl Change {
             drop((turn, held));
             watchers.iter().for_each(|watcher| watcher.after_commit(&campaign));
         };
-        ledger.0.writer.queue(writes, publish).durable().await
+        ledger.0.writer.queue_entries(writes, run, publish).durable().await
     }
 }

@@ -4,6 +4,7 @@
 //! |---|---|---|
 //! | `c` | campaign id | its number, seed secret and contacts |
 //! | `e` | number, seq | the entry's JSON |
+//! | `f` | position of the last of them | the entries of one group of commits, in the feed's order |
 //! | `i` | number, digest of caller and key | digest of the request, then the first answer |
 //! | `k` | | the signing key |
 //! | `o` | number, seq | the text from which an entry was made |
@@ -18,6 +19,7 @@ use ledger_domain::record::Digest;
 pub type Key = Vec<u8>;
 
 pub const CAMPAIGNS: &[u8] = b"c";
+pub const FEED: &[u8] = b"f";
 pub const SIGNING_KEY: &[u8] = b"k";
 pub const UNFINISHED: &[u8] = b"p";
 pub const TOKENS: &[u8] = b"t";
@@ -28,6 +30,10 @@ pub fn campaign(id: &str) -> Key {
 
 pub fn entry(number: u64, seq: u64) -> Key {
     numbered(b'e', number, &seq.to_be_bytes())
+}
+
+pub fn feed(position: u64) -> Key {
+    numbered(FEED[0], position, &[])
 }
 
 pub fn idempotency(number: u64, key: &Digest) -> Key {

@@ -4,10 +4,11 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::thread::JoinHandle;
 
-use tokio::sync::oneshot;
+use tokio::sync::{oneshot, watch};
 
 use crate::Error;
 use crate::disk::{Disk, Write};
+use crate::feed::{self, Run};
 
 /// sled cannot open on a full disk, so writes are refused while there is still this much room.
 const FREE_FLOOR_BYTES: u64 = 64 << 20;
@@ -15,6 +16,8 @@ const MAX_GROUP_BYTES: usize = 8 << 20;
 
 struct Job {
     writes: Vec<Write>,
+    /// The entries that these writes bring into the feed.
+    entries: Option<Run>,
     /// Runs on the writer's thread once the writes are durable, so it runs even if the caller has gone away. If they
     /// fail, it is dropped.
     publish: Box<dyn FnOnce() + Send>,
@@ -28,22 +31,36 @@ pub(crate) struct Writer {
     running: Mutex<Option<(Sender<Job>, JoinHandle<()>)>>,
     disk: Arc<Disk>,
     gate: Arc<Gate>,
+    /// The feed's last published position.
+    pub feed_end: watch::Sender<u64>,
 }
 
 impl Writer {
     pub fn start(disk: Arc<Disk>) -> Result<Writer, Error> {
         let ((jobs, waiting), gate) = (channel(), Arc::new(Gate::default()));
-        let (its_disk, its_gate) = (disk.clone(), gate.clone());
-        let thread =
-            std::thread::Builder::new().name("writer".into()).spawn(move || run(&its_disk, &its_gate, &waiting))?;
-        Ok(Writer { running: Mutex::new(Some((jobs, thread))), disk, gate })
+        let feed_end = watch::Sender::new(feed::last_position(&disk)?);
+        let (its_disk, its_gate, its_end) = (disk.clone(), gate.clone(), feed_end.clone());
+        let thread = std::thread::Builder::new()
+            .name("writer".into())
+            .spawn(move || run(&its_disk, &its_gate, &its_end, &waiting))?;
+        Ok(Writer { running: Mutex::new(Some((jobs, thread))), disk, gate, feed_end })
     }
 
     /// Queues the writes at once. Dropping the result does not cancel them.
     pub fn queue(&self, writes: Vec<Write>, publish: impl FnOnce() + Send + 'static) -> Queued {
+        self.queue_entries(writes, None, publish)
+    }
+
+    /// As [`queue`](Self::queue), for writes that hold entries.
+    pub fn queue_entries(
+        &self,
+        writes: Vec<Write>,
+        entries: Option<Run>,
+        publish: impl FnOnce() + Send + 'static,
+    ) -> Queued {
         let (done, result) = oneshot::channel();
         if let Some((jobs, _)) = &*self.running.lock().unwrap_or_else(PoisonError::into_inner) {
-            _ = jobs.send(Job { writes, publish: Box::new(publish), done });
+            _ = jobs.send(Job { writes, entries, publish: Box::new(publish), done });
         }
         Queued(result)
     }
@@ -95,7 +112,7 @@ fn stopped() -> Error {
     Error::Storage("the service is stopping".into())
 }
 
-fn run(disk: &Disk, gate: &Gate, waiting: &Receiver<Job>) {
+fn run(disk: &Disk, gate: &Gate, feed_end: &watch::Sender<u64>, waiting: &Receiver<Job>) {
     while let Ok(first) = waiting.recv() {
         let (mut group, mut bytes, mut next) = (Vec::new(), 0, Some(first));
         while let Some(job) = next {
@@ -103,24 +120,28 @@ fn run(disk: &Disk, gate: &Gate, waiting: &Receiver<Job>) {
             group.push(job);
             next = (bytes < MAX_GROUP_BYTES).then(|| waiting.try_recv().ok()).flatten();
         }
+        let runs: Vec<Run> = group.iter_mut().filter_map(|job| job.entries.take()).collect();
+        let (listing, end) = feed::extend(*feed_end.borrow(), &runs);
         let result = check_room(disk, bytes).and_then(|()| {
             let mut failure = gate.write().unwrap_or_else(PoisonError::into_inner);
             if failure.is_none() {
-                *failure = disk.commit(group.iter_mut().flat_map(|job| std::mem::take(&mut job.writes))).err();
+                let writes = group.iter_mut().flat_map(|job| std::mem::take(&mut job.writes));
+                *failure = disk.commit(writes.chain(listing)).err();
                 failure
                     .iter()
                     .for_each(|error| tracing::error!(%error, "a write failed; no more are taken until a restart"));
             }
             failure.clone().map_or(Ok(()), Err)
         });
-        for Job { publish, done, .. } in group {
-            if result.is_ok() {
-                publish()
-            } else {
-                drop(publish)
-            }
-            _ = done.send(result.clone());
+        let (publishers, callers): (Vec<_>, Vec<_>) = group.into_iter().map(|job| (job.publish, job.done)).unzip();
+        if result.is_ok() {
+            // The feed names only what is published, and holds an entry by the time that its sender is answered.
+            publishers.into_iter().for_each(|publish| publish());
+            feed_end.send_replace(end);
+        } else {
+            drop(publishers);
         }
+        callers.into_iter().for_each(|done| _ = done.send(result.clone()));
     }
 }
 

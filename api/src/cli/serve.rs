@@ -15,6 +15,7 @@ use super::Outcome;
 use crate::http;
 use crate::service::Service;
 use crate::streams::Streams;
+use crate::webhooks::{Guard, Webhooks};
 
 /// How long requests in hand may take to finish after a signal to stop.
 const STOP_SECONDS: u64 = 5;
@@ -36,6 +37,9 @@ pub struct Serve {
     /// How many live streams may be open at once. One token may have a quarter of them.
     #[arg(long, env = "LEDGER_MAX_STREAMS", default_value_t = Streams::DEFAULT_LIMIT, value_name = "N")]
     max_streams: usize,
+    /// Private addresses or networks that webhooks may post to, such as 127.0.0.1,192.168.1.0/24.
+    #[arg(long, env = "LEDGER_WEBHOOK_ALLOW", value_name = "NETWORKS", value_parser = Guard::allowing)]
+    webhook_allow: Option<Guard>,
     /// The service's own email address.
     #[arg(long, env = "LEDGER_MAIL_ADDRESS", default_value = "ledger@localhost", value_name = "ADDRESS", value_parser = check_email)]
     mail_address: String,
@@ -57,13 +61,14 @@ impl Serve {
         let listener = TcpListener::bind(&self.listen).map_err(|error| {
             format!("cannot listen on {}: {error}; choose another with --listen, such as 127.0.0.1:8081", self.listen)
         })?;
+        let webhooks = Data::new(Webhooks::start(&ledger, self.webhook_allow.unwrap_or_default())?);
         let mut service = Service::new(ledger.clone(), self.mail_address, self.rate_limit);
         service.streams = Streams::new(self.max_streams);
         let (streams, service) = (service.streams.clone(), Data::new(service));
 
         let served = actix_web::rt::System::new().block_on(async {
             let address = listener.local_addr()?;
-            let server = HttpServer::new(move || http::app(service.clone()))
+            let server = HttpServer::new(move || http::app(service.clone()).app_data(webhooks.clone()))
                 .shutdown_timeout(STOP_SECONDS)
                 .shutdown_signal(streams.clone().end_after(stop_signal()?))
                 .listen(listener)?

@@ -1,7 +1,6 @@
 //! What changed between two entries, and the campaign in figures.
 
-use actix_web::web::Json;
-use actix_web::{HttpResponse, get};
+use actix_web::{HttpRequest, HttpResponse, get};
 use ledger_domain::Verdict;
 use ledger_domain::stats::Stats;
 use serde::Deserialize;
@@ -11,6 +10,7 @@ use utoipa_actix_web::service_config::ServiceConfig;
 
 use super::access::Access;
 use super::input::{NoParams, Params};
+use super::sharing::is_cached;
 use super::{Problem, blocking};
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -49,6 +49,11 @@ async fn get_diff(access: Access, Params(between): Params<Between>) -> Result<Ht
 /// apart.
 #[utoipa::path(tag = "dashboards", responses((status = OK, description = "The figures", body = Stats)))]
 #[get("/v1/campaigns/{campaign}/stats")]
-async fn get_stats(access: Access, _: Params<NoParams>) -> Result<Json<Stats>, Problem> {
-    blocking(move || access.campaign.stats(&access.reader, access.folio.history())).await.map(Json)
+async fn get_stats(request: HttpRequest, access: Access, _: Params<NoParams>) -> Result<HttpResponse, Problem> {
+    let tag = access.etag(&request);
+    if is_cached(&request, &tag) {
+        return Ok(HttpResponse::NotModified().insert_header(tag).finish());
+    }
+    let stats = blocking(move || access.campaign.stats(&access.reader, access.folio.history())).await?;
+    Ok(HttpResponse::Ok().insert_header(tag).json(stats))
 }

@@ -2,7 +2,7 @@
 
 use actix_web::http::header::ContentDisposition;
 use actix_web::web::{Bytes, Data, Json, Path};
-use actix_web::{HttpResponse, get};
+use actix_web::{HttpRequest, HttpResponse, get};
 use futures_util::{StreamExt, stream};
 use ledger_domain::Verdict;
 use ledger_domain::record::{Entry, ExportHeader};
@@ -89,9 +89,10 @@ async fn get_entry(access: Access, path: Path<(String, u64)>, _: Params<NoParams
     (status = OK, description = "An `ExportHeader`, then one `Entry` a line", content_type = "application/x-ndjson", body = String),
 ))]
 #[get("/v1/campaigns/{campaign}/export")]
-async fn export(service: Data<Service>, access: Access, _: Params<NoParams>) -> HttpResponse {
+async fn export(service: Data<Service>, request: HttpRequest, access: Access, _: Params<NoParams>) -> HttpResponse {
     let (id, head) = (access.campaign.setup().id.clone(), access.campaign.seq());
     let header: ExportHeader = service.ledger.signer().export_header(&id, head, access.campaign.hash());
+    let tag = access.etag(&request);
     let entries = stream::iter((1..=head).step_by(STRIDE as usize)).then(move |first| {
         let access = access.clone();
         blocking(move || access.stride_from(first).map(|entries| lines(&entries)))
@@ -99,6 +100,7 @@ async fn export(service: Data<Service>, access: Access, _: Params<NoParams>) -> 
     HttpResponse::Ok()
         .content_type("application/x-ndjson")
         .insert_header(ContentDisposition::attachment(format!("{id}.jsonl")))
+        .insert_header(tag)
         .streaming(stream::iter([Ok(lines(&[header]))]).chain(entries))
 }
 

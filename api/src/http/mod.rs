@@ -7,6 +7,7 @@ mod commands;
 mod dashboards;
 mod disputes;
 mod entries;
+mod feed;
 mod filter;
 mod input;
 mod openapi;
@@ -15,9 +16,12 @@ mod problem;
 mod queries;
 mod reports;
 mod rulesets;
+mod sharing;
 mod site;
+mod spreadsheet;
 mod stream;
 mod tokens;
+mod webhooks;
 
 use actix_web::body::MessageBody;
 use actix_web::dev::{ServiceFactory, ServiceRequest, ServiceResponse};
@@ -40,6 +44,9 @@ fn routes(config: &mut ServiceConfig) {
     dashboards::routes(config);
     orders::routes(config);
     reports::routes(config);
+    spreadsheet::routes(config);
+    feed::routes(config);
+    webhooks::routes(config);
     disputes::routes(config);
     tokens::routes(config);
     campaigns::routes(config);
@@ -67,6 +74,8 @@ pub fn app(
         .configure(site::docs)
         .default_service(web::to(|request| async move { Err::<String, _>(site::no_route(&request)) }))
         .wrap(DefaultHeaders::new().add(("X-Content-Type-Options", "nosniff")))
+        .wrap(from_fn(sharing::revalidate))
+        .wrap(sharing::cors())
         .wrap(from_fn(stream::count_in_hand))
         .wrap(from_fn(site::log))
 }

@@ -3,8 +3,11 @@
 mod access;
 mod audit;
 mod commands;
+mod dashboards;
 mod durability;
 mod orders;
 mod reading;
+mod secrecy;
 mod stream;
 mod support;
+mod webhooks;

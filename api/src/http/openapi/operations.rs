@@ -51,6 +51,9 @@ fn complete_one(path: &str, reads: bool, operation: &mut Value) {
         // A public campaign can be read with no token.
         operation["security"] = if reads { json!([{"token": []}, {}]) } else { json!([{"token": []}]) };
     }
+    if is_api && reads && !path.ends_with("/stream") {
+        operation["responses"]["304"] = json!({"description": "The `ETag` sent in `If-None-Match` is still right"});
+    }
     if takes_token_in_url(path) {
         operation["security"] = json!([{"token": []}, {"token_in_url": []}, {}]);
     }

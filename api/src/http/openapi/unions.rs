@@ -49,6 +49,10 @@ pub(super) fn add(schemas: &mut Schemas) {
     let meaning = "Any event. A secret one also has `audience`, the seats that may see it, and a random `salt`.";
     schemas.insert("Event".into(), json!({"description": meaning, "anyOf": events}));
 
+    // A proposal holds one of the remedy commands, and a generated client should have one type for each.
+    let remedies = SHAPES.remedy.variants().keys().map(|tag| reference(&format!("{}Command", pascal_case(tag))));
+    schemas.get_mut("Remedy").expect("`propose` uses this schema")["oneOf"] = remedies.collect();
+
     let effects = schemas["Effects"]["properties"].as_object().cloned().unwrap_or_default();
     let mut set = |schema: &str, field: &str, value: Value| {
         schemas.get_mut(schema).expect("the routes use this schema")["properties"][field] = value;

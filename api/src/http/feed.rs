@@ -1,0 +1,116 @@
+//! The admin's feed: the entries of every campaign, under one cursor.
+
+use actix_web::web::{Data, Json};
+use actix_web::{HttpRequest, HttpResponse, get};
+use futures_util::stream;
+use ledger_domain::record::{Entry, Reader};
+use ledger_domain::{Rejection, Verdict};
+use ledger_store::{Caller, Ledger};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::access::Admin;
+use super::entries::{MAX_PAGE_BYTES, STRIDE};
+use super::input::{Params, page_size};
+use super::stream::{events, last_event_id, respond};
+use super::{Problem, blocking};
+use crate::service::Service;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(get_feed).service(stream_feed);
+}
+
+#[derive(Deserialize, ToSchema, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct FeedQuery {
+    /// Start after this cursor. Left out, from the beginning.
+    after: Option<u64>,
+    /// At most this many entries. A page has 100 unless this is given, and never over 1,000.
+    limit: Option<u32>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct FeedPage {
+    /// In the order in which they were committed. Each names its `campaign`.
+    entries: Vec<Entry>,
+    /// The `after` with which to read on, now or later.
+    cursor: u64,
+    /// Whether there is more already.
+    more: bool,
+}
+
+/// Read the entries of all campaigns. Admin only.
+#[utoipa::path(tag = "dashboards", params(FeedQuery), responses((status = OK, description = "One page", body = FeedPage)))]
+#[get("/v1/feed")]
+async fn get_feed(
+    service: Data<Service>,
+    _: Admin,
+    Params(query): Params<FeedQuery>,
+) -> Result<Json<FeedPage>, Problem> {
+    let after = check_cursor(&service.ledger, query.after)?;
+    let entries = read(&service.ledger, after, page_size(query.limit)? as u64).await?;
+    let cursor = after + entries.len() as u64;
+    Ok(Json(FeedPage { entries, cursor, more: cursor < *service.ledger.feed_end().borrow() }))
+}
+
+/// Follow all campaigns live. Admin only.
+///
+/// Server-sent events, one for each entry, whose `id` is the feed's cursor.
+#[utoipa::path(
+    tag = "dashboards",
+    params(FeedQuery, ("Last-Event-ID" = Option<u64>, Header, description = "The last cursor received")),
+    responses((status = OK, description = "The stream", content_type = "text/event-stream", body = String)),
+)]
+#[get("/v1/feed/stream")]
+async fn stream_feed(
+    service: Data<Service>,
+    request: HttpRequest,
+    _: Admin,
+    Params(query): Params<FeedQuery>,
+) -> Result<HttpResponse, Problem> {
+    let start = check_cursor(&service.ledger, last_event_id(&request)?.or(query.after))?;
+    let stop = query.limit.map_or(u64::MAX, |limit| start + u64::from(limit));
+    let all = stream::try_unfold((service.ledger.clone(), start), move |(ledger, seen)| async move {
+        if seen == stop || ledger.feed_end().wait_for(|end| *end > seen).await.is_err() {
+            return Ok(None);
+        }
+        let entries = read(&ledger, seen, STRIDE.min(stop - seen)).await?;
+        Ok(Some((events((seen + 1..).zip(&entries)), (ledger, seen + entries.len() as u64))))
+    });
+    respond(&service, &request, Some(&Caller::Admin), all)
+}
+
+fn check_cursor(ledger: &Ledger, cursor: Option<u64>) -> Verdict<u64> {
+    match (cursor.unwrap_or(0), *ledger.feed_end().borrow()) {
+        (cursor, end) if cursor <= end => Ok(cursor),
+        (_, end) => {
+            let detail =
+                format!("this feed ends at {end}; a cursor from another service or a later backup does not fit");
+            Err(Rejection::missing("unknown_cursor", detail).at("after"))
+        }
+    }
+}
+
+/// Up to `limit` entries, and fewer if they are large.
+async fn read(ledger: &Ledger, after: u64, limit: u64) -> Result<Vec<Entry>, Problem> {
+    let (its_ledger, mut runs) = (ledger.clone(), Vec::new());
+    for run in blocking(move || its_ledger.feed(after, limit)).await? {
+        runs.push((ledger.campaign(&run.campaign).await?, run.seqs()));
+    }
+    blocking(move || {
+        let (mut entries, mut bytes) = (Vec::new(), 0);
+        let seqs = runs.iter().flat_map(|(folio, seqs)| seqs.clone().map(move |seq| (folio, seq)));
+        for (folio, seq) in seqs {
+            let entry = folio.history().entry(seq)?;
+            bytes += entry.items().map(|item| item.text().len()).sum::<usize>();
+            entries.push(folio.head().show(entry, &Reader::Moderator));
+            if bytes > MAX_PAGE_BYTES {
+                break;
+            }
+        }
+        Verdict::Ok(entries)
+    })
+    .await
+}

@@ -1,0 +1,161 @@
+//! Two services hold the same campaign, but for Ann's secrets. On every `GET` route of the OpenAPI document, others
+//! must get the same from both, but for digests, hashes, salts and times. A new route is covered once it is documented.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+use crate::support::{Game, Server};
+
+const OTHERS: [&str; 3] = ["bo", "observer", "nobody"];
+
+struct Secrets {
+    /// Goes into every secret name and text.
+    word: &'static str,
+    cards: [&'static str; 3],
+    number: u32,
+}
+
+const ONE: Secrets = Secrets { word: "aardvark", cards: ["comet", "flood", "plague"], number: 2 };
+const OTHER: Secrets = Secrets { word: "zebra", cards: ["plague", "truce", "comet"], number: 5 };
+
+struct World {
+    server: Server,
+    game: Game,
+    last: u64,
+}
+
+impl World {
+    fn new(secrets: &Secrets) -> World {
+        let Secrets { word, cards, number } = secrets;
+        let deck = ["comet", "flood", "plague", "truce", "wolf"].map(|id| json!({"id": id}));
+        let scenario = json!({
+            "decks": {"omens": {"cards": deck}, "cards": {"preset": "standard-52"}},
+            "tracks": {"gold": {"start": 10}},
+            "pieces": {
+                "a1": {"kind": "army", "owner": "ann", "at": "acre", "secrets": {"plan": word}},
+                format!("mole-{word}"): {"kind": word, "owner": "ann", "at": word, "secret": true},
+            },
+        });
+        let server = Server::start();
+        let game = server.create(json!({"id": "acre", "public": true, "supplied_chance": true, "scenario": scenario}));
+        let mut world = World { server, game, last: 0 };
+
+        let slip = world.play("bo", json!({"type": "adjust", "track": "gold", "by": 1}));
+        world.play("moderator", json!({"type": "await", "players": ["ann", "bo"]}));
+        let drawn = world.supply("ann", json!({"type": "draw", "deck": "omens", "count": 2}), json!(cards[..2]));
+        world.supply("bo", json!({"type": "draw", "deck": "omens"}), json!(["wolf"]));
+        world.supply("ann", json!({"type": "peek", "deck": "omens"}), json!(cards[2..]));
+        world.play("ann", json!({"type": "draw", "deck": "cards", "count": 3}));
+        world.supply("bo", json!({"type": "roll", "dice": "2d6"}), json!([3, 4]));
+        world.play("ann", json!({"type": "roll", "dice": format!("{number}d20"), "label": word, "secret": true}));
+        let spy = json!({"type": "place", "piece": word, "kind": word, "at": word, "count": number, "secret": true});
+        world.play("ann", spy);
+        let sneaked = world.play("ann", json!({"type": "move", "piece": format!("ann:{word}"), "to": cards[0]}));
+        world.play("ann", json!({"type": "change", "piece": "a1", "secrets": {"strength": number}}));
+        world.play("ann", json!({"type": "move", "piece": "a1", "to": "tyre"}));
+        world.play("ann", json!({"type": "seal", "round": "1191", "text": word}));
+        world.play("ann", json!({"type": "say", "text": word, "to": ["ann"]}));
+        let dispute = world.play("bo", json!({"type": "dispute", "seq": drawn, "reason": "out of turn"}));
+        world.play("bo", json!({"type": "dispute", "seq": sneaked, "reason": "what was that?"}));
+        let detour = json!({"type": "move", "piece": format!("ann:{word}"), "to": cards[1]});
+        let amendment = json!({"type": "amend", "seq": sneaked, "command": detour, "reason": "a slip"});
+        world.play("ann", json!({"type": "propose", "remedy": amendment}));
+        world.play("moderator", amendment);
+        world.play("moderator", json!({"type": "strike", "seq": slip, "reason": "too early", "dispute": dispute}));
+        world
+    }
+
+    #[track_caller]
+    fn play(&mut self, who: &str, command: Value) -> u64 {
+        self.send(who, json!({"command": command}))
+    }
+
+    /// Chance from a real table, so that what is public is the same in both worlds.
+    #[track_caller]
+    fn supply(&mut self, seat: &str, command: Value, supplied: Value) -> u64 {
+        self.send("moderator", json!({"command": command, "as": seat, "supplied": supplied}))
+    }
+
+    #[track_caller]
+    fn send(&mut self, who: &str, request: Value) -> u64 {
+        let answer = self.server.send(&self.game, who, "/commands", request).expect(201).json();
+        self.last = answer["receipt"]["seq"].as_u64().unwrap();
+        answer["entries"][0]["seq"].as_u64().unwrap()
+    }
+
+    /// The status and the body, less what may differ.
+    fn read(&self, who: &str, address: &str) -> (u16, String) {
+        let reply = self.server.get(address, self.game.token(who));
+        (reply.status, less_chance_and_time(&reply.text()))
+    }
+}
+
+/// Blanks each run of 16 hex digits or more, each date and time of day, and each field of `seconds`.
+fn less_chance_and_time(text: &str) -> String {
+    let is_part = |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '-' | ':' | '.');
+    let (mut kept, mut follows_seconds) = (String::new(), false);
+    for piece in text.split_inclusive(|letter| !is_part(letter)) {
+        let word = piece.strip_suffix(|letter| !is_part(letter)).unwrap_or(piece);
+        let may_differ = follows_seconds
+            || matches!(word.as_bytes(), [b'2', _, _, _, b'-', _, _, b'-', ..] | [b'0'..=b'2', b'0'..=b'9', b':', ..])
+            || word.len() >= 16 && word.bytes().take(16).all(|byte| byte.is_ascii_hexdigit());
+        kept += if may_differ { &piece[word.len()..] } else { piece };
+        follows_seconds = piece == "seconds\"";
+    }
+    kept
+}
+
+/// The addresses at which to read a route: with every `seq` that it can take, and filters that aim at the secrets.
+fn addresses(path: &str, operation: &Value, last: u64) -> BTreeSet<String> {
+    let path =
+        path.replace("{campaign}", "acre").replace("{ruleset}", "open-table").replace("{scenario}", "bare-table");
+    if operation["responses"]["200"]["content"].get("text/event-stream").is_some() {
+        return [format!("{path}?limit={last}")].into();
+    }
+    let fill = |value: &str| {
+        path.split('/').map(|part| if part.starts_with('{') { value } else { part }).collect::<Vec<_>>().join("/")
+    };
+    let seqs = || (1..=last).map(|seq| seq.to_string());
+    let paths: BTreeSet<String> = seqs().chain(["ann".into()]).map(|it| fill(&it)).collect();
+    let mut queries = vec![String::new()];
+    for name in operation["parameters"].as_array().into_iter().flatten().filter(|it| it["in"] == "query") {
+        let name = name["name"].as_str().unwrap();
+        let values: Vec<String> = match name {
+            "at" | "from" | "to" => seqs().collect(),
+            "event" => ["dealt", "placed", "rolled", "hidden"].map(String::from).into(),
+            "piece" => ["a1", "ann:aardvark", "aardvark"].map(String::from).into(),
+            "as" | "actor" => vec!["ann".into()],
+            _ => Vec::new(),
+        };
+        queries.extend(values.iter().map(|value| format!("?{name}={value}")));
+    }
+    paths.iter().flat_map(|path| queries.iter().map(move |query| format!("{path}{query}"))).collect()
+}
+
+#[test]
+fn changing_a_secret_changes_nothing_that_others_can_read() {
+    let (one, other) = (World::new(&ONE), World::new(&OTHER));
+    let document = one.server.get("/openapi.json", "").json();
+    let routes =
+        document["paths"].as_object().unwrap().iter().filter_map(|(path, item)| Some((path, item.get("get")?)));
+    let mut telling_ann = Vec::new();
+    for (path, operation) in routes {
+        let addresses = addresses(path, operation, one.last);
+        let mut is_reached = false;
+        for (who, address) in OTHERS.iter().flat_map(|who| addresses.iter().map(move |address| (who, address))) {
+            let (seen, seen_otherwise) = (one.read(who, address), other.read(who, address));
+            is_reached |= matches!(seen.0, 200 | 403) && !address.contains("as=");
+            assert!(address.contains(ONE.word) || !seen.1.contains(ONE.word), "{who} reads a secret at {address}");
+            assert_eq!(seen, seen_otherwise, "{who} at {address}");
+        }
+        assert!(is_reached, "{path} was never reached; give its parameters values in `addresses`");
+        if addresses.iter().any(|address| one.read("ann", address) != other.read("ann", address)) {
+            telling_ann.extend(path.strip_prefix("/v1/campaigns/{campaign}"));
+        }
+    }
+    // The comparison does see a secret where one is shown.
+    for route in ["/state", "/entries", "/entries/{seq}", "/entries.csv", "/export", "/stream", "/diff", "/stats"] {
+        assert!(telling_ann.contains(&route), "{route} is the same for Ann in both worlds");
+    }
+}

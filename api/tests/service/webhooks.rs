@@ -1,0 +1,225 @@
+//! Webhooks, delivered to a receiver that each test starts on loopback.
+
+use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use hmac::{Hmac, KeyInit, Mac};
+use serde_json::{Value, json};
+
+use crate::stream::roll;
+use crate::support::{ADMIN, Game, Server};
+
+const PATIENCE: Duration = Duration::from_secs(60);
+
+struct Receiver {
+    port: u16,
+    connections: mpsc::Receiver<TcpStream>,
+}
+
+struct Posted {
+    headers: BTreeMap<String, String>,
+    body: String,
+    socket: TcpStream,
+}
+
+impl Receiver {
+    fn start() -> Receiver {
+        let (listener, (sender, connections)) = (TcpListener::bind("127.0.0.1:0").unwrap(), mpsc::channel());
+        let port = listener.local_addr().unwrap().port();
+        std::thread::spawn(move || listener.incoming().flatten().try_for_each(|socket| sender.send(socket)));
+        Receiver { port, connections }
+    }
+
+    fn url(&self) -> String {
+        format!("http://127.0.0.1:{}/hook/private-path", self.port)
+    }
+
+    fn next(&self) -> Posted {
+        let mut reader = BufReader::new(self.connections.recv_timeout(PATIENCE).unwrap());
+        let head = (&mut reader).lines().map(Result::unwrap).take_while(|line| !line.is_empty());
+        let headers: BTreeMap<String, String> =
+            head.filter_map(|line| line.split_once(": ").map(|(name, value)| (name.into(), value.into()))).collect();
+        let mut body = String::new();
+        (&mut reader).take(headers["content-length"].parse().unwrap()).read_to_string(&mut body).unwrap();
+        Posted { headers, body, socket: reader.into_inner() }
+    }
+
+    /// Takes the next message, and returns its body.
+    fn answer(&self, status: u16) -> Value {
+        self.next().answer(status, "")
+    }
+}
+
+impl Posted {
+    fn answer(mut self, status: u16, header: &str) -> Value {
+        write!(self.socket, "HTTP/1.1 {status} X\r\n{header}content-length: 0\r\nconnection: close\r\n\r\n").unwrap();
+        serde_json::from_str(&self.body).unwrap()
+    }
+}
+
+fn allowing_loopback() -> (Server, Game, Receiver) {
+    let server = Server::with(&["--rate-limit", "0", "--webhook-allow", "127.0.0.1"]);
+    let game = server.create(json!({}));
+    (server, game, Receiver::start())
+}
+
+/// Returns the webhook's route, and the answer.
+fn add(server: &Server, game: &Game, webhook: Value) -> (String, Value) {
+    let added = server.send(game, "moderator", "/webhooks", webhook).expect(201).json();
+    (format!("/webhooks/{}", added["id"].as_str().unwrap()), added)
+}
+
+/// Waits until the log has `count` attempts, and returns them oldest first.
+fn attempts(server: &Server, game: &Game, route: &str, count: usize) -> Vec<Value> {
+    let started = Instant::now();
+    loop {
+        let log = server.read(game, "moderator", &format!("{route}/deliveries")).expect(200).json();
+        let log = log["deliveries"].as_array().unwrap();
+        if log.len() >= count {
+            return log.iter().rev().cloned().collect();
+        }
+        assert!(started.elapsed() < PATIENCE, "{log:?}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+fn column(attempts: &[Value], field: &str) -> Value {
+    attempts.iter().map(|attempt| attempt[field].clone()).collect()
+}
+
+#[test]
+fn an_entry_is_posted_signed_and_with_no_secret_in_it() {
+    let (server, game, receiver) = allowing_loopback();
+    let (_, added) = add(&server, &game, json!({"url": receiver.url()}));
+    let seq = server.play(&game, "ann", json!({"type": "draw", "deck": "cards"}))["entries"][0]["seq"].clone();
+
+    let posted = receiver.next();
+    let secret = added["secret"].as_str().unwrap();
+    let key = BASE64_STANDARD.decode(secret.strip_prefix("whsec_").unwrap()).unwrap();
+    let signed = format!("{}.{}.{}", posted.headers["webhook-id"], posted.headers["webhook-timestamp"], posted.body);
+    let mac = Hmac::<sha2::Sha256>::new_from_slice(&key).unwrap().chain_update(signed).finalize();
+    assert_eq!(posted.headers["webhook-signature"], format!("v1,{}", BASE64_STANDARD.encode(mac.into_bytes())));
+    let entry = server.read(&game, "observer", &format!("/entries/{seq}")).json();
+    assert_eq!(posted.answer(200, ""), json!({"type": "entry.recorded", "timestamp": entry["at"], "data": entry}));
+    assert!(!server.read(&game, "moderator", "/webhooks").text().contains(secret));
+}
+
+#[test]
+fn a_filter_matches_only_what_the_view_shows() {
+    let (server, game, receiver) = allowing_loopback();
+    add(&server, &game, json!({"url": receiver.url(), "view": "bo", "events": ["dealt"]}));
+    roll(&server, &game, "bo");
+    for seat in ["ann", "bo"] {
+        server.play(&game, seat, json!({"type": "draw", "deck": "cards"}));
+    }
+    let entry = receiver.answer(200)["data"].clone();
+    assert_eq!(entry["actor"], "bo");
+    assert!(entry.to_string().contains(server.state(&game, "bo")["players"]["bo"]["hand"][0].as_str().unwrap()));
+}
+
+#[test]
+fn a_failed_delivery_is_tried_again_in_order_and_outlives_a_kill() {
+    let (mut server, game, receiver) = allowing_loopback();
+    let (route, _) = add(&server, &game, json!({"url": receiver.url()}));
+    let (first, second) = (roll(&server, &game, "ann"), roll(&server, &game, "bo"));
+    let failed = receiver.next();
+    let id = failed.headers["webhook-id"].clone();
+    failed.answer(500, "");
+    let _unanswered = receiver.next();
+    server.restart();
+
+    let again = receiver.next();
+    assert_eq!(again.headers["webhook-id"], id);
+    assert_eq!([again.answer(200, ""), receiver.answer(204)].map(|body| body["data"]["seq"].clone()), [first, second]);
+    let log = attempts(&server, &game, &route, 3);
+    assert_eq!(column(&log, "outcome"), json!(["retrying", "delivered", "delivered"]));
+    assert_eq!(column(&log, "status"), json!([500, 200, 204]));
+    assert_eq!(server.read(&game, "moderator", "/webhooks").json()["webhooks"][0]["waiting"], Value::Null);
+}
+
+#[test]
+fn a_receiver_that_is_gone_stops_the_webhook_until_it_is_retried() {
+    let (server, game, receiver) = allowing_loopback();
+    let (route, _) = add(&server, &game, json!({"url": receiver.url()}));
+    let first = roll(&server, &game, "ann");
+    receiver.answer(410);
+    attempts(&server, &game, &route, 1);
+    let second = roll(&server, &game, "ann");
+    let waiting = server.read(&game, "moderator", "/webhooks").json()["webhooks"][0]["waiting"].clone();
+    assert_eq!((&waiting["seq"], &waiting["stopped"]), (&json!(first), &json!(true)));
+
+    server.send(&game, "moderator", &format!("{route}/retry"), json!({})).expect(202);
+    assert_eq!([200, 200].map(|status| receiver.answer(status)["data"]["seq"].clone()), [first, second]);
+    assert!(!server.log().contains("private-path"));
+}
+
+#[test]
+fn the_log_keeps_the_last_hundred_attempts() {
+    let (server, game, receiver) = allowing_loopback();
+    let (route, _) = add(&server, &game, json!({"url": receiver.url()}));
+    let seqs: Vec<u64> = (0..103).map(|_| roll(&server, &game, "ann")).collect();
+    (0..102).for_each(|_| _ = receiver.answer(200));
+    let _unanswered = receiver.next();
+    assert_eq!(column(&attempts(&server, &game, &route, 100), "seq"), json!(seqs[2..102]));
+}
+
+#[test]
+fn discord_gets_sentences_that_ping_nobody_and_no_replays() {
+    let (server, game, receiver) = allowing_loopback();
+    let (struck, _) = (roll(&server, &game, "ann"), roll(&server, &game, "bo"));
+    add(&server, &game, json!({"url": receiver.url(), "format": "discord"}));
+    server.play(&game, "moderator", json!({"type": "strike", "seq": struck, "reason": "out of turn"}));
+    server.play(&game, "bo", json!({"type": "say", "text": "@everyone look"}));
+    for words in ["out of turn", "@everyone look"] {
+        let message = receiver.answer(204);
+        let content = message["content"].as_str().unwrap();
+        assert!(content.starts_with("**Siege of Acre** #") && content.contains(words), "{content}");
+        assert_eq!(message["allowed_mentions"], json!({"parse": []}));
+    }
+}
+
+#[test]
+fn a_private_address_is_refused_as_written_and_as_resolved() {
+    let (server, receiver) = (Server::start(), Receiver::start());
+    let game = server.create(json!({}));
+    server.send(&game, "moderator", "/webhooks", json!({"url": receiver.url()})).problem(422, "private_address");
+    let (route, _) = add(&server, &game, json!({"url": receiver.url().replace("127.0.0.1", "localhost")}));
+    roll(&server, &game, "ann");
+    let log = attempts(&server, &game, &route, 1);
+    assert!(log[0]["error"].as_str().unwrap().contains("private network"), "{log:?}");
+    assert!(receiver.connections.try_recv().is_err());
+}
+
+#[test]
+fn a_redirect_is_not_followed() {
+    let ((server, game, receiver), elsewhere) = (allowing_loopback(), Receiver::start());
+    let (route, _) = add(&server, &game, json!({"url": receiver.url().replace("127.0.0.1", "localhost")}));
+    roll(&server, &game, "ann");
+    receiver.next().answer(307, &format!("location: {}\r\n", elsewhere.url()));
+    assert_eq!(attempts(&server, &game, &route, 1)[0]["status"], 307);
+    assert!(elsewhere.connections.try_recv().is_err());
+}
+
+#[test]
+fn webhooks_are_their_own_moderators_and_can_be_deleted_for_good() {
+    let (mut server, game, receiver) = allowing_loopback();
+    let (other, url) = (server.create(json!({})), receiver.url());
+    let refused = |who, webhook| server.send(&game, who, "/webhooks", webhook);
+    refused("ann", json!({"url": url})).problem(403, "moderator_only");
+    refused("moderator", json!({"url": url, "view": "an"})).problem(422, "unknown_player");
+    let misspelt = refused("moderator", json!({"url": url, "events": ["roled"]})).problem(422, "unknown_event");
+    assert!(misspelt["detail"].as_str().unwrap().contains("rolled"));
+
+    let routes: Vec<String> = (0..10).map(|_| add(&server, &game, json!({"url": url})).0).collect();
+    refused("moderator", json!({"url": url})).problem(422, "too_many_webhooks");
+    server.read(&other, "moderator", &format!("{}/deliveries", routes[0])).problem(404, "unknown_webhook");
+    for route in &routes[1..] {
+        server.call("DELETE", &format!("{}{route}", game.path), ADMIN, &[], "").expect(204);
+    }
+    server.restart();
+    assert_eq!(server.read(&game, "moderator", "/webhooks").json()["webhooks"].as_array().unwrap().len(), 1);
+}
