@@ -1,5 +1,6 @@
 //! Reading what people and programs send: text in any common encoding, JSON or TOML, checked against a schema.
 
+mod deck;
 mod document;
 mod faults;
 pub mod hint;
@@ -7,6 +8,7 @@ pub mod schema;
 mod shape;
 mod text;
 
+pub use deck::{read_deck, slug};
 pub use document::{Syntax, parse_document};
 pub use faults::{Faults, escape_pointer};
 pub use shape::{Reading, Shape};

@@ -1,0 +1,201 @@
+//! A deck of cards from a spreadsheet's CSV: a row for each card, under a row of headings.
+//!
+//! It is read as people save it. What could mean two things is refused, with its row.
+
+use std::collections::BTreeMap;
+
+use super::decode_text;
+use super::hint::{fold, shortened};
+use crate::table::{Attribute, CardSpec};
+use crate::{Id, Rejection, Verdict};
+
+const SEPARATORS: [u8; 4] = *b",;\t|";
+/// The headings are looked for in this many rows, since a title and notes may come first.
+const MAX_ROWS_ABOVE: usize = 30;
+const MAX_COPIES: i64 = 1000;
+
+#[derive(Debug, Clone, PartialEq)]
+enum Column {
+    Id,
+    Name,
+    Text,
+    Copies,
+    Attribute(Id),
+    Unnamed,
+}
+
+/// A row that is not empty, and the line on which it starts.
+struct Row {
+    line: u64,
+    cells: Vec<String>,
+}
+
+/// Reads the cards. The headings are `name` or `id`, and if wanted `text` and `copies`; any other is an attribute.
+pub fn read_deck(bytes: &[u8]) -> Verdict<Vec<CardSpec>> {
+    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+        return Err(refuse("this is a workbook; in your spreadsheet program, choose Save As and then CSV"));
+    }
+    let text = decode_text(bytes).replace("\r\n", "\n").replace('\r', "\n").replace(['\u{feff}', '\u{1a}'], "");
+    let rows = from_headings(&text)?;
+    let columns = columns(&rows[0])?;
+    let mut cards: BTreeMap<Id, (u64, CardSpec)> = BTreeMap::new();
+    for row in rows[1..].iter().filter(|row| !row.repeats(&rows[0]) && !row.is_remark()) {
+        let at_row = |detail: String| refuse(format!("row {}: {detail}", row.line));
+        let Some(card) = card(&columns, row).map_err(at_row)? else { continue };
+        match cards.get_mut(&card.id) {
+            None => _ = cards.insert(card.id.clone(), (row.line, card)),
+            Some((_, same)) if *same == (CardSpec { copies: same.copies, ..card.clone() }) => same.copies = same.copies.saturating_add(card.copies),
+            Some((line, _)) => {
+                let cure = "make the rows alike, or give each its own `id`";
+                return Err(at_row(format!("row {line} has another card called `{}`; {cure}", card.id)));
+            }
+        }
+    }
+    let mut cards: Vec<(u64, CardSpec)> = cards.into_values().collect();
+    cards.sort_by_key(|(line, _)| *line);
+    let cards: Vec<CardSpec> = cards.into_iter().map(|(_, card)| card).collect();
+    if cards.is_empty() { Err(refuse("there are no cards under the headings; give a row for each")) } else { Ok(cards) }
+}
+
+/// A name in plain lower-case words with hyphens between, which is easy to type in an order.
+pub fn slug(name: &str) -> String {
+    let plain = deunicode::deunicode(name).to_lowercase().replace('\'', "");
+    plain.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-")
+}
+
+fn refuse(detail: impl Into<String>) -> Rejection {
+    Rejection::malformed("invalid_deck", detail)
+}
+
+/// The rows from the headings on, split by the separator that finds the most headings.
+fn from_headings(text: &str) -> Verdict<Vec<Row>> {
+    let candidates = SEPARATORS.into_iter().flat_map(|separator| {
+        let top = rows(text, separator).take(MAX_ROWS_ABOVE).enumerate();
+        top.filter_map(move |(index, row)| Some((row.likeness_to_headings()?, separator, index)))
+    });
+    let best = candidates.reduce(|best, other| if other.0 > best.0 { other } else { best });
+    let (_, separator, index) = best.ok_or_else(|| {
+        refuse("no column is headed `name`; put a row of headings above the cards, such as name, copies, text")
+    })?;
+    let rows: Vec<Row> = rows(text, separator).skip(index).collect();
+    let is_unclosed = |last: &&Row| text.matches('"').count() % 2 == 1 && last.cells.iter().any(|it| it.contains('\n'));
+    match rows.last().filter(is_unclosed) {
+        Some(row) => Err(refuse(format!("row {}: a quotation mark is never closed; close it or remove it", row.line))),
+        None => Ok(rows),
+    }
+}
+
+fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
+    let reader =
+        csv::ReaderBuilder::new().delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let rows = reader.into_records().flatten().map(|record| {
+        // A record's position is before any blank lines that lead up to it.
+        let (line, byte) = record.position().map_or((0, 0), |position| (position.line(), position.byte() as usize));
+        let blank = text.bytes().skip(byte).take_while(|byte| *byte == b'\n').count();
+        Row { line: line + blank as u64, cells: record.iter().map(tidy).collect() }
+    });
+    rows.filter(|row| row.filled() > 0)
+}
+
+fn tidy(cell: &str) -> String {
+    let cell = cell.replace('\u{a0}', " ").replace('\u{200b}', "");
+    // After a space, the CSV reader takes quotation marks for text.
+    let quoted = cell.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|_| cell.starts_with(' '));
+    quoted.unwrap_or(&cell).trim().into()
+}
+
+impl Row {
+    fn filled(&self) -> usize {
+        self.cells.iter().filter(|cell| !cell.is_empty()).count()
+    }
+
+    /// `None` unless a column names the cards. Then more known headings, and more headings, are likelier.
+    fn likeness_to_headings(&self) -> Option<(usize, usize)> {
+        let known: Vec<Column> = self.cells.iter().filter_map(|cell| known_column(cell)).collect();
+        known.iter().any(|column| matches!(column, Column::Id | Column::Name)).then(|| (known.len(), self.filled()))
+    }
+
+    fn repeats(&self, headings: &Row) -> bool {
+        self.cells.iter().map(|cell| fold(cell)).eq(headings.cells.iter().map(|cell| fold(cell)))
+    }
+
+    /// A `# comment`, or a spreadsheet's total: that word with nothing but numbers.
+    fn is_remark(&self) -> bool {
+        let mut words = self.cells.iter().filter(|cell| !cell.is_empty() && whole_number(cell).is_none());
+        let (Some(word), None) = (words.next(), words.next()) else { return false };
+        word.starts_with("# ") || ["total", "totals", "grand-total"].contains(&slug(word).as_str())
+    }
+}
+
+fn known_column(heading: &str) -> Option<Column> {
+    match slug(heading).replace('-', "").as_str() {
+        "id" | "cardid" => Some(Column::Id),
+        "name" | "card" | "cardname" | "title" | "cardtitle" => Some(Column::Name),
+        "text" | "cardtext" | "description" | "effect" => Some(Column::Text),
+        "copies" | "count" | "quantity" | "qty" | "numberofcopies" => Some(Column::Copies),
+        _ => None,
+    }
+}
+
+fn columns(headings: &Row) -> Verdict<Vec<Column>> {
+    let mut columns = Vec::new();
+    for heading in &headings.cells {
+        let attribute = || Id::parse(&slug(heading).replace('-', "_")).map_or(Column::Unnamed, Column::Attribute);
+        let column = known_column(heading).unwrap_or_else(attribute);
+        if let Some(first) = columns.iter().position(|other| *other == column && column != Column::Unnamed) {
+            let (first, second) = (shortened(&headings.cells[first]), shortened(heading));
+            let detail = format!("the headings `{first}` and `{second}` mean the same; rename or remove one");
+            return Err(refuse(format!("row {}: {detail}", headings.line)));
+        }
+        columns.push(column);
+    }
+    Ok(columns)
+}
+
+/// `None` for a card with no copies.
+fn card(columns: &[Column], row: &Row) -> Result<Option<CardSpec>, String> {
+    let (mut id, mut name, mut text, mut copies, mut attributes) = (None, None, String::new(), 1, BTreeMap::new());
+    for (index, cell) in row.cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+        match columns.get(index) {
+            Some(Column::Id) => id = Some(cell.clone()),
+            Some(Column::Name) => name = Some(cell.split_whitespace().collect::<Vec<_>>().join(" ")),
+            Some(Column::Text) => text.clone_from(cell),
+            Some(Column::Copies) => copies = count(cell)?,
+            Some(Column::Attribute(key)) => _ = attributes.insert(key.clone(), attribute(cell)),
+            // Row numbers, which some programs write in a first column with no heading.
+            Some(Column::Unnamed) if index == 0 && whole_number(cell).is_some() => {}
+            Some(Column::Unnamed) | None => {
+                let cure = "give its column a heading or, if it is part of a text, put that text in quotation marks";
+                return Err(format!("`{}` is under no heading; {cure}", shortened(cell)));
+            }
+        }
+    }
+    let made = || name.as_deref().map(|name| Some(slug(name)).filter(|slug| !slug.is_empty()).unwrap_or(name.into()));
+    let id = Id::parse(&id.or_else(made).ok_or("this card has no name; give it one, or remove the row")?)?;
+    Ok((copies > 0).then_some(CardSpec { id, name, text, copies, attributes }))
+}
+
+fn count(cell: &str) -> Result<u32, String> {
+    let number = whole_number(cell.trim_matches(['x', 'X', '×', ' '])).filter(|it| (0..=MAX_COPIES).contains(it));
+    let cure = || format!("`{}` is no number of copies; give a whole number up to {MAX_COPIES}", shortened(cell));
+    number.map(|number| number as u32).ok_or_else(cure)
+}
+
+fn attribute(cell: &str) -> Attribute {
+    match (whole_number(cell), cell.to_lowercase().as_str()) {
+        (Some(number), _) => number.into(),
+        (_, "true") => true.into(),
+        (_, "false") => false.into(),
+        _ => cell.into(),
+    }
+}
+
+/// `3`, `+3`, `−3`, `3.0` and `3,00`. `3,000` could be three or three thousand, and is neither.
+fn whole_number(cell: &str) -> Option<i64> {
+    let cell = cell.replace(['−', '–'], "-");
+    let whole = [".0", ",0", ".00", ",00"].iter().find_map(|zeros| cell.strip_suffix(zeros));
+    whole.unwrap_or(&cell).parse::<i32>().ok().map(i64::from)
+}
+
+#[cfg(test)]
+mod tests;
