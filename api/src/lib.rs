@@ -3,6 +3,7 @@
 pub mod cli;
 mod console;
 pub mod deadlines;
+mod demo;
 mod http;
 pub mod mail;
 pub mod orders;
@@ -11,5 +12,4 @@ mod service;
 mod streams;
 mod webhooks;
 
-pub use console::sign_in_link;
 pub use http::openapi_document;

@@ -12,6 +12,8 @@ use ledger_store::{Ledger, Settings};
 use tracing_subscriber::EnvFilter;
 
 use super::Outcome;
+use crate::console::sign_in_link;
+use crate::demo::{self, Showpiece};
 use crate::http;
 use crate::service::Service;
 use crate::streams::Streams;
@@ -31,6 +33,9 @@ pub struct Serve {
     /// The address and port to listen on.
     #[arg(long, env = "LEDGER_LISTEN", default_value = "127.0.0.1:8080", value_name = "ADDR")]
     listen: String,
+    /// Add a public campaign in progress for each game, with an open dispute, and print links to them.
+    #[arg(long, env = "LEDGER_DEMO", value_parser = clap::builder::BoolishValueParser::new())]
+    demo: bool,
     /// Requests a second for each token, with bursts of ten times as many. 0 turns limiting off.
     #[arg(long, env = "LEDGER_RATE_LIMIT", default_value_t = 100, value_name = "N")]
     rate_limit: u32,
@@ -56,7 +61,7 @@ impl Serve {
             .ok()
             .map(|token| token.trim().into())
             .filter(|token: &String| !token.is_empty());
-        let token_is_given = settings.admin_token.is_some();
+        let given_token = settings.admin_token.clone();
         let ledger = Ledger::open(settings)?;
         let listener = TcpListener::bind(&self.listen).map_err(|error| {
             format!("cannot listen on {}: {error}; choose another with --listen, such as 127.0.0.1:8081", self.listen)
@@ -68,12 +73,14 @@ impl Serve {
 
         let served = actix_web::rt::System::new().block_on(async {
             let address = listener.local_addr()?;
+            let demo =
+                if self.demo { demo::prepare(&ledger).await.map_err(std::io::Error::other)? } else { Vec::new() };
             let server = HttpServer::new(move || http::app(service.clone()).app_data(webhooks.clone()))
                 .shutdown_timeout(STOP_SECONDS)
                 .shutdown_signal(streams.clone().end_after(stop_signal()?))
                 .listen(listener)?
                 .run();
-            greet(address, &ledger, token_is_given);
+            greet(address, &ledger, given_token, &demo);
             tokio::select! {
                 served = server => served,
                 () = streams.only_stalled_left() => Ok(()),
@@ -111,14 +118,22 @@ fn start_logging(level: tracing::Level) {
     if std::io::stderr().is_terminal() { logger.init() } else { logger.json().flatten_event(true).init() }
 }
 
-fn greet(address: SocketAddr, ledger: &Ledger, token_is_given: bool) {
-    let token = match token_is_given {
-        true => "LEDGER_ADMIN_TOKEN".into(),
-        false => format!("kept in {}", ledger.admin_token_path().display()),
-    };
-    println!("Campaign Ledger is serving at http://{address}");
-    println!("  Try it       http://{address}/docs");
-    println!("  Admin token  {token}");
+/// The admin's link is shown only on a terminal, so that the token reaches no log.
+fn greet(address: SocketAddr, ledger: &Ledger, given_token: Option<String>, demo: &[Showpiece]) {
+    let (base, path) = (format!("http://{address}"), ledger.admin_token_path());
+    let kept = if given_token.is_some() { "LEDGER_ADMIN_TOKEN".into() } else { format!("kept in {}", path.display()) };
+    let token = given_token.or_else(|| std::fs::read_to_string(&path).ok()).filter(|_| std::io::stdout().is_terminal());
+    let sign_in =
+        token.map_or_else(|| format!("{base}/join, with the admin token"), |token| sign_in_link(&base, token.trim()));
+    println!("Campaign Ledger is serving at {base}");
+    println!("  Sign in      {sign_in}");
+    println!("  Admin token  {kept}");
+    println!("  API          {base}/docs");
     println!("  Data         {}", ledger.data_folder().display());
-    println!("Create a campaign with POST /v1/campaigns and the admin token. Ctrl-C stops the service.");
+    for Showpiece { name, moderator, player } in demo {
+        println!("{name}");
+        println!("  Moderate     {}", sign_in_link(&base, moderator));
+        println!("  Play         {}", sign_in_link(&base, player));
+    }
+    println!("Open a link in your browser to begin. Ctrl-C stops the service.");
 }

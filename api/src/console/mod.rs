@@ -1,5 +1,63 @@
-//! The web console, at `/`.
+//! The web console, at `/`: pages for people, made from the same filtered views as the API.
+//!
+//! A form that changes something answers 201, and one that only checks answers 200. Either way the answer is a page
+//! with one `#answer`, which `console.js` puts under the form, so that a refusal loses nothing that was typed.
 
+mod actions;
+mod assets;
+mod board;
+mod campaign;
+mod charts;
+mod create;
+mod desk;
+mod disputes;
+mod entry;
+mod form;
+mod frame;
+mod home;
 mod link;
+mod play;
+mod remedy;
+mod session;
+mod timeline;
+mod widgets;
+
+use actix_web::Route;
+use actix_web::middleware::from_fn;
+use actix_web::web::{self, ServiceConfig, get, post};
 
 pub use link::sign_in_link;
+
+pub fn routes(config: &mut ServiceConfig) {
+    let site: [(&str, Vec<Route>); 8] = [
+        ("/", vec![get().to(home::page)]),
+        ("/join", vec![get().to(home::join_page), post().to(home::join)]),
+        ("/leave", vec![post().to(home::leave)]),
+        ("/new", vec![get().to(create::page), post().to(create::create)]),
+        ("/verify", vec![get().to(assets::verifier)]),
+        ("/console.css", vec![get().to(assets::stylesheet)]),
+        ("/console.js", vec![get().to(assets::script)]),
+        ("/icon.svg", vec![get().to(assets::icon)]),
+    ];
+    for (path, routes) in site {
+        let resource = routes.into_iter().fold(web::resource(path), |resource, route| resource.route(route));
+        config.service(resource.wrap(from_fn(frame::finish)));
+    }
+    let campaign = web::scope("/c/{campaign}")
+        .route("", get().to(campaign::page))
+        .route("/live", get().to(campaign::live))
+        .route("/map.svg", get().to(board::map))
+        .route("/export", get().to(campaign::export))
+        .route("/help", get().to(play::help))
+        .route("/charts", get().to(charts::page))
+        .route("/entries/{seq}", get().to(entry::page))
+        .route("/disputes", get().to(disputes::list))
+        .route("/disputes/{dispute}", get().to(disputes::case))
+        .route("/proposals/{proposal}", get().to(remedy::proposal))
+        .route("/orders", post().to(play::orders))
+        .route("/command", post().to(play::command))
+        .route("/remedy", post().to(remedy::submit))
+        .configure(desk::routes)
+        .default_service(web::to(frame::no_page));
+    config.service(campaign.wrap(from_fn(frame::finish)));
+}

@@ -90,9 +90,13 @@ async fn get_entry(access: Access, path: Path<(String, u64)>, _: Params<NoParams
 ))]
 #[get("/v1/campaigns/{campaign}/export")]
 async fn export(service: Data<Service>, request: HttpRequest, access: Access, _: Params<NoParams>) -> HttpResponse {
+    exported(&service, &request, access)
+}
+
+pub fn exported(service: &Service, request: &HttpRequest, access: Access) -> HttpResponse {
     let (id, head) = (access.campaign.setup().id.clone(), access.campaign.seq());
     let header: ExportHeader = service.ledger.signer().export_header(&id, head, access.campaign.hash());
-    let tag = access.etag(&request);
+    let tag = access.etag(request);
     let entries = stream::iter((1..=head).step_by(STRIDE as usize)).then(move |first| {
         let access = access.clone();
         blocking(move || access.stride_from(first).map(|entries| lines(&entries)))

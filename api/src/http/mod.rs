@@ -1,15 +1,15 @@
 //! The REST layer. A handler only translates: extractors authenticate and parse, one call does the work, and
 //! [`Problem`] alone chooses the status of an error.
 
-mod access;
+pub mod access;
 mod campaigns;
 mod commands;
 mod dashboards;
 mod disputes;
-mod entries;
+pub mod entries;
 mod feed;
-mod filter;
-mod input;
+pub mod filter;
+pub mod input;
 mod openapi;
 mod orders;
 mod problem;
@@ -19,8 +19,8 @@ mod rulesets;
 mod sharing;
 mod site;
 mod spreadsheet;
-mod stream;
-mod tokens;
+pub mod stream;
+pub mod tokens;
 mod webhooks;
 
 use actix_web::body::MessageBody;
@@ -72,6 +72,7 @@ pub fn app(
         .configure(routes)
         .into_app()
         .configure(site::docs)
+        .configure(crate::console::routes)
         .default_service(web::to(|request| async move { Err::<String, _>(site::no_route(&request)) }))
         .wrap(DefaultHeaders::new().add(("X-Content-Type-Options", "nosniff")))
         .wrap(from_fn(sharing::revalidate))

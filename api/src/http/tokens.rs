@@ -67,13 +67,7 @@ async fn issue_token(
     access.moderator()?;
     let NewToken { role, player, name } = body.json().await?;
     let mut change = service.ledger.change(&access.folio).await;
-    if managed(&service, &access)?.len() >= MAX_TOKENS {
-        return Err(Rejection::refused(
-            "too_many_tokens",
-            format!("a campaign has at most {MAX_TOKENS} tokens; revoke one"),
-        )
-        .into());
-    }
+    check_room(&service, &access)?;
     let issued = change.issue(role, player, name.map(|name| name.to_string()))?;
     change.commit().await?;
     Ok(HttpResponse::Created().json(issued))
@@ -152,4 +146,12 @@ fn managed(service: &Service, access: &Access) -> Result<Vec<Grant>, Problem> {
 
 fn check_manages(service: &Service, access: &Access, id: &str) -> Result<(), Problem> {
     if managed(service, access)?.iter().any(|grant| grant.id == id) { Ok(()) } else { access.moderator().map(drop) }
+}
+
+/// Refuses one token too many. Call it under the campaign's lock.
+pub fn check_room(service: &Service, access: &Access) -> Result<(), Problem> {
+    if managed(service, access)?.len() < MAX_TOKENS {
+        return Ok(());
+    }
+    Err(Rejection::refused("too_many_tokens", format!("a campaign has at most {MAX_TOKENS} tokens; revoke one")).into())
 }

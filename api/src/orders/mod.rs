@@ -32,7 +32,7 @@ impl Sending {
 }
 
 fn own_eyes(sender: &Sender) -> Reader {
-    if sender.moderates() { Reader::Moderator } else { Reader::Seat(sender.actor.clone()) }
+    sender.seat().cloned().map_or(Reader::Moderator, Reader::Seat)
 }
 
 /// Adds a text's orders to `change`, each with its own lines as its source. If any is malformed, none runs. Otherwise
@@ -80,7 +80,8 @@ impl Running<'_> {
             return Ok(done);
         }
         let Sending { sender, reader, luck, dry_run, .. } = self.sending;
-        let sender = Sender { for_seat: for_seat.clone().filter(|seat| *seat != sender.actor), ..sender.clone() };
+        let for_seat = for_seat.clone().or(sender.for_seat.clone()).filter(|seat| *seat != sender.actor);
+        let sender = Sender { for_seat, ..sender.clone() };
         let request = Request { luck: luck.clone(), reader: reader.clone(), ..Request::new(sender, command.clone()) };
         let is_check = *check || *dry_run;
         let decided = if is_check {

@@ -3,6 +3,7 @@
 mod access;
 mod audit;
 mod commands;
+mod console;
 mod dashboards;
 mod durability;
 mod orders;

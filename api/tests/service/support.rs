@@ -30,7 +30,7 @@ pub struct Server {
     pub folder: TempDir,
     flags: Vec<String>,
     child: Child,
-    _greeting: BufReader<ChildStdout>,
+    greeting: BufReader<ChildStdout>,
     agent: ureq::Agent,
 }
 
@@ -78,10 +78,10 @@ impl Server {
 
     pub fn with(flags: &[&str]) -> Server {
         let (folder, flags) = (TempDir::new().unwrap(), flags.iter().map(|flag| flag.to_string()).collect::<Vec<_>>());
-        let (child, _greeting, url) = launch(folder.path(), &flags);
+        let (child, greeting, url) = launch(folder.path(), &flags);
         let agent =
             ureq::Agent::config_builder().http_status_as_error(false).proxy(None).max_redirects(0).build().into();
-        Server { url, folder, flags, child, _greeting, agent }
+        Server { url, folder, flags, child, greeting, agent }
     }
 
     pub fn data(&self) -> PathBuf {
@@ -91,6 +91,11 @@ impl Server {
     /// All that it has logged.
     pub fn log(&self) -> String {
         std::fs::read_to_string(self.folder.path().join("log")).unwrap()
+    }
+
+    /// What it printed at its start, after the first line.
+    pub fn greeting(&mut self) -> Vec<String> {
+        (&mut self.greeting).lines().map(Result::unwrap).take_while(|line| !line.contains("Ctrl-C")).collect()
     }
 
     pub fn pid(&self) -> u32 {
@@ -105,7 +110,7 @@ impl Server {
     pub fn restart(&mut self) {
         _ = self.child.kill();
         self.wait();
-        (self.child, self._greeting, self.url) = launch(self.folder.path(), &self.flags);
+        (self.child, self.greeting, self.url) = launch(self.folder.path(), &self.flags);
     }
 
     /// An empty `token` sends none.

@@ -44,7 +44,9 @@ pub fn read_deck(bytes: &[u8]) -> Verdict<Vec<CardSpec>> {
         let Some(card) = card(&columns, row).map_err(at_row)? else { continue };
         match cards.get_mut(&card.id) {
             None => _ = cards.insert(card.id.clone(), (row.line, card)),
-            Some((_, same)) if *same == (CardSpec { copies: same.copies, ..card.clone() }) => same.copies = same.copies.saturating_add(card.copies),
+            Some((_, same)) if *same == (CardSpec { copies: same.copies, ..card.clone() }) => {
+                same.copies = same.copies.saturating_add(card.copies)
+            }
             Some((line, _)) => {
                 let cure = "make the rows alike, or give each its own `id`";
                 return Err(at_row(format!("row {line} has another card called `{}`; {cure}", card.id)));
@@ -100,7 +102,8 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row> {
 fn tidy(cell: &str) -> String {
     let cell = cell.replace('\u{a0}', " ").replace('\u{200b}', "");
     // After a space, the CSV reader takes quotation marks for text.
-    let quoted = cell.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|_| cell.starts_with(' '));
+    let quoted =
+        cell.trim().strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|_| cell.starts_with(' '));
     quoted.unwrap_or(&cell).trim().into()
 }
 

@@ -1,0 +1,194 @@
+//! A form for each legal action, made from its command's schema, so that a new game needs no code here.
+//!
+//! A command too intricate for fields is offered as order text instead, with its example filled in.
+
+use ledger_domain::campaign::SHAPES;
+use ledger_domain::input::Shape;
+use ledger_domain::input::schema::type_of;
+use ledger_domain::record::Digest;
+use ledger_domain::rules::Action;
+use maud::{Markup, html};
+use serde_json::{Value, json};
+
+use super::play::order_box;
+use super::session::Visit;
+use super::widgets::{field, hidden, label, plain_value, prose, says_nothing};
+
+/// These need a case file or a preview, and have their place on an entry's or a dispute's page.
+const OFFERED_ELSEWHERE: [&str; 10] =
+    ["dispute", "testify", "withdraw", "dismiss", "uphold", "appeal", "agree", "decline", "strike", "rewind"];
+/// Lists in which order matters, which ticks cannot say.
+const SEQUENCES: [&str; 4] = ["path", "route", "via", "order"];
+/// With more actions than this, only those that matter most are in sight.
+const MOST_IN_SIGHT: usize = 7;
+const EVERYDAY: [&str; 7] = ["roll", "draw", "play", "move", "adjust", "seal", "done"];
+const MAX_CHOICES_LISTED: usize = 40;
+
+pub fn offered(visit: &Visit) -> Markup {
+    let mut actions = visit.campaign().actions(&visit.access.reader, visit.access.folio.history());
+    actions.retain(|action| !OFFERED_ELSEWHERE.contains(&action.kind.as_str()));
+    let is_crowded = actions.iter().filter(|action| !action.optional).count() > MOST_IN_SIGHT;
+    let is_minor = |action: &Action| {
+        let of_the_table = !visit.campaign().setup().rulebook.shapes.command.has(&action.kind);
+        action.optional || is_crowded && of_the_table && !EVERYDAY.contains(&action.kind.as_str())
+    };
+    let (standing, actions): (Vec<_>, Vec<_>) = actions.iter().partition(|action| action.kind == "standing");
+    let (minor, main): (Vec<_>, Vec<_>) = actions.into_iter().partition(|action| is_minor(action));
+    let pills = |actions: &[&Action]| html! { div.actions { @for action in actions { (pill(visit, action)) } } };
+    html! {
+        @if main.is_empty() && !visit.moderates() { p.soft { "The game needs nothing from you just now." } }
+        @if !main.is_empty() || !standing.is_empty() { (pills(&[main, standing].concat())) }
+        @if !minor.is_empty() { details #more-actions { summary { "More that you can do" } (pills(&minor)) } }
+    }
+}
+
+fn pill(visit: &Visit, action: &Action) -> Markup {
+    let id = format!("do-{}-{}", action.kind, &Digest::of(&action.summary).to_string()[..6]);
+    let own = &visit.campaign().setup().rulebook.shapes.command;
+    let shapes = [Some(own).filter(|_| !visit.moderates()), Some(&SHAPES.table_command), Some(&SHAPES.record_command)];
+    let found = shapes.into_iter().flatten().find_map(|shape| Some((shape, shape.variants().get(&action.kind)?)));
+    let controls = found.and_then(|(shape, schema)| Maker { visit, action, shape }.object(schema, "", &action.example));
+    let is_final = action.kind == "end" || action.kind == "resign";
+    html! {
+        details id=(id) name="action" {
+            summary { (action.summary) }
+            div.stack {
+                @if let Some(about) = found.and_then(|(_, schema)| schema["description"].as_str()) { p.soft { (prose(about)) } }
+                @match controls {
+                    Some(controls) => (visit.command_form(&format!("{id}-form"), &json!({"type": action.kind}), html! {
+                        @if !controls.0.is_empty() { div.fields { (controls) } }
+                        @if visit.campaign().setup().supplied_chance && visit.access.moderator().is_ok() {
+                            (field("Dice and cards from a real table", html! { input name="supplied"; }, "Such as `3, 4`. Left empty, the ledger’s own."))
+                        }
+                        button.primary data-confirm=[is_final.then_some("This ends the game for you. Go on?")] { "Send" }
+                    })),
+                    None => (as_text(visit, action, &id)),
+                }
+            }
+        }
+    }
+}
+
+fn as_text(visit: &Visit, action: &Action, id: &str) -> Markup {
+    let language = visit.campaign().language(&visit.access.reader);
+    let word = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    html! {
+        @for usage in language.usages(Some(&action.kind)).iter().take(1) { p { code { (usage.form) } } }
+        dl.facts {
+            @for (name, values) in action.choices.iter().filter(|(_, values)| !values.is_empty()) {
+                dt { (label(name)) }
+                dd {
+                    (values.iter().take(MAX_CHOICES_LISTED).map(word).collect::<Vec<_>>().join(", "))
+                    @if values.len() > MAX_CHOICES_LISTED { ", …" }
+                }
+            }
+        }
+        (order_box(visit, &format!("{id}-form"), &language.write(&action.example)))
+    }
+}
+
+struct Maker<'a> {
+    visit: &'a Visit,
+    action: &'a Action,
+    shape: &'a Shape,
+}
+
+/// One field of a command.
+struct Slot<'a> {
+    name: &'a str,
+    /// From the command's top, such as `/orders/retreat`.
+    path: String,
+    schema: &'a Value,
+    hint: &'a str,
+    is_required: bool,
+    example: &'a Value,
+}
+
+impl Maker<'_> {
+    /// `None` if a field that the example needs cannot be a control. Other such fields are left out.
+    fn object(&self, schema: &Value, path: &str, example: &Value) -> Option<Markup> {
+        let required = schema["required"].as_array().map_or(&[][..], Vec::as_slice);
+        let mut fields: Vec<_> = schema["properties"].as_object()?.iter().filter(|(name, _)| *name != "type").collect();
+        fields.sort_by_key(|(name, _)| required.iter().position(|it| it == *name).unwrap_or(usize::MAX));
+        let mut controls = Vec::new();
+        for (name, field) in fields {
+            let (schema, is_required) = (self.shape.resolve(field), required.contains(&json!(name)));
+            // A standing order's example would change something that the player never meant to.
+            let example = if self.action.kind == "standing" && !is_required { &Value::Null } else { &example[name] };
+            let hint = field["description"].as_str().unwrap_or_default();
+            match self.control(&Slot { name, path: format!("{path}/{name}"), schema, hint, is_required, example }) {
+                None if is_required || !says_nothing(example) => return None,
+                control => controls.extend(control),
+            }
+        }
+        Some(html! { @for control in controls { (control) } })
+    }
+
+    fn control(&self, slot: &Slot) -> Option<Markup> {
+        let (json, text) = (format!("json{}", slot.path), format!("text{}", slot.path));
+        let (example, is_required) = (slot.example, slot.is_required);
+        let input = match (type_of(slot.schema), self.choices(slot, slot.schema)) {
+            ("array", _) => return self.ticks(slot),
+            ("object", _) => {
+                let inner = self.object(slot.schema, &slot.path, example)?;
+                return Some(html! { @if is_required { (hidden(&json, "{}")) } (inner) });
+            }
+            (_, Some(choices)) if choices.is_empty() && example.is_null() => return None,
+            (_, Some(choices)) => self.select(slot, choices),
+            ("boolean", _) => self.select(slot, vec![true.into(), false.into()]),
+            ("integer", _) => html! { input type="number" name=(json) value=[example.as_i64()] required[is_required]; },
+            ("string", _) if slot.name == "text" => html! { textarea name=(text) rows="3" required[is_required] {} },
+            ("string", _) => {
+                html! { input name=(text) value=[example.as_str()] required[is_required] autocapitalize="none"; }
+            }
+            _ => return None,
+        };
+        Some(html! { div.wide[slot.name == "text"] { (field(&label(slot.name), input, slot.hint)) } })
+    }
+
+    fn choices(&self, slot: &Slot, schema: &Value) -> Option<Vec<Value>> {
+        let seats = || self.visit.campaign().seats().iter().map(|seat| json!(seat.id)).collect();
+        let names_seats = self.action.kind == "say" && slot.name == "to";
+        let listed = self.action.choices.get(slot.name).or(schema["enum"].as_array());
+        listed.cloned().or_else(|| names_seats.then(seats))
+    }
+
+    fn select(&self, slot: &Slot, mut choices: Vec<Value>) -> Markup {
+        if !slot.example.is_null() && !choices.contains(slot.example) {
+            choices.insert(0, slot.example.clone());
+        }
+        let names = self.visit.campaign().names();
+        html! {
+            select name={ "json" (slot.path) } {
+                @if !slot.is_required { option value="" { "–" } }
+                @for choice in &choices { option value=(choice) selected[choice == slot.example] { (plain_value(&names, choice)) } }
+            }
+        }
+    }
+
+    fn ticks(&self, slot: &Slot) -> Option<Markup> {
+        let choices = self.choices(slot, self.shape.resolve(&slot.schema["items"]))?;
+        let mut unticked = slot.example.as_array().cloned().unwrap_or_default();
+        let mut take = |choice| unticked.iter().position(|it| it == choice).map(|at| unticked.remove(at)).is_some();
+        let ticked: Vec<bool> = choices.iter().map(&mut take).collect();
+        let is_plain = choices.iter().all(|choice| choice.is_string() || choice.is_number());
+        if SEQUENCES.contains(&slot.name) || !unticked.is_empty() || !is_plain {
+            return None;
+        }
+        let names = self.visit.campaign().names();
+        Some(html! {
+            @if slot.is_required { (hidden(&format!("json{}", slot.path), "[]")) }
+            @if !choices.is_empty() {
+                fieldset {
+                    legend { (label(slot.name)) " " small { (prose(slot.hint)) } }
+                    div.row.chips { @for (choice, is_ticked) in choices.iter().zip(ticked) {
+                        label.tick {
+                            input type="checkbox" name={ "json" (slot.path) "/-" } value=(choice) checked[is_ticked];
+                            (plain_value(&names, choice))
+                        }
+                    } }
+                }
+            }
+        })
+    }
+}

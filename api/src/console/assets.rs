@@ -1,0 +1,80 @@
+//! The files that pages load, and the verifier, which must load none. All are inside the binary.
+
+use actix_web::http::header;
+use actix_web::{HttpRequest, HttpResponse};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use ledger_domain::record::Digest;
+use maud::{DOCTYPE, PreEscaped, html};
+
+use super::frame::HTML;
+
+const STYLESHEET: &str = include_str!("assets/console.css");
+const VERIFIER: &str = include_str!("assets/verifier.js");
+
+pub async fn stylesheet(request: HttpRequest) -> HttpResponse {
+    cached(&request, "text/css; charset=utf-8", STYLESHEET)
+}
+
+pub async fn script(request: HttpRequest) -> HttpResponse {
+    cached(&request, "text/javascript; charset=utf-8", include_str!("assets/console.js"))
+}
+
+pub async fn icon(request: HttpRequest) -> HttpResponse {
+    cached(&request, "image/svg+xml", include_str!("assets/icon.svg"))
+}
+
+/// A browser keeps its copy, and asks each time whether an upgrade has changed it.
+fn cached(request: &HttpRequest, kind: &str, text: &'static str) -> HttpResponse {
+    let tag = format!("\"{}\"", Digest::of(text));
+    let is_kept = request.headers().get(header::IF_NONE_MATCH).is_some_and(|kept| kept == &tag);
+    let mut response = if is_kept { HttpResponse::NotModified() } else { HttpResponse::Ok() };
+    response.insert_header((header::ETAG, tag)).insert_header((header::CACHE_CONTROL, "no-cache"));
+    if is_kept { response.finish() } else { response.content_type(kind).body(text) }
+}
+
+/// Its policy is in the file too, so that a saved copy can still reach nothing.
+pub async fn verifier() -> HttpResponse {
+    let hash = |text| BASE64_STANDARD.encode(Digest::of(text).0);
+    let policy = format!(
+        "default-src 'none'; style-src 'sha256-{}'; script-src 'sha256-{}'; img-src data:; form-action 'none'",
+        hash(STYLESHEET),
+        hash(VERIFIER)
+    );
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                meta http-equiv="Content-Security-Policy" content=(policy);
+                title { "Verify a record · Campaign Ledger" }
+                link rel="icon" href="data:,";
+                style { (PreEscaped(STYLESHEET)) }
+            }
+            body { main.narrow {
+                h1 { "Verify a campaign’s record" }
+                p.lead {
+                    "Check that no entry has been changed, and that the dice were fair. This one file does all the \
+                     work. It needs no network, so you can keep it and need not trust the host’s copy again."
+                }
+                form.sheet {
+                    label.field { "The export" input type="file" name="record" required; }
+                    label.field {
+                        "A receipt that you kept, if you have one"
+                        textarea.orders name="receipt" rows="3" spellcheck="false" {}
+                        small { "It shows whether the history up to your order has been rewritten since." }
+                    }
+                    button.primary { "Verify" }
+                }
+                div #verdict role="status" {}
+                p.soft {
+                    "What this cannot prove: a host can refuse or delay an order, can read secrets, and can foresee a \
+                     roll that was sent with no luck text. Nor does it judge whether the rules were applied rightly."
+                }
+                script type="module" { (PreEscaped(VERIFIER)) }
+            } }
+        }
+    };
+    let policy = (header::CONTENT_SECURITY_POLICY, format!("{policy}; frame-ancestors 'none'"));
+    HttpResponse::Ok().content_type(HTML).insert_header(policy).body(page.into_string())
+}

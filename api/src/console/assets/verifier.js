@@ -1,0 +1,231 @@
+// Checks an export of a campaign with the browser's own cryptography, and sends nothing anywhere.
+
+const ZERO = "0".repeat(64);
+const utf8 = (text) => new TextEncoder().encode(text);
+const toHex = (bytes) => Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, "0")).join("");
+const sha256 = async (bytes) => toHex(await crypto.subtle.digest("SHA-256", bytes));
+const ofType = (events, ...types) => events.filter((event) => types.includes(event.type));
+const inPublic = (events) => events.filter((event) => !("audience" in event));
+const picksOf = (events) => ofType(events, "chance", "supplied", "kept").flatMap((event) => event.picks ?? []);
+
+/** The record is not what an honest ledger writes. */
+class Broken extends Error {}
+/** Nothing can be said about the record. */
+class Unchecked extends Error {}
+
+function demand(holds, otherwise) {
+  if (!holds) throw new Broken(otherwise);
+}
+
+function fromHex(text) {
+  demand(/^([0-9a-f]{2})+$/.test(text), "a key, seed or signature is not lower-case hex");
+  return Uint8Array.from(text.match(/../g), (pair) => parseInt(pair, 16));
+}
+
+/** RFC 8785. JavaScript sorts keys and escapes text just as it asks. */
+function canonical(value) {
+  if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
+  if (typeof value === "number") {
+    demand(Number.isInteger(value) && Math.abs(value) <= 2 ** 53, "it holds a number that is not a safe integer");
+  }
+  if (value === null || typeof value !== "object") return JSON.stringify(value);
+  const fields = Object.keys(value).sort().map((key) => `${JSON.stringify(key)}:${canonical(value[key])}`);
+  return `{${fields.join(",")}}`;
+}
+
+function digestOf(item) {
+  if (item.type !== "hidden") return sha256(utf8(canonical(item)));
+  demand(Object.keys(item).length === 2, "a hidden item holds more than its digest");
+  return item.digest;
+}
+
+async function hashOf(entry) {
+  const covered = { ...entry, command: await digestOf(entry.command) };
+  covered.events = await Promise.all(entry.events.map(digestOf));
+  delete covered.hash;
+  delete covered.notes;
+  return sha256(utf8(canonical(covered)));
+}
+
+/** Returns a function that gives a seed's picks in turn. */
+async function picker(seed, luck) {
+  const key = await crypto.subtle.importKey("raw", fromHex(seed), { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
+  let index = 0;
+  return async (sides) => {
+    const fair = 2n ** 64n - (2n ** 64n % BigInt(sides));
+    for (;;) {
+      const word = new DataView(await crypto.subtle.sign("HMAC", key, utf8(`${index++}:${luck}`))).getBigUint64(0);
+      if (word < fair) return Number(word % BigInt(sides)) + 1;
+    }
+  };
+}
+
+/** Whether each of `wanted` can have a pick to itself. */
+function allFound(wanted, picks, fits) {
+  // A three-sided pick can be read in two ways, so those are spent last.
+  const left = picks.toSorted((one, other) => (one[0] === 3) - (other[0] === 3));
+  return wanted.every((item) => {
+    const index = left.findIndex((pick) => fits(item, pick));
+    return index >= 0 && left.splice(index, 1);
+  });
+}
+
+/** Public dice are exactly the public picks. Secret dice are checked where nothing is hidden. */
+function checkFaces(events) {
+  const hasFudge = ofType(events, "rolled").some((roll) => /df/i.test(roll.dice));
+  const shows = (face, [sides, value]) => face === value || (hasFudge && sides === 3 && face === value - 2);
+  const facesOf = (among) => ofType(among, "rolled").flatMap((roll) => roll.faces);
+  const inAnyOrder = (faces, picks) => allFound(faces.toSorted((a, b) => (a === 1) - (b === 1)), picks, shows);
+  const open = inPublic(events);
+  const [faces, picks] = [facesOf(open), picksOf(open)];
+  const isMixed = ofType(open, "chance", "supplied", "kept").length > 1;
+  const agree = isMixed ? inAnyOrder(faces, picks) : faces.every((face, at) => picks[at] && shows(face, picks[at]));
+  demand(agree && faces.length === picks.length, "the dice shown are not the dice that were picked");
+  const isWhole = ofType(events, "hidden").length === 0;
+  demand(!isWhole || inAnyOrder(facesOf(events), picksOf(events)), "a secret die shows a face that was never picked");
+}
+
+/** Follows one export from its first entry to its last. */
+class Audit {
+  chains = new Map();
+  /** For each entry so far: its hash, its public picks, and whether it is part of a ruling. */
+  past = [];
+  counts = { picks: 0, supplied: 0, hidden: 0, rulings: 0, moves: 0 };
+
+  async add(entry) {
+    const { events } = entry;
+    this.created ??= { ...ofType(events, "created")[0], campaign: entry.campaign };
+    demand(entry.seq === this.past.length + 1, "it is missing or out of place");
+    demand(entry.campaign === this.created.campaign, "it belongs to another campaign");
+    demand(entry.prev === (this.past.at(-1)?.hash ?? ZERO), "it does not follow from the entry before");
+    demand(entry.hash === (await hashOf(entry)), "it has been changed since it was written");
+    this.count(events);
+    await this.spendSeeds(events);
+    this.checkOtherSources(entry);
+    checkFaces(events);
+    this.commit(events);
+    const inRuling = "replays" in entry || ofType(events, "ruled").length > 0;
+    this.past.push({ hash: entry.hash, picks: picksOf(inPublic(events)), inRuling });
+  }
+
+  count(events) {
+    this.counts.picks += picksOf(ofType(events, "chance")).length;
+    this.counts.supplied += ofType(events, "supplied").length;
+    this.counts.hidden += ofType(events, "hidden").length;
+    this.counts.rulings += ofType(events, "ruled").length;
+    this.counts.moves += ofType(events, "imported", "restored").length;
+  }
+
+  async spendSeeds(events) {
+    const spent = ofType(events, "chance");
+    demand(new Set(spent.map((event) => event.stream)).size === spent.length, "it uses two seeds of one chain");
+    for (const { stream, seed, luck, picks } of spent) {
+      const chain = this.chains.get(stream);
+      demand(chain?.tip === (await sha256(fromHex(seed))), "its seed is not the one that the host committed to");
+      const pick = await picker(seed, luck);
+      for (const [sides, value] of picks) demand(value === (await pick(sides)), "a die does not follow from its seed");
+      this.chains.set(stream, { tip: seed, left: chain.left - 1 });
+    }
+  }
+
+  checkOtherSources({ events, replays }) {
+    const isAllowed = this.created.supplied_chance || ofType(events, "supplied").length === 0;
+    demand(isAllowed, "it uses dice from a real table, which this campaign does not allow");
+    const original = this.past[replays - 1];
+    demand(replays === undefined || (original && this.past.at(-1).inRuling), "it is played again with no ruling");
+    const kept = picksOf(inPublic(ofType(events, "kept")));
+    const isSame = (one, other) => one[0] === other[0] && one[1] === other[1];
+    demand(allFound(kept, original?.picks ?? [], isSame), "it keeps a die that was never rolled");
+  }
+
+  commit(events) {
+    const hasMoved = ofType(events, "imported", "restored").length > 0;
+    for (const { stream, anchor, links } of ofType(events, "committed")) {
+      const isCounted = stream === "open" || this.counts.hidden === 0;
+      const isEarly = isCounted && this.chains.get(stream)?.left > 0;
+      demand(hasMoved || !isEarly, "the host changed its seeds before they had run out");
+      this.chains.set(stream, { tip: anchor, left: links });
+    }
+  }
+
+  async checkReceipt({ campaign, seq, hash, signature }, publicKey, name) {
+    const key = await crypto.subtle.importKey("raw", fromHex(publicKey), "Ed25519", false, ["verify"]).catch(() => {
+      throw new Unchecked("This browser cannot check Ed25519 signatures. Use a newer one.");
+    });
+    const signed = utf8(canonical({ campaign, seq, hash }));
+    demand(await crypto.subtle.verify("Ed25519", key, fromHex(signature), signed), `${name} is not signed by this host.`);
+    demand(campaign === this.created.campaign, `${name} is for another campaign.`);
+    demand(seq <= this.past.length, `${name} is for entry ${seq}, but the export ends at entry ${this.past.length}.`);
+    demand(this.past[seq - 1].hash === hash, `${name} shows that entry ${seq}, or one before it, has been rewritten.`);
+  }
+}
+
+function parsed(text, isRight, otherwise) {
+  try {
+    const value = JSON.parse(text);
+    if (isRight(value)) return value;
+  } catch {
+    // The same answer serves for text that is not JSON.
+  }
+  throw new Unchecked(otherwise);
+}
+
+async function verify(text, receiptText, progress) {
+  if (!crypto.subtle) throw new Unchecked("Save this page, and open the saved file: here the browser will not check.");
+  const [first, ...lines] = text.split(/\r?\n/).filter((line) => line.trim());
+  const header = parsed(first, (it) => it.receipt.hash && it.public_key, "This is not an export of a campaign.");
+  if (header.format !== 1) throw new Unchecked("This export is in a newer format. Save the verifier again.");
+  const audit = new Audit();
+  for (const [index, line] of lines.entries()) {
+    if (index % 200 === 0) progress(`Checking entry ${index + 1} of ${lines.length}…`);
+    try {
+      await audit.add(JSON.parse(line));
+    } catch (error) {
+      throw new Broken(`Entry ${index + 1}: ${error instanceof Broken ? error.message : "it cannot be read"}.`);
+    }
+  }
+  await audit.checkReceipt(header.receipt, header.public_key, "The export’s receipt");
+  demand(header.receipt.seq === lines.length, `Entry ${header.receipt.seq + 1}: the host has not signed it.`);
+  if (receiptText) {
+    const kept = parsed(receiptText, (it) => it.signature && it.hash, "Paste the whole receipt, from { to }.");
+    await audit.checkReceipt(kept, header.public_key, "Your receipt");
+  }
+  return findings(audit, header, Boolean(receiptText));
+}
+
+function findings({ counts, created, past }, header, hasReceipt) {
+  return [
+    `“${created.name}” is an unbroken chain, up to entry ${past.length}.`,
+    `Dice and draws that follow from the seeds that the host committed to: ${counts.picks}.`,
+    counts.rulings > 0 && `Rulings, each on record beside what it voided: ${counts.rulings}.`,
+    counts.hidden > 0 && `Secrets that are hidden from you, and sealed in the chain: ${counts.hidden}.`,
+    counts.supplied > 0 && `Results from a real table, which cannot be checked: ${counts.supplied}.`,
+    counts.moves > 0 && `Imports and restores, after which the seeds began anew: ${counts.moves}.`,
+    hasReceipt && "Your receipt agrees with it.",
+    `It is signed by the key ${header.public_key}.`,
+  ].filter(Boolean);
+}
+
+function report(kind, heading, lines) {
+  const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
+  const verdict = document.getElementById("verdict");
+  verdict.className = `note ${kind}`;
+  verdict.replaceChildren(element("h2", heading), ...lines.map((line) => element("p", line)));
+}
+
+/** Notepad and PowerShell may have saved the file again as UTF-16. */
+async function textOf(file) {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  return new TextDecoder({ 255: "utf-16le", 254: "utf-16be" }[bytes[0]] ?? "utf-8").decode(bytes);
+}
+
+document.querySelector("form").addEventListener("submit", async (event) => {
+  event.preventDefault();
+  const { record, receipt } = event.target.elements;
+  try {
+    const text = await textOf(record.files[0]);
+    report("good", "The record is sound", await verify(text, receipt.value.trim(), (step) => report("", step, [])));
+  } catch (error) {
+    report("bad", error instanceof Broken ? "The record is not sound" : "It could not be checked", [error.message]);
+  }
+});

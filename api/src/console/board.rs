@@ -1,0 +1,161 @@
+//! The game at one moment: its map, and how each player stands.
+
+use std::collections::BTreeMap;
+
+use actix_web::{HttpRequest, HttpResponse};
+use ledger_domain::campaign::{Campaign, StateView};
+use ledger_domain::table::Piece;
+use ledger_domain::{CardId, Id, Verdict};
+use maud::{Markup, PreEscaped, html};
+use serde_json::json;
+
+use super::form::Fields;
+use super::frame::Page;
+use super::session::Visit;
+use super::timeline::cards;
+use super::widgets::{facts, label, says_nothing};
+use crate::http::blocking;
+
+/// How many of a deck's discards are drawn, the latest.
+const DISCARDS_SHOWN: usize = 8;
+
+/// The map on its own, to be zoomed or saved.
+pub async fn map(visit: Visit, request: HttpRequest) -> Page {
+    let at = Fields::of_query(&request)?.number("at")?.unwrap_or(visit.campaign().seq());
+    let svg = blocking(move || {
+        let (campaign, history) = (visit.campaign(), visit.access.folio.history());
+        campaign.picture(&campaign.at(at, history)?, &visit.access.reader, history)
+    });
+    Ok(HttpResponse::Ok().content_type("image/svg+xml; charset=utf-8").body(svg.await?))
+}
+
+/// The map of this campaign at another time, under any battle that was then on a field of its own.
+pub fn picture(visit: &Visit, then: &Campaign) -> Verdict<Markup> {
+    let (now, reader) = (visit.campaign(), &visit.access.reader);
+    let map = now.picture(then, reader, visit.access.folio.history())?;
+    Ok(
+        html! { @for svg in now.battle_picture(then, reader).into_iter().chain([map]) { div.map { (PreEscaped(svg)) } } },
+    )
+}
+
+/// The map just after an entry, with a caption.
+pub fn figure(visit: &Visit, caption: &str, at: u64) -> Verdict<Markup> {
+    let then = visit.campaign().at(at, visit.access.folio.history())?;
+    Ok(html! { figure { figcaption.row.spread { (caption) (enlarge(visit, at)) } (picture(visit, &then)?) } })
+}
+
+fn enlarge(visit: &Visit, at: u64) -> Markup {
+    html! { a.soft href=(visit.link(&format!("/map.svg?at={at}"))) { "Enlarge" } }
+}
+
+pub fn with_slider(visit: &Visit, then: &Campaign) -> Verdict<Markup> {
+    let (at, last) = (then.seq(), visit.campaign().seq());
+    Ok(html! {
+        div #map .stack data-live { (picture(visit, then)?) }
+        div.travel {
+            button data-step="-1" aria-label="One entry back" { "‹" }
+            input #slider type="range" min="1" max=(last) value=(at) autocomplete="off" aria-label="Time, by entry";
+            button data-step="1" aria-label="One entry on" { "›" }
+            button data-step="now" { "Now" }
+        }
+        p #moment .row.spread data-live {
+            @if at < last {
+                span.tag.warn { "The past: entry " (at) " of " (last) }
+            } @else {
+                small { "As it stands, after entry " (last) }
+            }
+            (enlarge(visit, at))
+        }
+    })
+}
+
+pub fn standings(visit: &Visit, state: &StateView) -> Markup {
+    let (table, names) = (&state.table, visit.campaign().names());
+    let tracks: Vec<&Id> = table.players.values().take(1).flat_map(|player| player.tracks.keys()).collect();
+    let has_areas = table.areas.values().any(|area| area.owner.is_some());
+    let mut game = state.game.clone();
+    // A seat's own part is shown with its orders.
+    game.as_object_mut().filter(|_| !visit.moderates()).and_then(|game| game.remove("private"));
+    html! {
+        h2 { "Standings" }
+        div.scroll { table {
+            thead { tr {
+                th { "Player" }
+                @for track in &tracks { th.number { (label(track)) } }
+                @if has_areas { th.number { "Areas" } }
+                @if !table.pieces.is_empty() { th.number { "Pieces" } }
+                @if !table.decks.is_empty() { th.number { "Cards" } }
+            } }
+            @for (seat, player) in visit.campaign().seats().iter().filter_map(|seat| Some((seat, table.players.get(&seat.id)?))) {
+                @let owns = |owner: &Option<Id>| owner.as_ref() == Some(&seat.id);
+                tr {
+                    th { (seat.name) @if table.awaiting.contains(&seat.id) { " " span.tag { "awaited" } } }
+                    @for value in player.tracks.values() { td.number { (value) } }
+                    @if has_areas { td.number { (table.areas.values().filter(|area| owns(&area.owner)).count()) } }
+                    @if !table.pieces.is_empty() {
+                        td.number { (table.pieces.values().filter(|it| owns(&it.owner)).map(|it| u64::from(it.count)).sum::<u64>()) }
+                    }
+                    @if !table.decks.is_empty() { td.number { (player.hand_size) } }
+                }
+            }
+        } }
+        @if !table.tracks.is_empty() { (facts(&names, &json!(table.tracks))) }
+        @if !table.decks.is_empty() { details #all-cards { summary { "Cards" } (card_places(visit, state)) } }
+        @if !table.pieces.is_empty() { details #all-pieces { summary { "Pieces, by place" } (pieces(visit, state)) } }
+        @if !table.rounds.is_empty() { details #all-rounds { summary { "Sealed orders" } (rounds(visit, state)) } }
+        @if !says_nothing(&game) { details #game-state { summary { "The rest of the game" } (facts(&names, &game)) } }
+        details #readings { summary { "Readings of the rules" } (facts(&names, &json!(table.options))) }
+    }
+}
+
+fn card_places(visit: &Visit, state: &StateView) -> Markup {
+    let pile = |title: String, pile: &[CardId]| html! { @if !pile.is_empty() { div { small { (title) } (cards(visit, pile, false)) } } };
+    html! {
+        div.stack {
+            @for (id, deck) in &state.table.decks {
+                p { b { (label(id)) } ": " (deck.remaining) " to draw, " (deck.discards.len()) " discarded" }
+                (pile("The latest discards".into(), &deck.discards[deck.discards.len().saturating_sub(DISCARDS_SHOWN)..]))
+            }
+            @for (seat, player) in &state.table.players {
+                (pile(format!("Face up before {}", visit.name_of(seat)), &player.face_up))
+                (pile(format!("In the hand of {}", visit.name_of(seat)), player.hand.as_deref().unwrap_or_default()))
+            }
+        }
+    }
+}
+
+fn pieces(visit: &Visit, state: &StateView) -> Markup {
+    let names = visit.campaign().names();
+    let mut places: BTreeMap<&str, Vec<(&Id, &Piece)>> = BTreeMap::new();
+    state
+        .table
+        .pieces
+        .iter()
+        .for_each(|(id, piece)| places.entry(names.area(&piece.at)).or_default().push((id, piece)));
+    html! {
+        dl.facts { @for (place, pieces) in places {
+            dt { (place) }
+            dd { @for (id, piece) in pieces { p {
+                @if piece.count > 1 { (piece.count) " × " }
+                (piece.kind) " " code { (id) }
+                small {
+                    @if let Some(owner) = &piece.owner { " · " (names.seat(owner)) }
+                    @for (key, value) in piece.attributes.iter().chain(&piece.secrets) { " · " (key) " " (value) }
+                    @if piece.secret { " · secret" }
+                }
+            } } }
+        } }
+    }
+}
+
+fn rounds(visit: &Visit, state: &StateView) -> Markup {
+    html! {
+        div.ruled { @for (id, round) in &state.table.rounds { div {
+            p { b { (id) } " " span.tag { @if round.unsealed { "opened" } @else { "still sealed" } } }
+            dl.facts { @for seat in &round.sealed {
+                dt { (visit.name_of(seat)) }
+                dd.written { (round.texts.get(seat).map_or("handed in", String::as_str)) }
+            } }
+        } } }
+    }
+}

@@ -1,0 +1,91 @@
+//! Making and revoking the links that sign people in.
+
+use ledger_domain::{Id, Rejection};
+use ledger_store::{Grant, Role};
+use maud::{Markup, html};
+
+use super::confirmed;
+use crate::console::form::Fields;
+use crate::console::frame::{Page, done};
+use crate::console::session::Visit;
+use crate::console::sign_in_link;
+use crate::console::widgets::{field, hidden, time, to_copy};
+use crate::http::tokens::check_room;
+
+/// What stands for each role in the form. Any other value is a seat, and these two names are never one.
+const MODERATOR: &str = "moderator";
+const OBSERVER: &str = "observer";
+
+/// The links that this page's reader may see and revoke.
+fn managed(visit: &Visit) -> Vec<Grant> {
+    let mut grants = visit.browser.service.ledger.grants(&visit.campaign().setup().id);
+    grants.retain(|grant| visit.moderates() || grant.player.is_some() && grant.player.as_ref() == visit.seat());
+    grants
+}
+
+fn holder(visit: &Visit, grant: &Grant) -> String {
+    let role = if grant.role == Role::Moderator { "Moderator" } else { "Onlooker" };
+    grant.player.as_ref().map_or(role.into(), |seat| visit.name_of(seat))
+}
+
+pub fn section(visit: &Visit) -> Markup {
+    let whom = html! {
+        select name="for" {
+            @for seat in visit.campaign().seats() { option value=(seat.id) { (seat.name) } }
+            option value=(OBSERVER) { "An onlooker or a dashboard" }
+            option value=(MODERATOR) { "A deputy moderator" }
+        }
+    };
+    let new = html! {
+        div.fields { (field("For", whom, "")) (field("Note", html! { input name="name" placeholder="optional"; }, "")) }
+        button { "Make a new link" }
+    };
+    html! {
+        h2 { "Sign-in links" }
+        p.soft { "A link is shown only when it is made. Revoke one that has got into the wrong hands." }
+        @if visit.moderates() { (visit.form("/desk/links", "", new)) }
+        ul #links .ruled data-live { @for grant in managed(visit) { li.row.spread {
+            span {
+                (holder(visit, &grant))
+                small { @if let Some(name) = &grant.name { " · " (name) } " · " (time(&grant.issued_at)) }
+            }
+            (visit.form("/desk/revoke", "", html! {
+                (hidden("id", &grant.id))
+                button.quiet data-confirm="Whoever uses this link will be signed out. Revoke it?" { "Revoke" }
+            }))
+        } } }
+    }
+}
+
+/// A link that has just been made.
+pub fn shown(visit: &Visit, holder: &str, token: &str) -> Markup {
+    html! { div.note.good { (to_copy(&format!("The link for {holder}"), &sign_in_link(&visit.browser.base, token))) } }
+}
+
+pub async fn issue(visit: Visit, fields: Fields) -> Page {
+    visit.browser.check(&fields)?;
+    visit.access.moderator()?;
+    let (role, seat) = match fields.text("for") {
+        MODERATOR => (Role::Moderator, None),
+        OBSERVER => (Role::Observer, None),
+        seat => (Role::Player, Some(seat.into())),
+    };
+    let name =
+        fields.given("name").map(Id::parse).transpose().map_err(|why| Rejection::refused("invalid_name", why))?;
+    let mut change = visit.browser.service.ledger.change(&visit.access.folio).await;
+    check_room(&visit.browser.service, &visit.access)?;
+    let issued = change.issue(role, seat, name.map(|name| name.to_string()))?;
+    change.commit().await?;
+    done(shown(&visit, &holder(&visit, &issued.grant), &issued.token))
+}
+
+pub async fn revoke(visit: Visit, fields: Fields) -> Page {
+    visit.sender(&fields)?;
+    let grant = managed(&visit).into_iter().find(|grant| grant.id == fields.text("id"));
+    let grant =
+        grant.ok_or_else(|| Rejection::missing("unknown_token", "that link is gone already, or is not yours"))?;
+    let mut change = visit.browser.service.ledger.change(&visit.access.folio).await;
+    change.revoke(&grant.id)?;
+    change.commit().await?;
+    confirmed("The link no longer works.")
+}

@@ -1,0 +1,40 @@
+//! The moderator's desk. A player has the part of it that is about their own seat.
+
+mod links;
+mod seats;
+
+use actix_web::web::{ServiceConfig, get, post};
+use maud::{Markup, html};
+
+use super::frame::{Page, Tab, done};
+use super::session::Visit;
+use crate::http::Problem;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .route("/desk", get().to(page))
+        .route("/desk/seats", post().to(seats::add))
+        .route("/desk/links", post().to(links::issue))
+        .route("/desk/revoke", post().to(links::revoke));
+}
+
+async fn page(visit: Visit) -> Page {
+    if !visit.may_write() {
+        return Err(Problem::forbidden("read_only", "an onlooker has no desk; open a player’s or a moderator’s link"));
+    }
+    let title = if visit.moderates() { "Moderator’s desk" } else { "Your seat" };
+    visit.page(Tab::Desk, title.into(), content).await
+}
+
+fn content(visit: &Visit) -> Result<Markup, Problem> {
+    Ok(html! {
+        div.columns {
+            div.column { section.sheet { (seats::section(visit)?) } }
+            div.column { section.sheet { (links::section(visit)) } }
+        }
+    })
+}
+
+fn confirmed(text: &str) -> Page {
+    done(html! { p.note.good { (text) } })
+}

@@ -1,0 +1,138 @@
+//! The dispute desk: what is open, what was decided before, and each case file.
+
+use actix_web::HttpRequest;
+use actix_web::web::Path;
+use ledger_domain::rulings::{CaseFile, Dispute, DisputeStatus, ProposalStatus, StatementKind};
+use maud::{Markup, html};
+use serde_json::json;
+
+use super::form::Fields;
+use super::frame::{Page, Tab};
+use super::session::Visit;
+use super::widgets::{field, hidden, label, time};
+use super::{board, entry, remedy, timeline};
+use crate::http::Problem;
+
+pub async fn list(visit: Visit, request: HttpRequest) -> Page {
+    let query = Fields::of_query(&request)?;
+    let content = move |visit: &Visit| {
+        Ok(html! {
+            div.columns {
+                section #docket .sheet data-live { (docket(visit)) }
+                section.sheet { (precedents(visit, &query)) }
+            }
+        })
+    };
+    visit.page(Tab::Disputes, "Disputes and rulings".into(), content).await
+}
+
+fn docket(visit: &Visit) -> Markup {
+    let (mut disputes, proposals) = (visit.campaign().disputes(), visit.campaign().proposals(&visit.access.reader));
+    disputes.sort_by_key(|dispute| (dispute.status == DisputeStatus::Open, dispute.id));
+    html! {
+        h2 { "Disputes" }
+        @if disputes.is_empty() { p.soft { "There are none. To raise one, choose an entry’s number in the timeline." } }
+        ul.ruled { @for dispute in disputes.iter().rev() { li {
+            p.row.spread {
+                a href=(visit.link(&format!("/disputes/{}", dispute.id))) { b { (visit.name_of(&dispute.by)) " disputes entry " (dispute.seq) } }
+                (status(dispute))
+            }
+            p { (dispute.reason) }
+        } } }
+        @if !proposals.is_empty() { h2 { "Proposed corrections" } }
+        ul.ruled { @for proposal in proposals.iter().rev() { li {
+            p.row.spread {
+                a href=(visit.link(&format!("/proposals/{}", proposal.id))) { b { (visit.name_of(&proposal.by)) " proposes to " (proposal.kind) } }
+                span.tag.warn[proposal.status == ProposalStatus::Open] { (format!("{:?}", proposal.status)) }
+            }
+            p { (proposal.reason) }
+        } } }
+    }
+}
+
+fn status(dispute: &Dispute) -> Markup {
+    let (is_open, is_upheld) = (dispute.status == DisputeStatus::Open, dispute.status == DisputeStatus::Upheld);
+    html! { span.tag.warn[is_open].good[is_upheld] { (format!("{:?}", dispute.status)) @if dispute.pause { ", and play is stopped" } } }
+}
+
+fn precedents(visit: &Visit, query: &Fields) -> Markup {
+    let found = visit.campaign().precedents(query.text("q"));
+    html! {
+        h2 { "Past rulings" }
+        form.inline {
+            @if let Some(viewpoint) = query.given("as") { (hidden("as", viewpoint)) }
+            input type="search" name="q" value=(query.text("q")) aria-label="Words to look for";
+            button { "Search" }
+        }
+        ul #precedents .ruled data-live {
+            @if found.is_empty() { li.soft { @if query.given("q").is_some() { "None has those words." } @else { "There are none yet." } } }
+            @for ruling in found.iter().rev() { li {
+                p { b { (label(&ruling.kind)) } ", in " (visit.entry_link(ruling.seq)) @if !ruling.in_force { " " span.tag { "No longer in force" } } }
+                p { (ruling.reason) }
+                @if let Some(claim) = &ruling.claim { p.soft { "The claim: " (claim) } }
+            } }
+        }
+    }
+}
+
+pub async fn case(visit: Visit, path: Path<(String, u64)>) -> Page {
+    let id = path.1;
+    visit.page(Tab::Disputes, format!("Dispute {id}"), move |visit| case_file(visit, id)).await
+}
+
+fn case_file(visit: &Visit, id: u64) -> Result<Markup, Problem> {
+    let CaseFile { dispute, entry, author_saw, order_text, .. } = visit.access.case_file(id)?;
+    Ok(html! {
+        div.pair {
+            section #disputed .sheet data-live {
+                h2 { "The entry in dispute" }
+                (timeline::in_full(visit, &entry))
+                @if let Some(text) = order_text { div { small { "The order, as it was written" } pre { (text) } } }
+                @if let Some(state) = author_saw {
+                    details #author-saw { summary { "What its sender could see" } div.stack { (board::standings(visit, &state)) } }
+                }
+            }
+            section #hearing .sheet data-live { (hearing(visit, &dispute)) }
+        }
+        section.sheet { (entry::before_and_after(visit, entry.seq, entry.seq)?) }
+        @if visit.may_write() && dispute.status == DisputeStatus::Open {
+            section.sheet { (remedy::chooser(visit, &entry, Some(id))) }
+        }
+    })
+}
+
+fn hearing(visit: &Visit, dispute: &Dispute) -> Markup {
+    let say = |kind: &str, name: &str, title: &str, button: &str| {
+        let text = field(title, html! { textarea name={ "text/" (name) } rows="2" required {} }, "");
+        visit.command_form(kind, &json!({"type": kind, "dispute": dispute.id}), html! { (text) button { (button) } })
+    };
+    html! {
+        div.row.spread { h2 { "What has been said" } (status(dispute)) }
+        ol.ruled { @for statement in &dispute.statements { li {
+            p {
+                b { (visit.name_of(&statement.by)) }
+                @match statement.kind {
+                    StatementKind::Raised => " raised it",
+                    StatementKind::Testified => " added",
+                    StatementKind::Upheld => " upheld it",
+                    StatementKind::Dismissed => " dismissed it",
+                    StatementKind::Withdrawn => " withdrew it",
+                    StatementKind::Appealed => " appealed",
+                }
+                small { " · " (time(&statement.at)) " · " (visit.entry_link(statement.seq)) }
+            }
+            p.written { (statement.text) }
+        } } }
+        @match dispute.status {
+            _ if !visit.may_write() => {},
+            DisputeStatus::Open => {
+                (say("testify", "text", "Your statement", "Add it"))
+                @if visit.seat() == Some(&dispute.by) {
+                    (visit.command_form("withdraw", &json!({"type": "withdraw", "dispute": dispute.id}), html! { button { "Withdraw the dispute" } }))
+                }
+            }
+            DisputeStatus::Upheld | DisputeStatus::Dismissed => (say("appeal", "reason", "If something was missed", "Appeal")),
+            DisputeStatus::Withdrawn => {},
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! The front page, and signing in and out.
+
+use actix_web::http::{StatusCode, header};
+use actix_web::{HttpRequest, HttpResponse};
+use ledger_domain::campaign::Campaign;
+use ledger_domain::record::Reader;
+use ledger_store::Caller;
+use maud::{Markup, html};
+
+use super::campaign::status_tags;
+use super::form::Fields;
+use super::frame::{Page, go_to, plain, respond};
+use super::session::{Browser, address};
+use super::widgets::{field, form, time};
+use crate::http::Problem;
+
+const CAMPAIGNS_A_PAGE: usize = 50;
+
+pub async fn page(browser: Browser, request: HttpRequest) -> Page {
+    let (ledger, query) = (&browser.service.ledger, Fields::of_query(&request)?);
+    let is_own = |id: &str| !browser.passes_for(id).is_empty();
+    let mut ids = ledger.campaign_ids(query.given("after"), CAMPAIGNS_A_PAGE + 1, |id, public| public || is_own(id));
+    let next = (ids.len() > CAMPAIGNS_A_PAGE).then(|| ids[CAMPAIGNS_A_PAGE - 1].clone());
+    ids.truncate(CAMPAIGNS_A_PAGE);
+    let (mut own, mut public) = (Vec::new(), Vec::new());
+    for id in &ids {
+        let row = match ledger.campaign(id).await {
+            Ok(folio) => row(&browser, &folio.head()),
+            Err(error) => html! { li { b { (id) } " cannot be opened: " (error) } },
+        };
+        if is_own(id) { &mut own } else { &mut public }.push(row);
+    }
+    let content = html! {
+        div.row.spread {
+            h1 { "Campaigns" }
+            @if browser.admin().is_some() { a.button.primary href="/new" { "New campaign" } }
+        }
+        @if browser.passes.is_empty() {
+            p.lead { "Fair dice, secret cards and a record that nobody can rewrite, for war games played by email." }
+        } @else if own.is_empty() {
+            p.lead { "There are no campaigns yet. Create one, and you will get a link to send to each player." }
+        }
+        @for (title, rows) in [("Yours", own), ("Open to onlookers", public)] {
+            @if !rows.is_empty() { section.sheet { h2 { (title) } ul.ruled { @for row in rows { (row) } } } }
+        }
+        @if let Some(next) = next { a href={ "/?after=" (next) } { "More campaigns" } }
+        @if let Some(pass) = browser.passes.first() {
+            div.row { a.button href="/join" { "Add an invitation" } (form("/leave", pass.form_key, "", html! { button { "Sign out" } })) }
+        } @else {
+            section.sheet { h2 { "Sign in" } (join_form()) }
+        }
+        p.soft { a href="/verify" { "Verify a record" } " · " a href="/docs" { "The API, for programmers" } }
+    };
+    Ok(respond(StatusCode::OK, plain("Campaigns", content)))
+}
+
+/// The name leads to a player's own seat if they have one, so that a host who plays does not see secrets by a slip.
+fn row(browser: &Browser, campaign: &Campaign) -> Markup {
+    let (setup, names) = (campaign.setup(), campaign.names());
+    let mut readers: Vec<Reader> = browser.passes_for(&setup.id).into_iter().map(|(_, reader)| reader).collect();
+    readers.dedup();
+    let first = readers.iter().find(|reader| matches!(reader, Reader::Seat(_))).or(readers.first());
+    html! {
+        li.stack {
+            div.row.spread {
+                h3 { a href=(address(&setup.id, "", first)) { (setup.name) } }
+                span.row { (status_tags(campaign, first.unwrap_or(&Reader::Observer))) }
+            }
+            p.soft {
+                (setup.rulebook.about.name) " · " (time(campaign.updated_at()))
+                @for reader in &readers {
+                    " · " a href=(address(&setup.id, "", Some(reader))) {
+                        @match reader {
+                            Reader::Moderator => "Moderate",
+                            Reader::Seat(seat) => { "Play as " (names.seat(seat)) },
+                            Reader::Observer => "Look on",
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn join_form() -> Markup {
+    let link = html! { input name="link" type="password" autocomplete="off" required; };
+    let hint = "Opening the link signs you in too. If you run this service, paste the admin token here.";
+    html! {
+        form.join method="post" action="/join" { (field("Your invitation link", link, hint)) button.primary { "Sign in" } }
+        div.answer role="status" {}
+    }
+}
+
+pub async fn join_page() -> HttpResponse {
+    respond(StatusCode::OK, plain("Sign in", html! { h1 { "Sign in" } section.sheet { (join_form()) } }))
+}
+
+pub async fn join(browser: Browser, request: HttpRequest, fields: Fields) -> Page {
+    if !is_from_here(&browser, &request) {
+        return Err(Problem::forbidden("other_site", "another site cannot sign you in; open your invitation link"));
+    }
+    let pasted = fields.text("link").trim();
+    // Mail programs wrap a link, and put brackets and full stops around it.
+    let in_link: Option<String> = pasted.split_once("/join#").map(|(_, token)| token.split_whitespace().collect());
+    let in_link = in_link.as_deref().unwrap_or(pasted);
+    let mut tokens = [in_link, in_link.trim_end_matches(['>', ')', '.', ','])].into_iter();
+    let found = tokens.find_map(|token| Some((token, browser.service.ledger.authenticate(token)?)));
+    let (token, caller) = found.ok_or_else(|| {
+        Problem::unauthorized("this link is cut short, or has been replaced; ask your moderator for a new one")
+    })?;
+    let mut response = go_to(match &caller {
+        Caller::Admin => "/".into(),
+        Caller::Member(grant) => address(&grant.campaign, "", caller.reader(&grant.campaign).as_ref()),
+    });
+    response.add_cookie(&browser.cookie(&caller, token)).expect("our cookies are plain text");
+    Ok(response)
+}
+
+/// Signing in has no form key yet, so it goes by what the browser says of the form's origin.
+fn is_from_here(browser: &Browser, request: &HttpRequest) -> bool {
+    let sent = |name: &str| request.headers().get(name).map(|value| value.to_str().unwrap_or_default());
+    let host = |url: &str| url.split_once("://").map(|(_, host)| host.to_owned());
+    match (sent("sec-fetch-site"), sent(header::ORIGIN.as_str())) {
+        (Some(site), _) => site == "same-origin",
+        (None, origin) => origin.is_none_or(|origin| host(origin) == host(&browser.base)),
+    }
+}
+
+pub async fn leave(browser: Browser, fields: Fields) -> Page {
+    browser.check(&fields)?;
+    let mut response = go_to("/".into());
+    for pass in &browser.passes {
+        response.add_removal_cookie(&browser.cookie(&pass.caller, "")).expect("our cookies are plain text");
+    }
+    Ok(response)
+}

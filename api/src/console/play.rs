@@ -1,0 +1,167 @@
+//! Giving orders: a player's hand and order box, and the answers to what they send.
+
+use ledger_domain::Halt;
+use ledger_domain::campaign::Request;
+use ledger_domain::chance::Supplied;
+use ledger_domain::orders::Mode;
+use ledger_domain::record::Sender;
+use maud::{Markup, html};
+
+use super::actions;
+use super::form::Fields;
+use super::frame::{Page, Tab, checked, done, go_to};
+use super::session::Visit;
+use super::timeline::{brief, cards, exhibits};
+use super::widgets::{facts, prose, receipt, says_nothing};
+use crate::orders::{self, Fate, OrderOutcome, Outcome, Sending};
+
+pub fn panel(visit: &Visit) -> Markup {
+    let (campaign, reader) = (visit.campaign(), &visit.access.reader);
+    let holder = visit.seat().map_or(Sender::MODERATOR, |seat| seat);
+    let (table, private) = (campaign.table_for(reader), campaign.view(reader).game["private"][holder].take());
+    let hand = table.cards.hand(holder);
+    html! {
+        div.row.spread { h2 { "Your orders" } a.soft href=(visit.link("/help")) { "How to write them" } }
+        div #hand .stack.hand data-live {
+            @for (title, held) in [("Your hand", &hand.cards), ("Face up before you", &hand.face_up)] {
+                @if !held.is_empty() { div { small { (title) } (cards(visit, held, true)) } }
+            }
+        }
+        div #actions .stack data-live {
+            (actions::offered(visit))
+            @if !says_nothing(&private) {
+                details #in-force {
+                    summary { "Your standing orders and other secrets" }
+                    (facts(&campaign.names(), &private))
+                }
+            }
+        }
+        (order_box(visit, "orders", ""))
+    }
+}
+
+/// It checks its text as it is typed.
+pub fn order_box(visit: &Visit, id: &str, text: &str) -> Markup {
+    let fields = html! {
+        textarea.orders name="orders" rows="2" required spellcheck="false" autocapitalize="none"
+            aria-label="Orders, one on each line" placeholder="Or write orders, one on each line" { (text) }
+        button.primary { "Send orders" }
+    };
+    html! { div.task id=(id) { (visit.form("/orders", "checks", fields)) } }
+}
+
+pub async fn help(visit: Visit) -> Page {
+    let content = |visit: &Visit| {
+        Ok(html! {
+            p.lead {
+                "Write one order on each line, here or by mail. Capitals stand for your own words, and what is in \
+                 square brackets may be left out. Letter case and accents do not matter."
+            }
+            section.sheet { div.ruled {
+                @for usage in visit.campaign().language(&visit.access.reader).usages(None) {
+                    div {
+                        p { b { code { (usage.form) } } }
+                        p { (prose(&usage.about)) }
+                        @for detail in &usage.details { p.soft { (detail.replace('`', "")) } }
+                    }
+                }
+            } }
+        })
+    };
+    visit.page(Tab::Other, "How to write orders".into(), content).await
+}
+
+pub async fn orders(mut visit: Visit, fields: Fields) -> Page {
+    let (luck, dry_run) = (fields.text("luck").into(), fields.given("check").is_some());
+    let sending = Sending { luck, dry_run, ..Sending::new(visit.sender(&fields)?, Mode::Strict) };
+    let ledger = &visit.browser.service.ledger;
+    let mut change = ledger.change(&visit.access.folio).await;
+    let outcome = orders::run(ledger, &mut change, fields.text("orders"), &sending).await?;
+    if outcome.receipt.is_none() {
+        drop(change);
+        return checked(account(&visit, &outcome));
+    }
+    visit.access.campaign = change.campaign().clone();
+    change.commit().await?;
+    done(account(&visit, &outcome))
+}
+
+/// What became of each line, in order.
+fn account(visit: &Visit, outcome: &Outcome) -> Markup {
+    let has_run = outcome.receipt.is_some();
+    let orders = outcome.orders.iter().filter_map(|order| Some((order.line, fate(visit, order, outcome)?)));
+    let problems = outcome.problems.iter().map(|problem| {
+        let order = outcome.orders.iter().find(|order| order.line == problem.line).filter(|_| has_run);
+        let note = html! {
+            div.note.bad {
+                // The box is emptied once anything has run, so the order is repeated here.
+                @if let Some(order) = order { p { code { (order.understood) } } }
+                p { b { "Line " (problem.line) ": " } (prose(&problem.detail)) @if let Some(rule) = problem.rule { " " span.tag { (rule) } } }
+            }
+        };
+        (problem.line, note)
+    });
+    let mut lines: Vec<(usize, Markup)> = orders.chain(problems).collect();
+    lines.sort_by_key(|(line, _)| *line);
+    html! { @for (_, note) in lines { (note) } @if let Some(signed) = &outcome.receipt { (receipt(signed)) } }
+}
+
+fn fate(visit: &Visit, order: &OrderOutcome, outcome: &Outcome) -> Option<Markup> {
+    let (understood, sentences) = (html! { code { (order.understood) } }, order.sentences.join(" "));
+    Some(match order.fate {
+        Fate::Done => {
+            let entry = outcome.entries.iter().find(|entry| Some(entry.seq) == order.seq)?;
+            html! { div.note.good { p { b { "Done. " } (sentences) } (exhibits(visit, entry, usize::MAX)) } }
+        }
+        Fate::Checked => html! {
+            div.note {
+                p { "✓ " (understood) }
+                p.soft {
+                    "Not sent yet. "
+                    @match order.stopped.map(|stopped| stopped.before) {
+                        Some(Halt::Chance) => "The dice or cards will decide what comes of it.",
+                        Some(Halt::Secret) => "What comes of it depends on a secret.",
+                        None => { "It would read: " (sentences) },
+                    }
+                }
+            }
+        },
+        Fate::NotRun if outcome.receipt.is_some() => html! { p.note.warn { "Not run: " (understood) } },
+        Fate::Answered => html! { pre { (order.answer.as_ref()?) } },
+        Fate::NotRun | Fate::Refused => return None,
+    })
+}
+
+/// Sends the command that a form spells.
+pub async fn command(visit: Visit, fields: Fields) -> Page {
+    let request = Request { luck: fields.text("luck").into(), ..Request::new(visit.sender(&fields)?, fields.object()) };
+    carry_out(
+        visit,
+        Request { supplied: fields.given("supplied").map(supplied), ..request },
+        fields.number("expected_seq")?,
+    )
+    .await
+}
+
+/// Faces and card ids from a real table, with commas or spaces between.
+fn supplied(text: &str) -> Vec<Supplied> {
+    let words = text.split([',', ' ']).filter(|word| !word.is_empty());
+    words.map(|word| word.parse().map_or_else(|_| Supplied::Name(word.into()), Supplied::Face)).collect()
+}
+
+pub async fn carry_out(mut visit: Visit, request: Request, expected_seq: Option<u64>) -> Page {
+    let (ledger, reader) = (&visit.browser.service.ledger, visit.access.reader.clone());
+    let mut change = ledger.change(&visit.access.folio).await;
+    change.expect(expected_seq)?;
+    let mut decision = change.decide(&Request { reader: reader.clone(), ..request }, None).await?;
+    visit.access.campaign = change.campaign().clone();
+    change.commit().await?;
+    let entry = decision.campaign.show(decision.entries.swap_remove(0), &reader);
+    let own_page = [("disputed", "disputes"), ("ruled", "entries"), ("proposed", "proposals")];
+    match own_page.into_iter().find(|(event, _)| entry.has_event(event)) {
+        Some((_, page)) => Ok(go_to(visit.link(&format!("/{page}/{}", entry.seq)))),
+        None => {
+            done(html! { div.note.good { (brief(&visit, &entry)) (receipt(&ledger.receipt(&decision.campaign))) } })
+        }
+    }
+}

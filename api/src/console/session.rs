@@ -1,0 +1,211 @@
+//! Who a browser is. It keeps each token in an HttpOnly cookie of its own, so it can be in many campaigns and seats,
+//! and a revoked token stops working at once.
+
+use std::future::{Ready, ready};
+
+use actix_web::cookie::time::Duration;
+use actix_web::cookie::{Cookie, SameSite};
+use actix_web::dev::Payload;
+use actix_web::http::header;
+use actix_web::web::Data;
+use actix_web::{FromRequest, HttpRequest};
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use futures_util::future::LocalBoxFuture;
+use ledger_domain::SeatId;
+use ledger_domain::campaign::Campaign;
+use ledger_domain::record::{Digest, Reader, Sender};
+use ledger_store::Caller;
+
+use super::form::Fields;
+use crate::http::Problem;
+use crate::http::access::Access;
+use crate::service::Service;
+
+const COOKIE_PREFIX: &str = "ledger_";
+/// A campaign by mail can last a year, and browsers keep no cookie longer than this.
+const MEMBER_STAYS: Duration = Duration::days(400);
+const ADMIN_STAYS: Duration = Duration::days(30);
+
+/// One valid token in a browser.
+#[derive(Clone)]
+pub struct Pass {
+    pub caller: Caller,
+    /// What its forms carry. Another site cannot read it, and so cannot forge one.
+    pub form_key: Digest,
+}
+
+#[derive(Clone)]
+pub struct Browser {
+    pub service: Data<Service>,
+    pub passes: Vec<Pass>,
+    /// The service's address as this browser reaches it, such as `https://ledger.example.org`.
+    pub base: String,
+}
+
+/// A browser on a page of one campaign.
+#[derive(Clone)]
+pub struct Visit {
+    pub browser: Browser,
+    pub access: Access,
+    pub form_key: Digest,
+    /// The `?as=` that links must keep.
+    viewpoint: Option<String>,
+}
+
+impl Browser {
+    fn of(request: &HttpRequest) -> Result<Browser, Problem> {
+        let service: Data<Service> = request.app_data().cloned().expect("the app is built with its service");
+        // Other programs on this host set cookies too, and one that cannot be read must not hide ours.
+        let lines = request.headers().get_all(header::COOKIE).map(|line| String::from_utf8_lossy(line.as_bytes()));
+        let pass = |cookie: &str| {
+            let (_, value) = cookie.trim().strip_prefix(COOKIE_PREFIX)?.split_once('=')?;
+            let token = String::from_utf8(BASE64_URL_SAFE_NO_PAD.decode(value).ok()?).ok()?;
+            Some(Pass { caller: service.ledger.authenticate(&token)?, form_key: Digest::of(format!("form {token}")) })
+        };
+        let passes: Vec<Pass> = lines.flat_map(|line| line.split(';').filter_map(pass).collect::<Vec<_>>()).collect();
+        let address = || request.peer_addr().map(|peer| peer.ip().to_string()).unwrap_or_default();
+        let caller = passes.first().map_or_else(address, |pass| pass.form_key.to_string());
+        service.admit(&caller).map_err(Problem::too_fast)?;
+        let connection = request.connection_info();
+        Ok(Browser { base: format!("{}://{}", connection.scheme(), connection.host()), service, passes })
+    }
+
+    pub fn admin(&self) -> Option<&Pass> {
+        self.passes.iter().find(|pass| matches!(pass.caller, Caller::Admin))
+    }
+
+    /// The passes for a campaign, each with what it may read. The one that reads most is first.
+    pub fn passes_for(&self, campaign: &str) -> Vec<(&Pass, Reader)> {
+        let mut passes: Vec<_> =
+            self.passes.iter().filter_map(|pass| Some((pass, pass.caller.reader(campaign)?))).collect();
+        passes.sort_by_key(|(pass, reader)| match (reader, &pass.caller) {
+            (Reader::Moderator, Caller::Member(_)) => 0,
+            (Reader::Moderator, Caller::Admin) => 1,
+            (Reader::Seat(_), _) => 2,
+            (Reader::Observer, _) => 3,
+        });
+        passes
+    }
+
+    /// Refuses a form that did not come from a page that was made for this browser.
+    pub fn check(&self, fields: &Fields) -> Result<(), Problem> {
+        let sent = Digest::of(fields.text("form_key"));
+        if self.passes.iter().any(|pass| Digest::of(pass.form_key.to_string()) == sent) {
+            return Ok(());
+        }
+        Err(Problem::forbidden("stale_form", "this form is out of date, or came from another site; reload the page"))
+    }
+
+    /// A new token for the same seat takes the old one's place. Two services on one host share cookies, so the name
+    /// depends on the service too.
+    pub fn cookie(&self, caller: &Caller, token: &str) -> Cookie<'static> {
+        let (holder, stays) = match caller {
+            Caller::Admin => (String::new(), ADMIN_STAYS),
+            Caller::Member(grant) => (format!("{} {:?} {:?}", grant.campaign, grant.role, grant.player), MEMBER_STAYS),
+        };
+        let name = Digest::of(format!("{} {holder}", self.service.ledger.signer().public_key())).to_string();
+        Cookie::build(format!("{COOKIE_PREFIX}{}", &name[..12]), BASE64_URL_SAFE_NO_PAD.encode(token))
+            .path("/")
+            .http_only(true)
+            .same_site(SameSite::Lax)
+            .secure(self.base.starts_with("https:"))
+            .max_age(stays)
+            .finish()
+    }
+}
+
+impl FromRequest for Browser {
+    type Error = Problem;
+    type Future = Ready<Result<Self, Problem>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        ready(Browser::of(request))
+    }
+}
+
+impl FromRequest for Visit {
+    type Error = Problem;
+    type Future = LocalBoxFuture<'static, Result<Self, Problem>>;
+
+    fn from_request(request: &HttpRequest, _: &mut Payload) -> Self::Future {
+        let request = request.clone();
+        Box::pin(async move {
+            let id = request.match_info().get("campaign").unwrap_or_default();
+            Visit::to(Browser::of(&request)?, id, Fields::of_query(&request)?.given("as")).await
+        })
+    }
+}
+
+/// What `?as=` calls a reader.
+fn viewpoint_of(reader: &Reader) -> &str {
+    match reader {
+        Reader::Moderator => Sender::MODERATOR,
+        Reader::Seat(seat) => seat,
+        Reader::Observer => "observer",
+    }
+}
+
+/// A page of a campaign as one reader sees it. `page` may have a query.
+pub fn address(campaign: &str, page: &str, reader: Option<&Reader>) -> String {
+    with_viewpoint(campaign, page, reader.map(viewpoint_of).filter(|name| *name != Sender::MODERATOR))
+}
+
+fn with_viewpoint(campaign: &str, page: &str, viewpoint: Option<&str>) -> String {
+    let query = viewpoint.and_then(|name| serde_urlencoded::to_string([("as", name)]).ok());
+    let joint = if page.contains('?') { '&' } else { '?' };
+    format!("/c/{campaign}{page}{}", query.map(|query| format!("{joint}{query}")).unwrap_or_default())
+}
+
+impl Visit {
+    /// `wanted` chooses among the browser's passes, or narrows a moderator's. Anyone else gets their own view, so
+    /// that players can send each other the address of a page.
+    async fn to(browser: Browser, id: &str, wanted: Option<&str>) -> Result<Visit, Problem> {
+        let passes = browser.passes_for(id);
+        let chosen = passes.iter().find(|(_, reader)| wanted == Some(viewpoint_of(reader))).or(passes.first());
+        if chosen.is_none() && browser.service.ledger.is_public(id) != Some(true) {
+            return Err(Problem::unauthorized("to see this campaign, open the link in your invitation"));
+        }
+        let (caller, form_key) = chosen.map(|(pass, _)| (pass.caller.clone(), pass.form_key)).unzip();
+        let mut access = Access::to(&browser.service, caller, id).await?;
+        if let Some(wanted) = wanted.filter(|name| access.reader == Reader::Moderator && *name != Sender::MODERATOR) {
+            access.look_as(wanted)?;
+        }
+        let viewpoint = wanted.filter(|wanted| *wanted == viewpoint_of(&access.reader)).map(str::to_owned);
+        Ok(Visit { access, form_key: form_key.unwrap_or(Digest::ZERO), viewpoint, browser })
+    }
+
+    pub fn campaign(&self) -> &Campaign {
+        &self.access.campaign
+    }
+
+    pub fn link(&self, page: &str) -> String {
+        with_viewpoint(&self.campaign().setup().id, page, self.viewpoint.as_deref())
+    }
+
+    pub fn seat(&self) -> Option<&SeatId> {
+        if let Reader::Seat(seat) = &self.access.reader { Some(seat) } else { None }
+    }
+
+    /// Whether the page is the moderator's own, and not their look through another's eyes.
+    pub fn moderates(&self) -> bool {
+        self.access.reader == Reader::Moderator
+    }
+
+    pub fn may_write(&self) -> bool {
+        self.access.reader != Reader::Observer
+    }
+
+    /// Who sends a form. A moderator who looks as a seat acts for it.
+    pub fn sender(&self, fields: &Fields) -> Result<Sender, Problem> {
+        self.browser.check(fields)?;
+        let sender = self.access.sender()?;
+        Ok(Sender { for_seat: self.seat().filter(|_| sender.moderates()).cloned(), ..sender })
+    }
+
+    pub fn name_of(&self, actor: &str) -> String {
+        match actor {
+            _ if Sender::RESERVED.contains(&actor) => format!("The {actor}"),
+            seat => self.campaign().names().seat(seat).into(),
+        }
+    }
+}

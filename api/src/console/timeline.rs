@@ -1,0 +1,137 @@
+//! Entries in sentences, with their dice and cards drawn. Every entry here has been filtered for its reader.
+
+use ledger_domain::record::Entry;
+use ledger_domain::table::{Card, Rolled, TableEvent};
+use ledger_domain::{CardId, Verdict};
+use maud::{Markup, html};
+
+use super::session::Visit;
+use super::widgets::time;
+
+const ENTRIES_A_PAGE: u64 = 20;
+/// In a list, an entry shows this many sentences and this many rolls. Its own page has them all.
+const BRIEFLY: usize = 4;
+const MAX_DICE_DRAWN: usize = 30;
+const MAX_CARDS_DRAWN: usize = 60;
+const EXHIBITED: [&str; 7] = ["rolled", "drew", "dealt", "played", "discarded", "shown", "passed"];
+/// Where the pips of each face are, on a grid of three by three.
+const PIPS: [&[u8]; 6] = [&[4], &[2, 6], &[2, 4, 6], &[0, 2, 6, 8], &[0, 2, 4, 6, 8], &[0, 2, 3, 5, 6, 8]];
+
+/// A page of entries, newest first.
+pub fn up_to(visit: &Visit, last: u64) -> Verdict<Markup> {
+    let (campaign, before) = (visit.campaign(), last.saturating_sub(ENTRIES_A_PAGE));
+    let entries = visit.access.folio.history().entries(before + 1..=last)?;
+    let page = |at: u64| format!("{}#timeline", visit.link(&format!("?at={at}")));
+    Ok(html! {
+        h2 { "Timeline" }
+        ol.ruled {
+            @for entry in entries.into_iter().rev() { li { (brief(visit, &campaign.show(entry, &visit.access.reader))) } }
+        }
+        @if before > 0 || last < campaign.seq() {
+            p.row {
+                @if before > 0 { a.button href=(page(before)) { "Earlier" } }
+                @if last < campaign.seq() { a.button href=(page(campaign.seq().min(last + ENTRIES_A_PAGE))) { "Later" } }
+            }
+        }
+    })
+}
+
+pub fn brief(visit: &Visit, entry: &Entry) -> Markup {
+    told(visit, entry, BRIEFLY)
+}
+
+pub fn in_full(visit: &Visit, entry: &Entry) -> Markup {
+    told(visit, entry, usize::MAX)
+}
+
+fn told(visit: &Visit, entry: &Entry, most: usize) -> Markup {
+    let (sentences, notes) = (visit.campaign().sentences(entry), entry.notes.clone().unwrap_or_default());
+    let page = visit.link(&format!("/entries/{}", entry.seq));
+    html! {
+        div.entry.void[notes.voided_by.is_some()].ruling[entry.has_event("ruled")] {
+            a.seq href=(page) aria-label={ "Entry " (entry.seq) } { "#" (entry.seq) }
+            div.stack {
+                p { (sentences[..sentences.len().min(most)].join(if most == BRIEFLY { " " } else { "\n" })) }
+                (exhibits(visit, entry, most))
+                small {
+                    (time(&entry.at))
+                    @if let Some(ruling) = notes.voided_by { " · Voided by the ruling in " (visit.entry_link(ruling)) }
+                    @if let Some(stand_in) = notes.stand_in { " · Played again as " (visit.entry_link(stand_in)) }
+                    @if let Some(original) = entry.replays { " · In place of " (visit.entry_link(original)) }
+                    @if sentences.len() > most { " · " a href=(page) { "Read all " (sentences.len()) " steps" } }
+                }
+            }
+        }
+    }
+}
+
+/// An entry's first `most` rolls and sets of cards. Cards that the reader may not see lie face down.
+pub fn exhibits(visit: &Visit, entry: &Entry, most: usize) -> Markup {
+    let events: Vec<TableEvent> = entry.events_of(&EXHIBITED).unwrap_or_default();
+    let drawn = events.iter().enumerate().filter_map(|(index, event)| match (event, events.get(index + 1)) {
+        (TableEvent::Rolled(roll), _) => Some(dice(roll)),
+        (TableEvent::Drew { .. }, Some(TableEvent::Dealt { .. })) => None,
+        (TableEvent::Drew { count, .. }, _) => Some(html! {
+            span.cards role="img" aria-label="Face down" { @for _ in 0..(*count).min(BRIEFLY as u32) { span.card.back {} } }
+        }),
+        (TableEvent::Dealt { cards: seen, .. } | TableEvent::Shown { cards: seen, .. }, _)
+        | (TableEvent::Passed { cards: seen, .. }, _) => Some(cards(visit, seen, false)),
+        (TableEvent::Played { card, .. } | TableEvent::Discarded { card, .. }, _) => {
+            Some(cards(visit, std::slice::from_ref(card), false))
+        }
+        _ => None,
+    });
+    let drawn: Vec<Markup> = drawn.take(most).collect();
+    html! { @if !drawn.is_empty() { div.exhibits { @for exhibit in drawn { (exhibit) } } } }
+}
+
+fn dice(roll: &Rolled) -> Markup {
+    let notation = roll.dice.to_lowercase();
+    let is_six =
+        |sides: &str| sides.strip_prefix('6').is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()));
+    let has_pips = roll.symbols.is_empty() && notation.split('d').skip(1).all(is_six);
+    html! {
+        span.roll title=[&roll.label] {
+            @for (index, face) in roll.faces.iter().enumerate().take(MAX_DICE_DRAWN) {
+                @match (PIPS.get((*face as usize).wrapping_sub(1)).filter(|_| has_pips), roll.symbols.get(index)) {
+                    (Some(pips), _) => svg.die viewBox="0 0 24 24" role="img" aria-label=(face) {
+                        @for pip in *pips { circle cx=(6 + 6 * (pip % 3)) cy=(6 + 6 * (pip / 3)) r="2.3" {} }
+                    },
+                    (None, Some(symbol)) => span.die { (symbol) },
+                    (None, None) => span.die { (face) },
+                }
+            }
+            @if roll.faces.len() > MAX_DICE_DRAWN { small { "and " (roll.faces.len() - MAX_DICE_DRAWN) " more" } }
+            @if roll.symbols.is_empty() && roll.faces != [roll.total] { b { "= " (roll.total) } }
+            @if let Some(target) = roll.target { small { "target " (target) } }
+        }
+    }
+}
+
+pub fn cards(visit: &Visit, ids: &[CardId], with_text: bool) -> Markup {
+    let known = visit.campaign().table_for(&visit.access.reader).cards;
+    html! {
+        span.cards {
+            @for id in ids.iter().take(MAX_CARDS_DRAWN) {
+                @match known.card(id) {
+                    Some(card) => (face(card, with_text)),
+                    None => span.card { (id) },
+                }
+            }
+            @if ids.len() > MAX_CARDS_DRAWN { small { "and " (ids.len() - MAX_CARDS_DRAWN) " more" } }
+        }
+    }
+}
+
+fn face(card: &Card, with_text: bool) -> Markup {
+    let text = |key: &str| card.attributes.get(key).and_then(|value| value.text());
+    let suits = [("clubs", '♣', false), ("diamonds", '♦', true), ("hearts", '♥', true), ("spades", '♠', false)];
+    let suit = suits.into_iter().find(|(suit, ..)| text("suit") == Some(suit));
+    html! {
+        @if let Some((rank, (_, sign, is_red))) = text("rank").zip(suit) {
+            span.card.red[is_red] title=(card.name) { (rank) (sign) }
+        } @else {
+            span.card title=(card.text) { (card.name) @if with_text && !card.text.is_empty() { small { (card.text) } } }
+        }
+    }
+}

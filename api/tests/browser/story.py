@@ -1,0 +1,204 @@
+"""One campaign from creation to a ruling, by people who only click and type, under names full of markup."""
+
+import re
+import sys
+import tempfile
+from pathlib import Path
+
+from forgeries import forgeries
+from playwright.sync_api import expect
+from stage import ADMIN, chromium, service
+
+CAMPAIGN = "Acre <script>alert(1)</script> & \"co\""
+ANN = "Ann <img src=x onerror=alert(2)>"
+BO = "Bo </textarea><svg onload=alert(3)> 'q'"
+CARD = "<marquee>Comète</marquee>"
+PLACE = "</text><blink>Tyre"
+CLAIM = "<iframe src=/> was never there"
+DECK = f"Omens of 1191;;\r\n;;\r\nName;QTY;Text\r\n{CARD};5;<u>A sign</u>\r\n".encode("cp1252")
+SCENARIO = f"""
+[map.areas]
+acre = {{ x = 0, y = 0, links = ["tyre"] }}
+tyre = {{ name = "{PLACE}", x = 10, y = 0 }}
+[pieces.a1]
+kind = "army"
+owner = "ann"
+at = "acre"
+""".encode("utf-16")
+PHONE = {"viewport": {"width": 375, "height": 740}, "is_mobile": True, "has_touch": True}
+
+
+def file(name, content):
+    return {"name": name, "mimeType": "text/plain", "buffer": content}
+
+
+def click(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def is_sound(page):
+    """No name has become markup, and nothing is wider than the screen."""
+    expect(page.locator("body script, img[src=x], [onload], marquee, blink, iframe, u")).to_have_count(0)
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], page.url
+
+
+def create(page, url):
+    """Returns each player's link."""
+    page.goto(url)
+    page.get_by_label("Your invitation link").fill(ADMIN)
+    click(page, "Sign in")
+    page.get_by_role("link", name="New campaign").click()
+    page.get_by_label("Name of the campaign").fill(CAMPAIGN)
+    for row, name in enumerate([ANN, BO]):
+        page.locator("[name=player]").nth(row).fill(name)
+    page.get_by_label("Your own scenario").set_input_files(file("acre.toml", SCENARIO))
+    page.get_by_label("Decks from a spreadsheet").set_input_files(file("Omens.csv", b"name,copies\nComet,some"))
+    click(page, "Create the campaign")
+    expect(page.locator(".note.bad")).to_contain_text("row 2: some is no number of copies")
+    expect(page.get_by_label("Name of the campaign")).to_have_value(CAMPAIGN)
+
+    page.get_by_label("Decks from a spreadsheet").set_input_files(file("Omens.csv", DECK))
+    click(page, "Create the campaign")
+    links = [page.get_by_label(name, exact=True).input_value() for name in (ANN, BO)]
+    is_sound(page)
+    page.get_by_role("link", name="Open it as the moderator").click()
+    return links
+
+
+def sign_in(page, link):
+    page.goto(link)
+    expect(page.get_by_role("heading", level=1)).to_have_text(CAMPAIGN)
+    assert "#" not in page.url and page.evaluate("document.cookie") == ""
+
+
+def play(ann, bo):
+    """Makes entries 2 to 5, and returns Ann's receipt."""
+    box, answer = ann.locator("#orders textarea"), ann.locator("#orders .answer")
+    box.fill("mvoe a1 to tyre")
+    expect(answer).to_contain_text(re.compile("Line 1.*move"))
+    box.fill("move a1 to tyre\nroll 2d6 # <u>siege</u>")
+    expect(answer).to_contain_text("The dice or cards will decide")
+    expect(ann.locator("#timeline .entry")).to_have_count(1)
+
+    bo.locator("#orders textarea").fill("say: half a thought")
+    click(ann, "Send orders")
+    expect(bo.locator("#timeline .entry").first.locator("svg.die")).to_have_count(2)
+    expect(bo.locator("#timeline")).to_contain_text(ANN)
+    expect(bo.locator("#orders textarea")).to_have_value("say: half a thought")
+    receipt = answer.locator("input").input_value()
+
+    ann.get_by_text("Draw cards", exact=True).click()
+    click(ann, "Send")
+    expect(ann.locator("#hand .card")).to_have_text(f"{CARD}<u>A sign</u>")
+    expect(bo.locator("#timeline .card.back")).to_have_count(1)
+    assert "Comète" not in bo.content()
+
+    ann.get_by_text("Move a piece", exact=True).click()
+    ann.locator("details[open] [name='json/to']").select_option(label="acre")
+    click(ann, "Send")
+    expect(bo.locator("#timeline .entry")).to_have_count(5)
+    return receipt
+
+
+def travel(page):
+    page.get_by_text("Pieces, by place").click()
+    page.locator("#slider").fill("2")
+    expect(page.locator("#moment")).to_contain_text("entry 2 of 5")
+    expect(page.locator("#all-pieces[open] dt")).to_have_text(PLACE)
+    click(page, "Now")
+    expect(page.locator("#all-pieces dt")).to_have_text("acre")
+
+
+def dispute(bo):
+    bo.get_by_role("link", name="Entry 2", exact=True).click()
+    bo.get_by_label("What is wrong with it?").fill(CLAIM)
+    click(bo, "Raise the dispute")
+    expect(bo.locator("#hearing")).to_contain_text(CLAIM)
+
+
+def rule(moderator, ann, bo):
+    moderator.get_by_role("link", name="Open the case").click()
+    expect(moderator.locator("#disputed pre")).to_have_text("move a1 to tyre")
+    moderator.get_by_label("Amend it").check()
+    moderator.get_by_label("The order as it should have been").fill("remove a1")
+    moderator.get_by_label("Your reason").fill("<u>It was lost at sea</u>")
+    click(moderator, "Preview")
+    preview = moderator.locator(".previews + .answer")
+    expect(preview.locator(".map > svg")).to_have_count(2)
+    expect(preview.locator(".note.bad .seq")).to_have_text("#5")
+    expect(ann.locator(".entry.void")).to_have_count(0)
+    is_sound(moderator)
+
+    click(moderator, "Confirm the ruling")
+    expect(moderator.get_by_role("heading", level=1)).to_have_text("Entry 7")
+    expect(bo.locator("#hearing .tag")).to_have_text("Upheld")
+    voided = ann.locator("#timeline .entry.void")
+    expect(voided).to_have_count(4)
+    expect(voided.last.locator("p")).to_have_css("text-decoration-line", "line-through")
+    expect(voided.last.get_by_role("link", name="entry 7")).to_have_attribute("href", re.compile("/entries/7"))
+
+
+def download(page, name, path):
+    with page.expect_download() as started:
+        page.get_by_role("link", name=name).click()
+    started.value.save_as(path)
+    return path
+
+
+def verify(stage, ann, receipt, folder):
+    export = download(ann, "Export the record", folder / "export.jsonl").read_text()
+    page = stage.person(offline=True)
+    page.goto(download(ann, "Save the verifier", folder / "verifier.html").as_uri())
+
+    def expect_verdict(text, *words):
+        page.reload()
+        page.get_by_label("The export").set_input_files(file("export.jsonl", text.encode()))
+        page.get_by_label("A receipt that you kept").fill(receipt if CAMPAIGN in words else "")
+        click(page, "Verify")
+        for part in words:
+            expect(page.locator("#verdict")).to_contain_text(part)
+
+    expect_verdict(export, "The record is sound", CAMPAIGN, "Your receipt agrees")
+    expect_verdict("name,copies", "It could not be checked")
+    for forged, words in forgeries(export):
+        expect_verdict(forged, "The record is not sound", words)
+    for game in sorted((Path(__file__).parents[3] / "fixtures/campaigns").glob("*.jsonl")):
+        expect_verdict(game.read_text(), "The record is sound")
+
+
+def send_an_offered_action(page, link):
+    """In each demo game, the form of the first action is accepted as it stands."""
+    page.goto(link)
+    before = page.locator("#timeline .seq").first.inner_text()
+    page.locator("#actions details[name] > summary").first.click()
+    page.locator("#actions details[open] button.primary").click()
+    expect(page.locator("#toast .note.good")).to_be_visible()
+    expect(page.locator("#timeline .seq").first).not_to_have_text(before)
+    is_sound(page)
+
+
+def main(binary):
+    with tempfile.TemporaryDirectory() as name, service(binary, Path(name)) as (url, demo), chromium() as stage:
+        moderator, ann, bo = stage.person(), stage.person(), stage.person(**PHONE)
+        links = create(moderator, url)
+        sign_in(ann, links[0])
+        sign_in(bo, links[1])
+        receipt = play(ann, bo)
+        travel(bo)
+        dispute(bo)
+        rule(moderator, ann, bo)
+        verify(stage, ann, receipt, Path(name))
+        table = ann.url.partition("?")[0]
+        for page in ("", "/disputes", "/disputes/6", "/entries/7", "/charts", "/desk", "/help"):
+            for person in (moderator, bo):
+                person.goto(table + page)
+                is_sound(person)
+        for link in demo[1::2]:
+            send_an_offered_action(bo, link)
+        log = (Path(name) / "log").read_text()
+        assert not any(link.partition("#")[2] in log for link in links + demo), "a token was logged"
+    print("console: created, played, disputed, previewed, ruled, seen live on other pages, and verified offline")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,29 @@
+//! `serve --demo`.
+
+use ledger_domain::rules::RULEBOOKS;
+
+use super::Tab;
+use crate::support::Server;
+
+fn printed_tokens(server: &mut Server) -> Vec<String> {
+    server.greeting().iter().filter_map(|line| Some(line.split_once("/join#")?.1.to_owned())).collect()
+}
+
+#[test]
+fn every_game_is_in_progress_with_an_open_dispute_and_a_second_start_adds_nothing() {
+    let mut server = Server::with(&["--demo"]);
+    let (first_tokens, campaigns) = (printed_tokens(&mut server), server.get("/v1/campaigns", "").json());
+    server.restart();
+    let tokens = printed_tokens(&mut server);
+    assert_eq!(server.get("/v1/campaigns", "").json(), campaigns);
+    assert_eq!(tokens.len(), 2 * RULEBOOKS.len());
+
+    for ((book, first), second) in RULEBOOKS.iter().zip(first_tokens.chunks(2)).zip(tokens.chunks(2)) {
+        let id = format!("demo-{}", book.about.id);
+        assert_eq!(server.get(&format!("/v1/campaigns/{id}"), "").json()["status"], "active", "{id}");
+        let (moderator, player) = (Tab::with(&server, &[&first[0]]), Tab::with(&server, &[&second[1]]));
+        assert!(moderator.get(&format!("/c/{id}/desk")).expect(200).text().contains("Moderator’s desk"));
+        let page = player.get(&format!("/c/{id}")).expect(200).text();
+        assert!(page.contains("Your move") && page.contains("Open the case"), "{id}");
+    }
+}

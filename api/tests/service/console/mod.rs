@@ -1,0 +1,46 @@
+//! The console, as a browser with no script meets it. `api/tests/browser` uses it in a real one.
+
+mod demo;
+mod forms;
+mod secrecy;
+
+use crate::support::{Reply, Server};
+
+/// A browser's cookies.
+struct Tab<'a> {
+    server: &'a Server,
+    cookies: Vec<String>,
+}
+
+impl<'a> Tab<'a> {
+    /// Opens each token's invitation link. An empty token is none.
+    fn with(server: &'a Server, tokens: &[&str]) -> Tab<'a> {
+        let mut tab = Tab { server, cookies: Vec::new() };
+        for token in tokens.iter().filter(|token| !token.is_empty()) {
+            let reply = tab.post("/join", &[("link", &format!("{}/join#{token}", server.url))]).expect(303);
+            tab.cookies.push(reply.header("set-cookie").split(';').next().unwrap().into());
+        }
+        tab
+    }
+
+    fn get(&self, path: &str) -> Reply {
+        self.server.call("GET", path, "", &[("cookie", &self.cookies.join("; "))], "")
+    }
+
+    fn post(&self, path: &str, fields: &[(&str, &str)]) -> Reply {
+        let body = serde_urlencoded::to_string(fields).unwrap();
+        self.server.call("POST", path, "", &[("cookie", &self.cookies.join("; "))], body)
+    }
+
+    /// As `post`, with the key that this browser's own forms carry.
+    fn submit(&self, path: &str, fields: &[(&str, &str)]) -> Reply {
+        let home = self.get("/").text();
+        let key = between(&home, r#"name="form_key" value=""#, "\"").next().unwrap_or_default();
+        self.post(path, &[fields, &[("form_key", key)]].concat())
+    }
+}
+
+/// Each piece of `text` that follows `start`, up to the next `end`.
+fn between<'t>(text: &'t str, start: &'t str, end: &'t str) -> impl Iterator<Item = &'t str> {
+    text.split(start).skip(1).filter_map(move |rest| rest.split(end).next())
+}
