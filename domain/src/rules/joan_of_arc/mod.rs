@@ -20,6 +20,7 @@ mod politics;
 mod purchases;
 mod reactions;
 mod readings;
+mod report;
 mod scenario;
 mod scoring;
 mod sentences;
@@ -173,5 +174,9 @@ impl Ruleset for JoanOfArc {
 
     fn is_worth_telling(event: &TableEvent) -> bool {
         sentences::is_worth_telling(event)
+    }
+
+    fn position_lines(board: &Board, own: Option<(&SeatId, &Private)>, names: &Names) -> Vec<String> {
+        report::lines(board, own, names)
     }
 }

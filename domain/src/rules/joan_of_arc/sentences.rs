@@ -156,7 +156,7 @@ impl Words<'_> {
                 (player, format!("has {} order{} on file", orders.len(), if orders.len() == 1 { "" } else { "s" }))
             }
             Event::FiledOrdersRead { player, refusals, .. } if !refusals.is_empty() => {
-                (player, format!("had filed what was then refused. The {}", refusals.join(". The ")))
+                (player, format!("could not make the filed {}", refusals.join(". Nor the ")))
             }
             _ => return None,
         };

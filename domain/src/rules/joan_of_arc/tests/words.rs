@@ -4,6 +4,7 @@ use super::combat::{x3, x3_attack};
 use super::*;
 use crate::orders::{Ask, Mode};
 use crate::record::Reader;
+use crate::rules::joan_of_arc::report;
 
 #[test]
 fn orders_are_read_as_players_write_them() {
@@ -73,4 +74,24 @@ fn a_bystander_reads_a_whole_combat_and_no_secret() {
         assert!(text.contains(told), "{text}");
     }
     assert!(!text.contains("sealed") && !text.contains("Y6"), "{text}");
+}
+
+#[test]
+fn a_report_tells_the_walls_the_combat_and_ones_own_defence_hand() {
+    let game = scene().walled("reims", Walls::Castle).guards_with("burgundy", "y6");
+    let mut game = reims(game.ordering("burgundy", json!({"defend": "ask"})));
+    game.when("france", x3_attack());
+    let (campaign, seat) = (game.game.campaign().clone(), Id::from("burgundy"));
+    game.given(|turn| {
+        let lines = report::lines(&turn.position(), Some((&seat, &turn.private(&seat)?)), &campaign.names());
+        let expected = [
+            "Castles: Reims.",
+            "It is war.",
+            "navarre, england, brittany and flanders cannot be attacked this turn.",
+            "In the battle for Reims, france against burgundy, the piles are being laid.",
+            "Your defence hand is Y6.",
+        ];
+        assert_eq!(lines, expected);
+        Ok(())
+    });
 }
