@@ -130,7 +130,10 @@ impl Parser<'_> {
             steps.push(step);
             rest = &rest[length..];
         }
-        let is_path = known > 0 && (known == steps.len() || !self.wary && naming.sort() == Some(Sort::Area));
+        // Numbered hexes make a path even if they are not on the map, as on a battlefield of its own.
+        let is_numbered = parts.len() > 1 && parts.iter().all(|part| part.bytes().all(|byte| byte.is_ascii_digit()));
+        let wants_areas = !self.wary && naming.sort() == Some(Sort::Area);
+        let is_path = known > 0 && known == steps.len() || wants_areas && (known > 0 || is_numbered);
         self.at += usize::from(is_path);
         is_path.then_some(steps)
     }
