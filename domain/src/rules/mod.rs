@@ -1,6 +1,7 @@
 //! The games. A ruleset implements [`Ruleset`] in a folder of its own, and is named in [`RULEBOOKS`].
 
 mod action;
+mod fantasy_warlord;
 mod joan_of_arc;
 mod napoleonic;
 mod open_table;
@@ -32,6 +33,7 @@ pub static RULEBOOKS: LazyLock<Vec<Rulebook>> = LazyLock::new(|| {
         Rulebook::of::<open_table::OpenTable>(),
         Rulebook::of::<warlords_of_europe::WarlordsOfEurope>(),
         Rulebook::of::<joan_of_arc::JoanOfArc>(),
+        Rulebook::of::<fantasy_warlord::FantasyWarlord>(),
         Rulebook::of::<strongholds::Strongholds>(),
         Rulebook::of::<napoleonic::Napoleonic>(),
     ]

@@ -1,0 +1,137 @@
+//! The automatic player's winter.
+
+use crate::SeatId;
+use crate::rules::fantasy_warlord::board::MINE;
+use crate::rules::fantasy_warlord::command::{Entrance, Play, Purchase};
+use crate::rules::fantasy_warlord::standing::{AtCastle, InBattle, InStorm, Orders, Quarry, Sack};
+use crate::rules::fantasy_warlord::state::{Private, WinterOrder};
+use crate::rules::fantasy_warlord::troops::{Force, Item, Kind, Spell, Tactic};
+use crate::rules::fantasy_warlord::winter::{EventCard, cards, purchases, upkeep};
+use crate::rules::fantasy_warlord::{Board, Command, actions, entry};
+use crate::simulate::Whim;
+use crate::table::is_default;
+
+/// Kept back from purchases, to pay for the year's moves.
+const RESERVE: i64 = 40;
+const MAX_LEADERS: usize = 3;
+/// Castles score most, so a player who has begun to study sieges goes on to the end.
+const SIEGE_SCHOOL: [Tactic; 5] =
+    [Tactic::SiegeEngines, Tactic::Siegecraft, Tactic::SuperiorSiegecraft, Tactic::Strengthen, Tactic::MassiveEngines];
+
+fn spells(whim: &mut Whim) -> Vec<Spell> {
+    let first = whim.below(4) as usize;
+    vec![Spell::ALL[first], Spell::ALL[(first + 1 + whim.below(3) as usize) % 4]]
+}
+
+fn entrance(board: &Board, whim: &mut Whim) -> Entrance {
+    let basic: Vec<Tactic> = Tactic::ALL.into_iter().filter(|tactic| tactic.needs().is_empty()).collect();
+    let tactic = whim.among(&basic).copied().filter(|_| board.rules.start.tactic.is_some() && whim.one_in(3));
+    Entrance { spells: if whim.one_in(4) { spells(whim) } else { Vec::new() }, tactic, ..Entrance::default() }
+}
+
+fn temperament(whim: &mut Whim) -> Orders {
+    Orders {
+        bid: Some(1),
+        storm: Some(if whim.one_in(3) { InStorm::Ride } else { InStorm::Beach }),
+        castle: Some(if whim.one_in(4) { AtCastle::Fight } else { AtCastle::Shelter }),
+        bribe: Some(20 * whim.below(3)),
+        militia: Some(whim.below(2)),
+        sack: whim.among(&[Sack::Spare, Sack::Spare, Sack::Pillage, Sack::Destroy]).copied(),
+        battle: Some(if whim.one_in(4) { InBattle::Manual } else { InBattle::Plan }),
+        retreat_below: Some(30 + 10 * whim.below(4)),
+        leaders_fight: Some(whim.one_in(3)),
+        evade: Some(!whim.one_in(4)),
+        pursuit: Some(if whim.one_in(2) { Quarry::Foot } else { Quarry::Cavalry }),
+        ..Orders::default()
+    }
+}
+
+pub fn open(board: &Board, seat: &SeatId, private: &Private, whim: &mut Whim) -> Command {
+    if !board.state.players.contains_key(seat) {
+        return Command::Enter(entrance(board, whim));
+    } else if is_default(&private.standing) {
+        return Command::Standing(temperament(whim));
+    }
+    let stands: u32 = board.parties_of(seat).map(|(_, party)| party.force.stands()).sum();
+    if stands < 10 && !board.hexes().any(|hex| board.holds(seat, hex)) {
+        if !entry::open_slots(board, seat).is_empty() {
+            return Command::Restart(entrance(board, whim));
+        } else if board.state.players.len() > 2 && whim.one_in(2) {
+            return Command::Leave {};
+        }
+    }
+    let heroes = actions::heroes(board, seat);
+    match whim.among(&heroes) {
+        Some(hero) if heroes.len() > 1 && whim.one_in(5) => Command::Quest { hero: hero.clone() },
+        _ => Command::Done {},
+    }
+}
+
+pub fn play(board: &Board, seat: &SeatId, whim: &mut Whim) -> Command {
+    let Some((_, card)) = cards::held(&board.table, seat) else { return Command::Discard {} };
+    let is_in_the_field = !upkeep::camps(board, seat).is_empty();
+    if matches!(card, EventCard::Plague | EventCard::WinterRetreat)
+        && is_in_the_field
+        && cards::may_discard(board, seat)
+    {
+        return Command::Discard {};
+    }
+    let tactics = entry::learnable(board, seat);
+    let is_engineer = board.state.knows(seat, Tactic::Siegecraft) || whim.one_in(2);
+    let tactic =
+        SIEGE_SCHOOL.iter().find(|tactic| is_engineer && tactics.contains(tactic)).or_else(|| whim.among(&tactics));
+    let play = Play {
+        tactic: tactic.copied().filter(|_| card == EventCard::Tactic),
+        hex: card.targets(board, seat).and_then(|targets| whim.among(&targets).cloned()),
+        tax: (card == EventCard::Tax).then_some(true),
+        spells: if card == EventCard::Wizard { spells(whim) } else { Vec::new() },
+    };
+    if cards::judge(board, seat, card, &play).is_ok() { Command::Play(play) } else { Command::Discard {} }
+}
+
+/// The next purchase, each item at most once in a winter.
+pub fn spend(board: &Board, seat: &SeatId, private: &Private, whim: &mut Whim) -> Option<Command> {
+    let budget = actions::budget(board, seat, private) - RESERVE;
+    if budget < -RESERVE && whim.one_in(2) {
+        let (hex, party) = board.parties_of(seat).find(|(_, party)| party.force.get(Kind::HI) > 0)?;
+        return Some(Command::Disband { hex: hex.clone(), pieces: Force::of(Kind::HI, party.force.get(Kind::HI)) });
+    }
+    if private.purchases.is_empty() && budget < 0 && whim.one_in(2) {
+        return actions::levies(board, seat).pop().map(Command::Militia);
+    }
+    let has_ordered =
+        |item| private.purchases.iter().any(|order| matches!(order, WinterOrder::Buy(it) if it.item == item));
+    let (leaders, allowance) = (board.leaders_of(seat).count(), purchases::mercenary_allowance(board, seat));
+    let network = board.road_network(seat);
+    let mine = board.hexes().find(|hex| board.has(hex, MINE) && board.holds(seat, hex) && !network.contains(*hex));
+    let troops = *whim.among(&[Item::LI, Item::MI, Item::MI, Item::BW, Item::HI, Item::LC, Item::HC])?;
+    let wishes = [
+        (Item::Hero, leaders < MAX_LEADERS && (leaders < 2 || whim.one_in(3))),
+        (Item::HC, allowance > 0),
+        (Item::Road, mine.is_some() || whim.one_in(10)),
+        (Item::City, whim.one_in(2)),
+        (Item::Wizard, !board.has_wizard(seat) && leaders < MAX_LEADERS && whim.one_in(6)),
+        (Item::Ship, whim.one_in(10)),
+        (troops, private.purchases.len() < 4),
+    ];
+    let mut wanted = wishes.into_iter().filter(|(item, wants)| *wants && !has_ordered(*item)).map(|(item, _)| item);
+    wanted.find_map(|item| {
+        let (places, price) = (purchases::places(board, seat, item), board.rules.price(item));
+        let mercenary = item == Item::HC && allowance > 0;
+        let number = match item {
+            _ if mercenary => allowance.min(budget) / price,
+            Item::Ship => (budget / price).min(2),
+            _ if item.kind().is_some() => (budget / 2 / price).min(24),
+            _ => (budget / price).min(1),
+        };
+        // Recruits join a leader who can march them out.
+        let led = places.iter().find(|hex| item.kind().is_some() && !board.party(seat, hex).leaders.is_empty());
+        let toward_mine = mine.filter(|_| item == Item::Road).and_then(|mine| board.nearest(mine, places.clone()));
+        let is_built = matches!(item, Item::Road | Item::City);
+        let hex = toward_mine.as_ref().or(led).or(if is_built { whim.among(&places) } else { places.first() })?;
+        // A city founded in this winter is a road already.
+        let clashes = item == Item::Road && has_ordered(Item::City);
+        let purchase = Purchase::of(item, u32::try_from(number).ok().filter(|number| *number > 0 && !clashes)?, hex);
+        Some(Command::Buy(Purchase { mercenary, ..purchase }))
+    })
+}

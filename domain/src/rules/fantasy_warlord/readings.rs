@@ -1,0 +1,58 @@
+//! The places where the rule text can be read in more than one way. The first value of each is the default.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Readings {
+    /// FW-24. `one_die`: a bid is 0 to 6. `many_dice`: any whole number from 0.
+    pub bid_range: BidRange,
+    /// FW-15. `any_home`: each home castle pays whoever holds it. `own_home`: it pays only the player whose home it
+    /// is. `every_castle`: all castles pay.
+    pub castle_income: CastleIncome,
+    /// FW-10. `promote`: the heir takes the leaver's slot, gives up his homeland and brings its pieces to the castle.
+    /// `castle_only`: he gains just the castle.
+    pub vacant_home: VacantHome,
+    /// FW-37. `optional`: any card but a Joker may be discarded. `compulsory`: a card that can be played must be.
+    pub event_play: EventPlay,
+    /// FW-56. `heavy`: longbowmen are drawn from heavy infantry. `bowmen`: from bowmen.
+    pub longbow_base: LongbowBase,
+    /// FW-76. `half_dice`: a die against a shieldwall takes twice the stands. `double_hits`: two kills remove one stand.
+    pub shieldwall_effect: ShieldwallEffect,
+    /// FW-77. Against stakes, cavalry attack as if against heavy infantry (`heavy_column`), as if against a
+    /// `shieldwall`, or `both`.
+    pub stakes_effect: StakesEffect,
+    /// FW-80. Who shoots on the missile table's last row: the `wizard`, the `hero`, or `both`.
+    pub missile_hero_row: MissileHeroRow,
+    /// FW-87. `cumulative`: the besieger's +1, +2 and +5 add up. `best`: only the largest counts.
+    pub siegecraft_stacking: SiegecraftStacking,
+    /// FW-82. Whose `pursuit` order chooses between cavalry and foot: the `victor`'s or the `loser`'s.
+    pub pursuit_choice: PursuitChoice,
+}
+
+macro_rules! choices {
+    ($($name:ident: $default:ident, $($other:ident),+;)+) => {$(
+        #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+        #[serde(rename_all = "snake_case")]
+        pub enum $name {
+            #[default]
+            $default,
+            $($other),+
+        }
+    )+};
+}
+pub(super) use choices;
+
+choices! {
+    BidRange: OneDie, ManyDice;
+    CastleIncome: AnyHome, OwnHome, EveryCastle;
+    VacantHome: Promote, CastleOnly;
+    EventPlay: Optional, Compulsory;
+    LongbowBase: Heavy, Bowmen;
+    ShieldwallEffect: HalfDice, DoubleHits;
+    StakesEffect: Both, HeavyColumn, Shieldwall;
+    MissileHeroRow: Wizard, Hero, Both;
+    SiegecraftStacking: Cumulative, Best;
+    PursuitChoice: Victor, Loser;
+}

@@ -1,0 +1,38 @@
+//! What a replacement scenario may and may not be.
+
+use super::*;
+
+#[test]
+fn every_fault_is_reported_with_its_place() {
+    let faults = [
+        ("/rules/homes/0", json!("north")),
+        ("/rules/seas/1", json!("0101")),
+        ("/rules/eastern_edge", json!([])),
+        ("/rules/cities/0307", json!(0)),
+        ("/rules/prices/MI", json!(0)),
+        ("/rules/start/tactic", json!("slingers")),
+        ("/rules/wilderness/J/terrain", json!("unknown")),
+        ("/rules/battle/melee/2/3", json!("7-6")),
+        ("/rules/battle/missile/0", json!(["6"])),
+        ("/map/areas/0101/terrain", json!("lava")),
+        ("/tracks/money", json!({"start": 0})),
+        ("/decks/events", json!({"cards": [{"id": "comet"}]})),
+    ];
+    let spoil =
+        |scenario: &mut Value| faults.iter().for_each(|(at, value)| *scenario.pointer_mut(at).unwrap() = value.clone());
+    let rejection = Campaign::try_with(&["ann", "bo"], json!({}), spoil).err().unwrap();
+    for (at, _) in &faults {
+        assert!(rejection.faults.iter().any(|fault| fault.pointer == format!("/scenario{at}")), "{at}: {rejection:#?}");
+    }
+}
+
+#[test]
+fn prices_and_homes_are_data() {
+    let mut trial = Campaign::with(&["ann", "bo"], json!({}), |scenario| {
+        (scenario["rules"]["prices"]["HC"], scenario["rules"]["homes"]) = (json!(5), json!(["0507"]));
+    });
+    trial.set_up();
+    trial.when("ann", json!({"type": "enter", "force": {"HC": 50}}));
+    trial.when("bo", json!({"type": "enter"}));
+    assert_eq!((trial.force("ann", "0507"), trial.slots()["bo"]), ("50 HC".into(), 6));
+}
