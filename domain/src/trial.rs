@@ -143,6 +143,11 @@ impl<R: Ruleset> Trial<R> {
         campaign.sentences(&campaign.show(last, &Reader::Seat(seat.into())))
     }
 
+    /// A seat's report of the whole game, as text.
+    pub fn report(&self, seat: &str) -> String {
+        self.game.campaign().report(&Reader::Seat(seat.into()), 0, None, self.game.history()).unwrap().text()
+    }
+
     pub fn table(&self) -> &Table {
         &self.game.campaign().game.table
     }

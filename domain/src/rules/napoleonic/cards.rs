@@ -49,8 +49,8 @@ pub fn tactic(turn: &mut Turn, seat: &SeatId, card: &str, unit: &str) -> Verdict
     Ok(())
 }
 
-/// NA-G18: plays Stand Firm for a unit attacked in melee, if its orders say so. Gives the flags that it may then ignore:
-/// one for being bold, and the card's strength.
+/// NA-G18: plays Stand Firm for a unit attacked in melee, if its orders say so. Gives the flags that it may then
+/// ignore: one for being bold, and the card's strength.
 pub fn stand_firm(turn: &mut Turn, seat: &SeatId, unit: &PieceId) -> Verdict<u32> {
     if standing::of(turn, seat, unit)?.stand_firm != Some(StandFirm::Melee) {
         return Ok(0);
@@ -176,7 +176,7 @@ impl<'a> Field<'a> {
     }
 
     /// NA-31, NA-32.
-    fn tactic_cost(&self, spec: &TacticalCard, level: u32) -> i64 {
+    pub fn tactic_cost(&self, spec: &TacticalCard, level: u32) -> i64 {
         let cost = |level| i64::from(at_level(&spec.cost, level));
         match (level, self.readings.tactic_cost) {
             (0, _) => cost(1) + i64::from(self.rules.council.empty_post_surcharge),

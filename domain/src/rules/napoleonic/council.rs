@@ -81,7 +81,8 @@ impl Council {
             let prices = |post| listed(budget.prices(post).iter().map(u32::to_string));
             let (cost, army, branch) = (council.points, prices(Post::Army), prices(Post::Cavalry));
             let detail = format!(
-                "this council costs {cost} PV, and you have {}; by level, an army general costs {army} and any other {branch}",
+                "this council costs {cost} PV, and you have {}; by level, an army general costs {army} \
+                 and any other {branch}",
                 budget.points
             );
             return Err(Rejection::rule("NA-23", "too_many_points", detail));

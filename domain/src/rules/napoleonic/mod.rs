@@ -22,6 +22,7 @@ mod retreat;
 mod scenario;
 mod sentence;
 mod standing;
+mod summary;
 #[cfg(test)]
 mod tests;
 
@@ -150,6 +151,10 @@ impl Ruleset for Napoleonic {
 
     fn sentence(event: &Event, names: &Names) -> Option<String> {
         sentence::of(event, names)
+    }
+
+    fn position_lines(position: &Position<Self>, own: Option<(&SeatId, &Private)>, names: &Names) -> Vec<String> {
+        summary::lines(&Field::new(position), own, names)
     }
 
     fn is_worth_telling(event: &TableEvent) -> bool {

@@ -16,6 +16,7 @@ mod flow;
 mod movement;
 mod recruiting;
 mod scenario;
+mod summary;
 #[cfg(test)]
 mod tests;
 
@@ -124,6 +125,10 @@ impl Ruleset for Strongholds {
 
     fn sentence(event: &Event, names: &Names) -> Option<String> {
         event.sentence(names)
+    }
+
+    fn position_lines(position: &Position<Self>, own: Option<(&SeatId, &Private)>, names: &Names) -> Vec<String> {
+        summary::lines(&Field::new(position), own, names)
     }
 
     fn is_worth_telling(event: &TableEvent) -> bool {

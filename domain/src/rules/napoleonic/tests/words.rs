@@ -49,3 +49,14 @@ fn each_die_is_told_with_what_it_counted_as_and_its_rule() {
     ];
     assert_eq!(told[told.len() - 3..], expected);
 }
+
+#[test]
+fn a_report_prices_its_readers_cards_and_keeps_their_standing_orders_from_the_enemy() {
+    let mut game = battle(&["line G7"], &["line G3"]).general(S, "infantry", 2).begin();
+    game.when(S, with(standing("retreat_side", "east"), "unit", "G7"));
+    for line in ["Your Volley costs 3 lore, and has strength 2.", "Your standing orders for line-1: retreat side east."]
+    {
+        assert!(game.report(S).contains(line), "{}", game.report(S));
+    }
+    assert!(!game.report(N).contains("Volley") && !game.report(N).contains("side east"));
+}

@@ -1,5 +1,5 @@
-//! Unless a test says otherwise, all hexes are plain, the Humans (`h`) have a Stronghold at B5 and the Dwarves (`d`) one
-//! at L5, each has one Farm, and Income is done.
+//! Unless a test says otherwise, all hexes are plain, the Humans (`h`) have a Stronghold at B5 and the Dwarves (`d`)
+//! one at L5, each has one Farm, and Income is done.
 
 mod building;
 mod combat;

@@ -32,6 +32,16 @@ fn the_manuals_orders_are_read() {
 }
 
 #[test]
+fn a_report_gives_each_realm_and_only_its_readers_standing_order() {
+    let mut game = game();
+    game.has_many(H, "weaponsmith", 3).has_many(H, "brewery", 1);
+    game.when(H, json!({"type": "standing", "auto_recruit": "spearmen"}));
+    let realm = "h: human army, buildings 6, income 1 RP, Attack +1 from weaponsmith.";
+    assert!(game.report(D).contains(realm) && !game.report(D).contains("spearmen"), "{}", game.report(D));
+    assert!(game.report(H).contains("Your standing order: recruit spearmen."));
+}
+
+#[test]
 fn a_fight_is_told_so_that_it_can_be_checked() {
     let mut game = game();
     game.has(H, &["spearmen F5"]).has(D, &["miners G5"]).has_many(H, "weaponsmith", 3);
