@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::dice::SYMBOLS;
-use super::scenario::{Arm, Sections};
+use super::scenario::{Arm, CENTRE, EAST, WEST};
 use super::{BANNERS, COMMAND_DECK, DIE, LORE, Rules, TACTICAL_DECK};
 use crate::input::{Faults, escape_pointer as key};
 use crate::table::{Map, Scenario};
@@ -33,7 +33,7 @@ pub fn scenario(scenario: &Scenario, rules: &Rules, faults: &mut Faults) {
     check_deck(scenario, COMMAND_DECK, &rules.command_cards, faults);
     check_deck(scenario, TACTICAL_DECK, &rules.tactical_cards, faults);
     check_council(scenario, rules, faults);
-    check_sections(&rules.sections, faults);
+    check_sections(scenario, faults);
     check_army_cards(scenario, rules, faults);
     check_armies(&Map::new(&scenario.map), rules, faults);
 }
@@ -83,16 +83,15 @@ fn check_by_level(values: &[u32], levels: usize, least: u32, at: &str, faults: &
     faults.require(fits, at, format!("give a number from {least} to {MAX_BY_LEVEL} for each of the {levels} levels"));
 }
 
-fn check_sections(sections: &Sections, faults: &mut Faults) {
-    for (name, columns) in [("west", &sections.west), ("centre", &sections.centre), ("east", &sections.east)] {
-        for (rows, bounds) in [("odd_rows", &columns.odd_rows), ("even_rows", &columns.even_rows)] {
-            let fits = matches!(bounds[..], [first, last] if (1..=last).contains(&first));
-            faults.require(
-                fits,
-                format!("/rules/sections/{name}/{rows}"),
-                "give the first and last column, as in [5, 9]",
-            );
-        }
+fn check_sections(scenario: &Scenario, faults: &mut Faults) {
+    let known: BTreeSet<Id> = [WEST, CENTRE, EAST].concat().into_iter().map(Id::from).collect();
+    let regions = || scenario.map.areas.iter().filter_map(|(hex, area)| Some((hex, area.region.as_ref()?)));
+    for (hex, region) in regions() {
+        faults.require_one_of(&format!("/map/areas/{}/region", key(hex)), "section", region, &known);
+    }
+    for wing in [WEST, EAST] {
+        let detail = format!("give some hexes the `region` `{}`, or that wing's cards order nobody", wing[0]);
+        faults.require(regions().any(|(_, region)| wing.contains(&region.as_str())), "/map/areas", detail);
     }
 }
 

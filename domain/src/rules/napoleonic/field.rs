@@ -1,7 +1,7 @@
 //! The position in the game's own terms, and the guards that several orders share.
 
 use super::event::Play;
-use super::scenario::{ArmyCard, Edge, Section, Terrain};
+use super::scenario::{ArmyCard, CENTRE, EAST, Edge, Section, Terrain, WEST};
 use super::{LORE, Napoleonic, Readings, Rules, State, phase};
 use crate::input::hint::listed;
 use crate::rules::Position;
@@ -62,17 +62,13 @@ impl<'a> Field<'a> {
 
     /// NA-G2: South's left is west, and North's left is east.
     pub fn is_in_section(&self, seat: &SeatId, section: Section, hex: &AreaId) -> bool {
-        let sections = &self.rules.sections;
-        let columns = match (section, self.edge(seat)) {
+        let regions = match (section, self.edge(seat)) {
             (Section::Any, _) => return true,
-            (Section::Centre, _) => &sections.centre,
-            (Section::Left, Edge::South) | (Section::Right, Edge::North) => &sections.west,
-            (Section::Left, Edge::North) | (Section::Right, Edge::South) => &sections.east,
+            (Section::Centre, _) => CENTRE,
+            (Section::Left, Edge::South) | (Section::Right, Edge::North) => WEST,
+            (Section::Left, Edge::North) | (Section::Right, Edge::South) => EAST,
         };
-        self.map.hex(hex).is_some_and(|hex| {
-            let bounds = if hex.row % 2 == 1 { &columns.odd_rows } else { &columns.even_rows };
-            matches!(bounds[..], [first, last] if (first..=last).contains(&hex.column))
-        })
+        regions.contains(&self.map.areas().get(hex).and_then(|area| area.region.as_deref()).unwrap_or(CENTRE[0]))
     }
 
     /// NA-G10: a unit next to enough friends is bold.

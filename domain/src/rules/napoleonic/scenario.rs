@@ -7,6 +7,11 @@ use utoipa::ToSchema;
 
 use crate::{AreaId, Id};
 
+/// The `region`s of the map that make up each section. A hex with none is in the centre.
+pub const WEST: &[&str] = &["west", "west_and_centre"];
+pub const CENTRE: &[&str] = &["centre", "west_and_centre", "centre_and_east"];
+pub const EAST: &[&str] = &["east", "centre_and_east"];
+
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Rules {
@@ -30,7 +35,6 @@ pub struct Rules {
     /// The historical generals whom a council may name.
     #[serde(default)]
     pub leaders: BTreeMap<Id, Leader>,
-    pub sections: Sections,
     pub terrain: BTreeMap<Id, Terrain>,
     /// What each card of the `command` deck does.
     pub command_cards: BTreeMap<Id, CommandCard>,
@@ -82,22 +86,6 @@ pub enum Post {
     Cavalry,
     Infantry,
     Artillery,
-}
-
-#[derive(Debug, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Sections {
-    pub west: Columns,
-    pub centre: Columns,
-    pub east: Columns,
-}
-
-/// A section's first and last column, counted from 1 in the west.
-#[derive(Debug, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Columns {
-    pub odd_rows: Vec<i32>,
-    pub even_rows: Vec<i32>,
 }
 
 #[derive(Debug, Clone, Copy, Default, Deserialize, ToSchema)]

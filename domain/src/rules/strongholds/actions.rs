@@ -3,6 +3,7 @@
 use super::field::Unit;
 use super::recruiting::NOTHING;
 use super::{Command, Field, Private};
+use crate::input::hint::listed;
 use crate::rules::Action;
 use crate::{Id, SeatId};
 
@@ -36,13 +37,20 @@ fn for_unit(field: &Field, seat: &SeatId, unit: Unit) -> Vec<Action> {
         actions.push(Action::new(&example, format!("Attack with {id} at {at}")).choice("target", targets));
     }
     let kinds = field.buildable(seat, unit);
-    if let (Some(kind), Ok(())) = (kinds.first(), field.check_site(at)) {
-        let example = Command::Build { unit: id.clone(), building: (*kind).clone() };
-        actions.push(Action::new(&example, format!("Build with {id} at {at}")).choice("building", kinds));
+    match (kinds.first(), field.check_site(at)) {
+        (Some(kind), Ok(())) => {
+            let example = Command::Build { unit: id.clone(), building: (*kind).clone() };
+            actions.push(Action::new(&example, format!("Build with {id} at {at}")).choice("building", kinds));
+        }
+        (Some(_), Err(_)) => {
+            let hint = format!(" (on a free site it could then build {})", listed(kinds));
+            actions.iter_mut().filter(|action| action.kind == "move").for_each(|action| action.summary += &hint);
+        }
+        (None, _) => {}
     }
-    if let Ok(building) = field.destroyable(unit) {
-        let whose = if building.is_owned_by(seat) { "your own " } else { "" };
-        let summary = format!("Destroy {whose}{} with {id}", building.id);
+    // To destroy one's own building is legal, but would be offered to every builder in every turn.
+    if let Some(building) = field.destroyable(unit).ok().filter(|building| !building.is_owned_by(seat)) {
+        let summary = format!("Destroy {} with {id}", building.id);
         actions.push(Action::new(&Command::Destroy { unit: id.clone() }, summary));
     }
     actions

@@ -72,7 +72,9 @@ impl Battle {
     /// Up to South's first command card. Each side holds `left_2`, `centre_2`, `right_2` and `any_2`, in that order.
     fn unordered(self) -> Game {
         let mut game = Game::with(&[S, N], self.options, |scenario| {
-            scenario["map"]["areas"] = self.woods.iter().map(|hex| (*hex, json!({"terrain": "woods"}))).collect();
+            let areas = &mut scenario["map"]["areas"];
+            areas.as_object_mut().unwrap().values_mut().for_each(|area| area["terrain"] = "open".into());
+            self.woods.iter().for_each(|hex| areas[hex]["terrain"] = "woods".into());
             (0..2).for_each(|army| scenario["rules"]["armies"][army]["units"] = json!({}));
             (self.change)(scenario);
         });

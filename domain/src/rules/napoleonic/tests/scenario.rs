@@ -14,7 +14,7 @@ fn every_fault_is_reported_with_its_place() {
         ("/decks/command/cards/0/id", json!("left_4")),
         ("/rules/council/command_hand", json!([4, 5])),
         ("/rules/leaders/blucher/level", json!(4)),
-        ("/rules/sections/east/odd_rows", json!([13, 10])),
+        ("/map/areas/A1/region", json!("left")),
         ("/rules/tactical_cards/sabres/cost", json!([4])),
         ("/rules/units/line/banner", json!("shield")),
         ("/rules/units/line/dice", json!(0)),
@@ -43,7 +43,7 @@ fn the_die_the_decks_and_two_opposed_armies_are_needed() {
 fn a_scenario_may_add_terrain_that_stops_both_moves_and_retreats() {
     let change = |scenario: &mut Value| {
         scenario["rules"]["terrain"]["river"] = json!({"impassable": true});
-        scenario["map"]["areas"] = json!({"G3": {"terrain": "river"}, "F5": {"terrain": "river"}});
+        ["G3", "F5"].into_iter().for_each(|hex| scenario["map"]["areas"][hex]["terrain"] = "river".into());
     };
     let mut game = Battle { change, ..battle(&["line G5"], &["line G4"]) }.begin();
     game.forbids("NA-G4", S, march("G5", &["F5"]));
