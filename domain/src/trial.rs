@@ -143,9 +143,10 @@ impl<R: Ruleset> Trial<R> {
         campaign.sentences(&campaign.show(last, &Reader::Seat(seat.into())))
     }
 
-    /// A seat's report of the whole game, as text.
+    /// A seat's report of the whole game, as JSON text, in which no line is wrapped.
     pub fn report(&self, seat: &str) -> String {
-        self.game.campaign().report(&Reader::Seat(seat.into()), 0, None, self.game.history()).unwrap().text()
+        json!(self.game.campaign().report(&Reader::Seat(seat.into()), 0, None, self.game.history()).unwrap())
+            .to_string()
     }
 
     pub fn table(&self) -> &Table {
