@@ -40,7 +40,7 @@ pub fn lines(board: &Board, own: Option<(&SeatId, &Private)>, names: &Names) -> 
     lines.extend(own.into_iter().flat_map(|(seat, private)| secrets(board, seat, private)));
     if let Some(battle) = &state.battle {
         lines.push(format!("Battle {}", heading(battle, names)));
-        let unit = |unit: &Unit| format!("  {}'s {}", names.seat(battle.owner(unit.side)), sentences::posted(unit));
+        let unit = |unit: &Unit| format!("  {}’s {}", names.seat(battle.owner(unit.side)), sentences::posted(unit));
         lines.extend(battle.units.iter().map(unit));
     }
     for seat in state.by_slot() {

@@ -10,12 +10,13 @@ use crate::sentences::words;
 use crate::table::TableEvent;
 use crate::{AreaId, Id};
 
-/// The game's own sentences tell what becomes of pieces, hexes and hidden discards.
+/// The game's own sentences tell the seasons, and what becomes of pieces, hexes and hidden discards.
 pub fn is_worth_telling(event: &TableEvent) -> bool {
     use TableEvent as T;
     match event {
         T::Placed { .. } | T::Moved { .. } | T::Changed { .. } | T::Removed { .. } => false,
         T::Claimed { .. } | T::Marked { .. } | T::Passed { .. } | T::Discarded { .. } | T::Gave { .. } => false,
+        T::PhaseBegan { .. } => false,
         T::Adjusted { label, .. } => label.as_ref().is_none_or(|label| label != purchases::LABEL),
         _ => true,
     }
@@ -26,7 +27,8 @@ pub fn tell(event: &Event, names: &Names) -> Option<String> {
     let (who, at) = (|side: &Id| names.seat(side).to_owned(), |place: &AreaId| names.area(place).to_owned());
     let places = |places: &[AreaId]| Names::join(places.iter().map(at));
     let sentence = match event {
-        E::SeasonBegan { .. } | E::Answered { .. } | E::Halted { .. } | E::BattleTurnEnded { .. } => return None,
+        E::SeasonBegan { year, season } => format!("It is {} of year {year}", words(&word(season))),
+        E::Answered { .. } | E::Halted { .. } | E::BattleTurnEnded { .. } => return None,
         E::PlaysRevealed { .. } | E::StepBegan { step: Step::Events | Step::Discovery | Step::Moves | Step::Raids } => {
             return None;
         }
@@ -51,9 +53,9 @@ pub fn tell(event: &Event, names: &Names) -> Option<String> {
         }
         E::QuestAsked { player, hero } => format!("{} sends {hero} on a quest instead of taking a card", who(player)),
         E::PlayFiled { player, play } => {
-            format!("{} seals the event card's {}", who(player), if play.is_some() { "play" } else { "discard" })
+            format!("{} seals the event card’s {}", who(player), if play.is_some() { "play" } else { "discard" })
         }
-        E::CardResolved { player, card } => format!("{}'s card: {} ({})", who(player), card.about().1, card.about().0),
+        E::CardResolved { player, card } => format!("{}’s card: {} ({})", who(player), card.about().1, card.about().0),
         E::Lapsed { player, reason } => format!("Nothing comes of it for {}: {reason}", who(player)),
         E::Voted { player, yes } => {
             format!("{} votes {} the crusade", who(player), if *yes { "for" } else { "against" })
@@ -63,10 +65,10 @@ pub fn tell(event: &Event, names: &Names) -> Option<String> {
         E::RoadsDestroyed { hexes } => format!("Storms destroy the road at {}", places(hexes)),
         E::CityHarmed { city, harm, buildings } => harmed(&at(city), *harm, *buildings),
         E::CityRebelled { player, city } => format!("{} revolts against {}, and turns neutral", at(city), who(player)),
-        E::IncomeCut { player, dollars } => format!("Bandits will take ${dollars} of {}'s income", who(player)),
+        E::IncomeCut { player, dollars } => format!("Bandits will take ${dollars} of {}’s income", who(player)),
         E::Blockaded { castles } => format!("Ships blockade {}", places(castles)),
-        E::VikingsCounted { player, points: 0 } => format!("{}'s Vikings break off the alliance", who(player)),
-        E::VikingsCounted { player, points } => format!("{}'s Vikings start the year at {points} points", who(player)),
+        E::VikingsCounted { player, points: 0 } => format!("{}’s Vikings break off the alliance", who(player)),
+        E::VikingsCounted { player, points } => format!("{}’s Vikings start the year at {points} points", who(player)),
         E::Lost { player, at: place, party, cause } => {
             format!("{} loses {party} at {} {}", who(player), at(place), because(*cause))
         }
@@ -100,7 +102,7 @@ pub fn tell(event: &Event, names: &Names) -> Option<String> {
             let found = std::iter::once(land(*terrain)).chain(features.iter().map(|feature| found(*feature)));
             format!("{} explores {}, and finds {}", who(player), at(hex), Names::join(found))
         }
-        E::Quested { player, hero, result } => format!("{}'s {hero} {}", who(player), quest(*result)),
+        E::Quested { player, hero, result } => format!("{}’s {hero} {}", who(player), quest(*result)),
         E::Captured { player, hex } => format!("{} takes {}", who(player), at(hex)),
         E::CastleFell { player, castle, by_treachery } => {
             format!(
@@ -133,18 +135,18 @@ pub fn tell(event: &Event, names: &Names) -> Option<String> {
             format!("{} will deploy {} at {}", who(player), word(posting.code), posting.hex)
         }
         E::DeploymentSealed { player } => format!("{} has deployed", who(player)),
-        E::PlanTookOver { player } => format!("The standing plan takes over {}'s army", who(player)),
+        E::PlanTookOver { player } => format!("The standing plan takes over {}’s army", who(player)),
         E::Deployed { player, units } => format!("{} deploys {}", who(player), Names::join(units.iter().map(posted))),
         E::UnitsMoved { player, moves } => format!("{} moves: {}", who(player), Names::join(moves.iter().map(moved))),
         E::Aimed { player, aim } => {
             let shot = aim.spell.map_or("a shot".into(), word);
-            format!("{}'s unit {} readies {shot} for unit {}", who(player), aim.unit, aim.target)
+            format!("{}’s unit {} readies {shot} for unit {}", who(player), aim.unit, aim.target)
         }
         E::SpellCast { player, spell, target } => {
             let on = target.map_or("to cover the retreat".into(), |target| format!("on unit {target}"));
-            format!("{}'s wizard casts {} {on}", who(player), word(spell))
+            format!("{}’s wizard casts {} {on}", who(player), word(spell))
         }
-        E::Struck { player, blow } => format!("{}'s unit {} {}", who(player), blow.unit, struck(blow)),
+        E::Struck { player, blow } => format!("{}’s unit {} {}", who(player), blow.unit, struck(blow)),
         E::Pursued { player, points, killed } => {
             format!("{} pursues with {}, and kills {killed}", who(player), counted(*points, "point"))
         }
@@ -187,7 +189,7 @@ fn harmed(city: &str, harm: Harm, buildings: u32) -> String {
     let lost = counted(buildings, "building");
     match harm {
         Harm::Disaster => format!("Disaster costs {city} {lost}"),
-        Harm::Plague => format!("Plague costs {city} {lost} and this winter's growth"),
+        Harm::Plague => format!("Plague costs {city} {lost} and this winter’s growth"),
         Harm::Bandits => format!("Bandits keep {city} from paying this winter"),
         Harm::Revolt => format!("A revolt at {city} is put down, at the cost of {lost}"),
         Harm::Destruction => format!("A building is destroyed at {city}"),
@@ -265,10 +267,10 @@ fn struck(blow: &Blow) -> String {
     match (blow.target_code.is_leader(), blow.left) {
         (true, 0) => format!("kills the enemy {code}, unit {target}"),
         (true, _) => format!("wounds the enemy {code}, unit {target}"),
-        (false, 0) => format!("kills the last {} {code} of unit {target}", blow.kills),
+        (false, 0) => format!("kills the last {} {code} of enemy unit {target}", blow.kills),
         (false, left) => {
             let wall = if blow.breaks_wall { " and no shieldwall" } else { "" };
-            format!("kills {} {code} of unit {target}, leaving {left}{wall}", blow.kills)
+            format!("kills {} {code} of enemy unit {target}, leaving {left}{wall}", blow.kills)
         }
     }
 }

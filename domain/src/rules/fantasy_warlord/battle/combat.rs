@@ -86,7 +86,7 @@ fn melee<'b>(battle: &'b Battle, unit: &Unit, rules: &BattleRules, readings: Rea
 /// FW-61: the acting side fights every melee, in order of number.
 pub fn fight_all(game: &mut Game) -> Verdict {
     super::for_each_unit(game, |game, battle, unit| match melee(battle, unit, &game.rules.battle, game.readings) {
-        Some((target, attack)) => strike(game, battle, unit, target, attack, ("attacks", "FW-79")),
+        Some((target, attack)) => strike(game, battle, unit, target, attack, ("fighting", "FW-79")),
         None => Ok(()),
     })
 }
@@ -107,7 +107,7 @@ pub fn strike(
             game.roll(Roll::new(dice, 6, label).by(owner).rule(rule).hitting_on(needs.into())).map(|it| it.total as u32)
         }
     };
-    let mut kills = hits(dice, odds.needs, format!("{unit} {verb} {target}"), rule)?;
+    let mut kills = hits(dice, odds.needs, format!("{unit} {verb} enemy {target}"), rule)?;
     if let Some(needs) = odds.confirmed_on {
         kills = hits(kills, needs, "a second die for each 6".into(), "FW-78")?;
     }

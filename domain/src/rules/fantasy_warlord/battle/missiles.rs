@@ -136,6 +136,6 @@ pub fn shoot_all(game: &mut Game) -> Verdict {
                 target: Some(aim.target),
             });
         }
-        attack.map_or(Ok(()), |attack| combat::strike(game, battle, unit, target, attack, ("shoots at", "FW-80")))
+        attack.map_or(Ok(()), |attack| combat::strike(game, battle, unit, target, attack, ("shooting at", "FW-80")))
     })
 }

@@ -28,7 +28,7 @@ fn a_battle_has_its_own_lines_and_picture() {
     let picture = |trial: &Campaign| trial.game.campaign().battle_picture(trial.game.campaign(), &Reader::Observer);
     assert_eq!(picture(&realm()), None);
     let mut trial = field(&["4 KN 1109 east"], &["8 MI 1209 wall"]);
-    assert!(lines(&trial, "bo").contains(&"  ann's unit 1 (4 KN) at 1109 facing east".into()));
+    assert!(lines(&trial, "bo").contains(&"  ann’s unit 1 (4 KN) at 1109 facing east".into()));
     assert!(picture(&trial).unwrap().contains("Battle at 0407, turn 1"));
     trial.when("ann", json!({"type": "retreat"}));
     assert!(picture(&trial).unwrap().contains("The end of the last battle"));

@@ -145,7 +145,9 @@ pub fn settle(game: &mut Game) -> Verdict {
     for seat in &seats {
         for order in game.private(seat)?.purchases {
             if let Err(refusal) = game.attempt(|game| carry_out(game, seat, &order))? {
-                let reason = format!("a purchase could not be made, as {}", refusal.detail);
+                // The cure that follows the cause comes too late now.
+                let cause = refusal.detail.split(';').next().unwrap_or_default();
+                let reason = format!("a purchase could not be made, as {cause}");
                 game.announce(Event::Lapsed { player: seat.clone(), reason });
             }
         }
