@@ -67,7 +67,6 @@ pub(super) fn add(schemas: &mut Schemas) {
         json!({"description": meaning, "anyOf": [reference("Scenario"), {"type": "string"}]}),
     );
     effects.into_iter().for_each(|(field, schema)| set("Answer", &field, schema));
-    schemas.remove("Effects");
 }
 
 /// Adds a schema such as `RollCommand` for each variant, and returns references to them.
