@@ -82,7 +82,7 @@ impl Parser<'_> {
     fn name(&mut self, naming: Naming, noun: &str) -> Option<String> {
         let naming = naming.sort().filter(|_| self.wary).map_or(naming, Naming::Only);
         let typed = self.peek().filter(|token| matches!(token.kind, Kind::Word | Kind::Quoted));
-        let Some(typed) = typed.map(|token| token.text.clone()) else {
+        let Some(typed) = typed.map(|token| token.text.replace(['\u{a0}', '\u{202f}'], " ")) else {
             return self.miss(Why::Wanted(format!("the {noun}")));
         };
         let has_map = self.language.vocabulary.has_map;

@@ -68,7 +68,7 @@ fn a_secret_name_is_known_only_to_its_owner() {
 
 #[test]
 fn a_name_made_on_one_line_is_known_on_the_next() {
-    let read = script("ann", "place \"1st Corps\" army at paris\nmove 1ST CORPS to stm", Mode::Strict);
+    let read = script("ann", "place \"1st\u{a0}Corps\" army at paris\nmove 1ST CORPS to stm", Mode::Strict);
     assert_eq!(commands(&read)[1], json!({"type": "move", "piece": "1st Corps", "to": "stm"}));
 }
 
