@@ -51,7 +51,14 @@ impl Tray {
 impl Pen<'_> {
     /// With too many for the place, the last counter says how many more there are.
     pub(super) fn counters(&self, site: &Site, stacks: &[Stack]) -> Markup {
-        let tray = Tray::of(site, stacks.len());
+        let mut tray = Tray::of(site, stacks.len());
+        // A unit with a facing is smaller, and has its name beside it, to leave room for its pointer.
+        let name_at = if stacks.iter().any(|stack| stack.facing.is_some()) {
+            (tray.scale, tray.top) = (tray.scale * 0.9, tray.top + Point(0.0, 6.0));
+            (Point(-21.0, -7.0), 12.0)
+        } else {
+            (Point(0.0, 23.0), 8.5)
+        };
         let (shown, more) = stacks.split_at(if stacks.len() > tray.most { tray.most - 1 } else { stacks.len() });
         let transform = |index| format!("{} scale({})", at(tray.slot(index, stacks.len())), tray.scale);
         html! {
@@ -59,7 +66,7 @@ impl Pen<'_> {
                 g transform=(transform(index)) {
                     title { (self.tooltip(stack)) }
                     (self.counter(stack))
-                    @if let Some(name) = caption(stack, site, stacks.len()) { (label(Point(0.0, 23.0), 8.5, &name)) }
+                    @if let Some(name) = caption(stack, site, stacks.len()) { (label(name_at.0, name_at.1, &name)) }
                 }
             }
             @if !more.is_empty() {

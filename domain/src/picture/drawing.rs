@@ -181,11 +181,18 @@ impl Pen<'_> {
         }
     }
 
-    /// It bends to its right, so that a move there and back shows as two.
+    /// It bends to its right, so that a move there and back shows as two. From sea to sea, it goes round the grid.
     fn arrow(&self, made: &Move) -> Markup {
         let (from, to) = (&self.sites[&made.from], &self.sites[&made.to]);
         let way = to.centre - from.centre;
-        let bend = from.centre + way * 0.5 + way.turned() * 0.14;
+        let mut bend = from.centre + way * 0.5 + way.turned() * 0.14;
+        if self.map.grid().is_some() && !from.is_hex && !to.is_hex {
+            let (corner, size) = self.extent();
+            let outwards = |point: &Point| (*point - corner - size * 0.5).length();
+            let corners = [Point(from.centre.0, to.centre.1), Point(to.centre.0, from.centre.1)];
+            let round = corners.into_iter().filter(|_| way.0.abs().min(way.1.abs()) > CARD_WIDTH);
+            bend = round.max_by(|a, b| outwards(a).total_cmp(&outwards(b))).unwrap_or(bend);
+        }
         let colour = made.owner.as_ref().map_or(FAINT, |owner| self.palette.livery(Some(owner)).colour);
         arrow(from.edge_towards(bend), bend, to.edge_towards(bend), colour)
     }

@@ -30,7 +30,7 @@ impl Key {
 
     /// Fonts differ, so this errs on the wide side.
     fn width(&self) -> f64 {
-        50.0 + 7.6 * self.name.chars().count() as f64 + 6.4 * self.note.chars().count() as f64
+        54.0 + 7.6 * self.name.chars().count() as f64 + 7.0 * self.note.chars().count() as f64
     }
 }
 
@@ -64,7 +64,7 @@ impl Pen<'_> {
 
     fn keys(&self) -> [(&'static str, Vec<Key>); 4] {
         let (scene, palette) = (self.scene, &self.palette);
-        let sides = scene.sides.iter().map(|side| Key {
+        let sides = scene.sides.iter().filter(|side| side.is_present).map(|side| Key {
             note: clipped(&side.note, 44),
             ..Key::new(self.badge(&side.id, Point::default(), 1.0), &side.name)
         });

@@ -25,6 +25,8 @@ pub(super) struct Side {
     pub name: String,
     /// Its tracks.
     pub note: String,
+    /// A seat that has no part in a battle keeps its colour, and is left out of the key.
+    pub is_present: bool,
 }
 
 #[derive(Default)]
@@ -89,6 +91,7 @@ impl Scene {
         let map = Map::new(&MapSpec { areas: areas.collect(), hexes: Some(grid.clone()) });
         let mut scene =
             Scene { subtitle: format!("After entry {}. {title}", campaign.seq()), ..Scene::empty(campaign, &map) };
+        scene.sides.iter_mut().for_each(|side| side.is_present = units.iter().any(|unit| unit.owner == side.id));
         for unit in units {
             let (owner, kind, count, facing) =
                 (Some(unit.owner), unit.kind.to_string(), unit.count.into(), unit.facing);
@@ -124,6 +127,7 @@ impl Scene {
             id: seat.id.clone(),
             name: seat.name.clone(),
             note: String::new(),
+            is_present: true,
         });
         Scene {
             title: campaign.setup().name.clone(),
@@ -145,7 +149,12 @@ impl Scene {
         let owners = self.stacks().map(|stack| &stack.owner).chain(self.places.values().map(|place| &place.owner));
         let others: BTreeSet<Id> =
             owners.flatten().filter(|id| self.sides.iter().all(|side| side.id != **id)).cloned().collect();
-        self.sides.extend(others.into_iter().map(|id| Side { name: words(&id), id, note: String::new() }));
+        self.sides.extend(others.into_iter().map(|id| Side {
+            name: words(&id),
+            id,
+            note: String::new(),
+            is_present: true,
+        }));
         self
     }
 }
