@@ -1,3 +1,6 @@
-# The generator does not know JSON Lines, so it is told to treat exports as bytes.
+# The generator sends only JSON, forms and bytes, so it is told to treat these as bytes.
 content_type_overrides:
   application/x-ndjson: application/octet-stream
+  image/svg+xml: application/octet-stream
+  message/rfc822: application/octet-stream
+  text/plain: application/octet-stream

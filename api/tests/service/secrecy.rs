@@ -119,14 +119,14 @@ fn addresses(path: &str, operation: &Value, last: u64) -> BTreeSet<String> {
     let seqs = || (1..=last).map(|seq| seq.to_string());
     let paths: BTreeSet<String> = seqs().chain(["ann".into()]).map(|it| fill(&it)).collect();
     let mut queries = vec![String::new()];
-    for name in operation["parameters"].as_array().into_iter().flatten().filter(|it| it["in"] == "query") {
-        let name = name["name"].as_str().unwrap();
+    for parameter in operation["parameters"].as_array().into_iter().flatten().filter(|it| it["in"] == "query") {
+        let name = parameter["name"].as_str().unwrap();
         let values: Vec<String> = match name {
             "at" | "from" | "to" => seqs().collect(),
             "event" => ["dealt", "placed", "rolled", "hidden"].map(String::from).into(),
             "piece" => ["a1", "ann:aardvark", "aardvark"].map(String::from).into(),
             "as" | "actor" => vec!["ann".into()],
-            _ => Vec::new(),
+            _ => serde_json::from_value(parameter["schema"]["enum"].clone()).unwrap_or_default(),
         };
         queries.extend(values.iter().map(|value| format!("?{name}={value}")));
     }

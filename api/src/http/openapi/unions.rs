@@ -75,6 +75,11 @@ fn add_variants(schemas: &mut Schemas, shape: &Shape, game: &str, suffix: &str) 
     let add = |(tag, variant): (&String, &Value)| {
         let (name, mut schema) = (format!("{game}{}{suffix}", pascal_case(tag)), renamed(variant.clone(), game));
         schema["examples"] = json!([examples::of(shape, variant)]);
+        if schema["additionalProperties"] == false {
+            // An entry's secret command or event has these two as well. A request never does.
+            schema["properties"]["audience"] = json!({"type": "array", "items": reference("Id"), "readOnly": true});
+            schema["properties"]["salt"] = json!({"type": "string", "readOnly": true});
+        }
         schemas.insert(name.clone(), schema);
         reference(&name)
     };
