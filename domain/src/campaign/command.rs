@@ -45,6 +45,8 @@ pub enum RecordCommand {
         #[serde(default, skip_serializing_if = "is_default")]
         name: Option<String>,
     },
+    /// Change the name by which a seat is shown. Moderator only.
+    RenameSeat { player: SeatId, name: String },
     /// Stop the players' commands until `resume`. Moderator only.
     Pause {
         #[serde(default, skip_serializing_if = "is_default")]

@@ -134,6 +134,7 @@ impl Campaign {
                 (self.say(text, to)?, audience)
             }
             RecordCommand::AddSeat { player, name } => (self.add_seat(sender, player, name)?, None),
+            RecordCommand::RenameSeat { player, name } => (self.rename_seat(sender, player, &name)?, None),
             RecordCommand::Pause { reason } => (self.pause(sender, Some(reason))?, None),
             RecordCommand::Resume {} => (self.pause(sender, None)?, None),
             other => return rulings::hear(drafting, request, other),
@@ -164,10 +165,8 @@ impl Campaign {
         moderators_only(sender, "only a moderator adds a player")?;
         let about = &self.setup.rulebook.about;
         if !about.late_seats {
-            let detail = format!(
-                "{} takes no new players once it has begun; hand a seat over by rotating its token",
-                about.name
-            );
+            let detail =
+                format!("{} takes no new players once it has begun; replace one of its players instead", about.name);
             return Err(Rejection::refused("seats_closed", detail));
         }
         let most = MAX_PLAYERS.min(*about.players.end());
@@ -177,6 +176,12 @@ impl Campaign {
         check_seat_id(&player, self.seats()).map_err(|error| error.at("player"))?;
         let name = check_name(name.as_deref().unwrap_or(&player)).map_err(|error| error.at("name"))?;
         Ok(RecordEvent::SeatAdded { player, name })
+    }
+
+    fn rename_seat(&self, sender: &Sender, player: SeatId, name: &str) -> Verdict<RecordEvent> {
+        moderators_only(sender, "only a moderator renames a seat")?;
+        self.game.table.seat(&player).map_err(|error| error.at("player"))?;
+        Ok(RecordEvent::SeatRenamed { player, name: check_name(name).map_err(|error| error.at("name"))? })
     }
 
     /// Pauses for a reason, or with none resumes.

@@ -94,6 +94,22 @@ impl Campaign {
         if seq == self.seq() { Ok(self.clone()) } else { Campaign::replay(history, seq) }
     }
 
+    /// Visits each entry after `seq`, with the campaign just before it and just after it.
+    pub fn retrace(
+        &self,
+        seq: u64,
+        history: &dyn History,
+        visit: &mut dyn FnMut(&Campaign, &Entry, &Campaign),
+    ) -> Verdict {
+        let mut after = self.at(seq.clamp(1, self.seq()), history)?;
+        history.each(after.seq() + 1..=self.seq(), &mut |entry| {
+            let before = after.clone();
+            after.apply(&entry, history)?;
+            visit(&before, &entry, &after);
+            Ok(())
+        })
+    }
+
     pub fn check_seq(&self, seq: u64) -> Verdict {
         if (1..=self.seq()).contains(&seq) {
             return Ok(());

@@ -116,6 +116,11 @@ impl Minutes {
                     .extend(created.scenario.pieces.into_iter().map(|(id, piece)| (id, (piece.kind, piece.owner))));
             }
             RecordEvent::SeatAdded { player, name } => Arc::make_mut(&mut self.seats).push(Seat { id: player, name }),
+            RecordEvent::SeatRenamed { player, name } => {
+                if let Some(seat) = Arc::make_mut(&mut self.seats).iter_mut().find(|seat| seat.id == player) {
+                    seat.name = name;
+                }
+            }
             RecordEvent::Paused { .. } => self.paused = true,
             RecordEvent::Resumed {} => self.paused = false,
             RecordEvent::Ruled(ruled) => {

@@ -88,6 +88,16 @@ impl Campaign {
         &self.game.table.awaiting
     }
 
+    /// Counts from 1, and is 0 in a game that has no turns.
+    pub fn turn(&self) -> u32 {
+        self.game.table.turn
+    }
+
+    /// Whether orders have been sealed for a round that is yet to open.
+    pub fn has_sealed_round(&self) -> bool {
+        self.game.table.rounds.values().any(|round| !round.unsealed)
+    }
+
     /// The table with nothing on it that `reader` may not see.
     pub fn table_for(&self, reader: &Reader) -> Table {
         self.game.seen_by(&self.setup, &self.lens(reader, self.seq())).table

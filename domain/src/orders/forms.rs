@@ -25,6 +25,7 @@ pub(super) const SHARED: &[&str] = &[
     "set order {players}",
     "time out {players}",
     "end winners {winners}",
+    "rename seat {player} to {name}",
     "dispute [entry] {seq}",
     "rewind to [entry] {to}",
     "strike [entry] {seq}",

@@ -124,7 +124,8 @@ impl<'a> Language<'a> {
         self.grammar.verbs.iter().filter(|verb| verb.for_players || self.moderates).collect()
     }
 
-    fn starts_order(&self, line: &str) -> bool {
+    /// Whether a line of mail starts with one of the sender's verbs, and so will run or get an error.
+    pub fn starts_order(&self, line: &str) -> bool {
         let mut parser = Parser::new(self, line);
         let is_question = parser.is_at_word(&["help", "status", "check"]);
         if parser.eat_word(&["as"]) {

@@ -66,6 +66,8 @@ pub enum RecordEvent {
     Restored {},
     /// A player joined.
     SeatAdded { player: SeatId, name: String },
+    /// A seat is now shown by this name.
+    SeatRenamed { player: SeatId, name: String },
     /// A message, to everyone or to some seats.
     Said {
         text: String,

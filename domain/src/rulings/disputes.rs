@@ -26,7 +26,7 @@ pub(crate) fn hear(drafting: &mut Drafting, request: &Request, command: RecordCo
         C::Propose { remedy } => return proposals::propose(drafting, request, &remedy),
         C::Agree { proposal } => return proposals::agree(drafting, request, proposal),
         C::Decline { proposal } => proposals::decline(campaign, proposal)?,
-        C::Say { .. } | C::AddSeat { .. } | C::Pause { .. } | C::Resume {} => {
+        C::Say { .. } | C::AddSeat { .. } | C::RenameSeat { .. } | C::Pause { .. } | C::Resume {} => {
             unreachable!("the campaign decides these")
         }
     };

@@ -21,6 +21,7 @@ impl Telling<'_> {
             E::Imported { .. } => "The campaign moved here from another host.".into(),
             E::Restored {} => "The service was restored from a backup.".into(),
             E::SeatAdded { name, .. } => format!("{name} joined."),
+            E::SeatRenamed { player, name } => format!("The seat “{player}” is now called {name}."),
             E::Said { text, to: None } => format!("{sender} said: {}", quoted(text)),
             E::Said { text, to: Some(to) } => {
                 let to = if to.is_empty() {
