@@ -7,7 +7,7 @@ use std::sync::{Arc, PoisonError};
 
 use chrono::SecondsFormat;
 use ledger_domain::campaign::{Campaign, Decision, History, Host, Request, SHAPES, Status};
-use ledger_domain::record::{Digest, Entry};
+use ledger_domain::record::{Digest, Entry, Sender};
 use ledger_domain::{Rejection, SeatId, Verdict};
 use tokio::sync::OwnedMutexGuard;
 
@@ -177,7 +177,8 @@ impl Change {
 
     pub(crate) fn keep(&mut self, decision: &Decision) {
         Arc::make_mut(&mut self.pending).keep(decision);
-        for seat in decision.campaign.seats().iter().skip(self.row.contacts.len()) {
+        let known = self.row.contacts.len() - usize::from(self.row.contacts.contains_key(Sender::MODERATOR));
+        for seat in decision.campaign.seats().iter().skip(known) {
             Arc::make_mut(&mut self.row).contacts.entry(seat.id.clone()).or_insert_with(|| Contact::new(None));
         }
     }
@@ -186,8 +187,11 @@ impl Change {
         self.row.contacts.get(seat)
     }
 
+    /// `seat` may also be `moderator`, who has no contact until one is set.
     pub fn set_contact(&mut self, seat: &SeatId, contact: Contact) -> Verdict {
-        self.check_seat(seat)?;
+        if *seat != Sender::MODERATOR {
+            self.check_seat(seat)?;
+        }
         Arc::make_mut(&mut self.row).contacts.insert(seat.clone(), contact);
         Ok(())
     }
@@ -239,8 +243,8 @@ impl Change {
     }
 
     fn check_seat(&self, seat: &SeatId) -> Verdict {
-        let seats = self.row.contacts.keys();
-        if self.row.contacts.contains_key(seat) {
+        let seats = self.campaign().seats().iter().map(|seat| &seat.id);
+        if seats.clone().any(|known| known == seat) {
             Ok(())
         } else {
             Err(Rejection::unknown("unknown_player", "player", seat, seats))

@@ -14,7 +14,7 @@ use crate::folder::Folder;
 use crate::registry::Registry;
 use crate::tokens::new_token;
 use crate::writer::Writer;
-use crate::{Caller, Error, Folio, Grant, OpenError, Watcher, found, keys};
+use crate::{Caller, Contact, Error, Folio, Grant, OpenError, Watcher, found, keys};
 
 /// The time now. Tests put their own in place of the system's.
 pub type Clock = Arc<dyn Fn() -> DateTime<Utc> + Send + Sync>;
@@ -147,6 +147,23 @@ impl Ledger {
     /// The campaign and seat whose secret address has this part after its `+`.
     pub fn seat_by_mail_secret(&self, secret: &str) -> Option<(Id, SeatId)> {
         self.registry().mail.get(secret).cloned()
+    }
+
+    /// The campaigns and seats that have registered this email address, in any letter case.
+    pub fn seats_by_email(&self, email: &str) -> Vec<(Id, SeatId)> {
+        let (registry, mut found) = (self.registry(), Vec::new());
+        for (id, listed) in &registry.campaigns {
+            let has_it = |contact: &Contact| contact.email.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(email));
+            found.extend(
+                listed
+                    .row
+                    .contacts
+                    .iter()
+                    .filter(|(_, contact)| has_it(contact))
+                    .map(|(seat, _)| (id.clone(), seat.clone())),
+            );
+        }
+        found
     }
 
     /// `None` if there is no such campaign.
