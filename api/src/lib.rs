@@ -2,14 +2,15 @@
 
 pub mod cli;
 mod console;
-pub mod deadlines;
+mod deadlines;
 mod demo;
 mod http;
-pub mod mail;
+mod mail;
 pub mod orders;
-pub mod retry;
+mod retry;
 mod service;
 mod streams;
 mod webhooks;
+mod workers;
 
 pub use http::openapi_document;

@@ -9,6 +9,7 @@ use governor::{DefaultKeyedRateLimiter, Quota};
 use ledger_domain::record::Digest;
 use ledger_store::{Contact, Ledger};
 
+use crate::mail::{Post, secret_address};
 use crate::streams::Streams;
 
 /// A caller may send this many seconds' worth of requests at once.
@@ -20,6 +21,7 @@ pub struct Service {
     pub ledger: Ledger,
     /// The service's own address, such as `ledger@example.org`.
     pub mail_address: String,
+    pub post: Post,
     pub streams: Streams,
     limiter: Option<DefaultKeyedRateLimiter<Digest>>,
     requests: AtomicU32,
@@ -33,6 +35,7 @@ impl Service {
         Service {
             ledger,
             mail_address,
+            post: Post::default(),
             streams: Streams::new(Streams::DEFAULT_LIMIT),
             limiter: quota.map(DefaultKeyedRateLimiter::keyed),
             requests: AtomicU32::new(0),
@@ -50,7 +53,6 @@ impl Service {
 
     /// The secret address to which a seat sends its orders.
     pub fn address_of(&self, contact: &Contact) -> String {
-        let (local, domain) = self.mail_address.rsplit_once('@').unwrap_or((&self.mail_address, "localhost"));
-        format!("{local}+{}@{domain}", contact.mail_secret)
+        secret_address(&self.mail_address, contact)
     }
 }

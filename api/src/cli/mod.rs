@@ -1,5 +1,6 @@
 //! The command line.
 
+mod check_mail;
 mod serve;
 mod simulate;
 mod verify;
@@ -30,6 +31,8 @@ enum Command {
     Verify(verify::Verify),
     /// Play whole games with automatic players, with no server.
     Simulate(simulate::Simulate),
+    /// Try the mail settings: log in to both servers, and send the mailbox a message.
+    CheckMail(check_mail::CheckMail),
 }
 
 /// Runs the program with the process's own arguments.
@@ -39,6 +42,7 @@ pub fn run() -> ExitCode {
         Command::Serve(serve) => serve.run(),
         Command::Verify(verify) => verify.run(),
         Command::Simulate(simulate) => simulate.run(),
+        Command::CheckMail(check) => check.run(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

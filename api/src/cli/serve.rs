@@ -7,7 +7,6 @@ use std::path::PathBuf;
 use actix_web::HttpServer;
 use actix_web::web::Data;
 use clap::Args;
-use ledger_domain::campaign::check_email;
 use ledger_store::{Ledger, Settings};
 use tracing_subscriber::EnvFilter;
 
@@ -15,6 +14,7 @@ use super::Outcome;
 use crate::console::sign_in_link;
 use crate::demo::{self, Showpiece};
 use crate::http;
+use crate::mail::MailFlags;
 use crate::service::Service;
 use crate::streams::Streams;
 use crate::webhooks::{Guard, Webhooks};
@@ -45,17 +45,17 @@ pub struct Serve {
     /// Private addresses or networks that webhooks may post to, such as 127.0.0.1,192.168.1.0/24.
     #[arg(long, env = "LEDGER_WEBHOOK_ALLOW", value_name = "NETWORKS", value_parser = Guard::allowing)]
     webhook_allow: Option<Guard>,
-    /// The service's own email address.
-    #[arg(long, env = "LEDGER_MAIL_ADDRESS", default_value = "ledger@localhost", value_name = "ADDRESS", value_parser = check_email)]
-    mail_address: String,
     /// What to log: error, warn, info or debug. The log goes to standard error, as JSON unless that is a terminal.
     #[arg(long, env = "LEDGER_LOG", default_value = "info", value_name = "LEVEL")]
     log: tracing::Level,
+    #[command(flatten)]
+    mail: MailFlags,
 }
 
 impl Serve {
     pub fn run(self) -> Outcome {
         start_logging(self.log);
+        let mail = self.mail.read()?;
         let mut settings = Settings::new(&self.data);
         settings.admin_token = std::env::var("LEDGER_ADMIN_TOKEN")
             .ok()
@@ -67,9 +67,10 @@ impl Serve {
             format!("cannot listen on {}: {error}; choose another with --listen, such as 127.0.0.1:8081", self.listen)
         })?;
         let webhooks = Data::new(Webhooks::start(&ledger, self.webhook_allow.unwrap_or_default())?);
-        let mut service = Service::new(ledger.clone(), self.mail_address, self.rate_limit);
+        let mut service = Service::new(ledger.clone(), self.mail.mail_address, self.rate_limit);
         service.streams = Streams::new(self.max_streams);
         let (streams, service) = (service.streams.clone(), Data::new(service));
+        crate::workers::start(&service, mail)?;
 
         let served = actix_web::rt::System::new().block_on(async {
             let address = listener.local_addr()?;

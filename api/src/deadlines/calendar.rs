@@ -7,14 +7,12 @@ use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, Offset, Ti
 use chrono_tz::{TZ_VARIANTS, Tz};
 use ledger_domain::input::hint::{fold, nearest, shortened};
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 const DAY_NAMES: [&str; 7] = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
 /// A named time zone, such as `Europe/London`. The city alone will do.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-#[schema(value_type = String, examples("Europe/London"))]
 pub struct Zone(Tz);
 
 /// Days of the week and a time of day, such as `Sunday 18:00`, `Mon, Thu 8pm` or `day 21:00`.

@@ -1,10 +1,15 @@
 //! Deadlines that run themselves. They are kept beside the record: only the `time_out` that they send is in it.
 
 mod calendar;
+mod control;
+mod keeper;
 mod span;
 #[cfg(test)]
 mod tests;
-pub mod timer;
+mod timer;
 
 pub use calendar::{Weekly, Zone};
+pub use control::{Control, Deadline, Extension, Setting, give_notice};
+pub use keeper::{Keeper, timer_of};
 pub use span::Span;
+pub use timer::Timer;

@@ -5,17 +5,15 @@ use std::str::FromStr;
 
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-
-const LONGEST: TimeDelta = TimeDelta::days(366);
 
 /// A length of time of up to a year, such as `90m`, `36 hours` or `2 days 6 hours`.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-#[schema(value_type = String, examples("12 hours"))]
 pub struct Span(pub TimeDelta);
 
 impl Span {
+    pub const LONGEST: TimeDelta = TimeDelta::days(366);
+
     /// To the nearest minute, or from two days on to the nearest hour, as one says how long is left.
     pub fn roughly(length: TimeDelta) -> Span {
         let unit = match length.num_minutes() {
@@ -34,7 +32,7 @@ impl FromStr for Span {
         let packed: String = text.to_lowercase().replace("and", "").replace(',', "").split_whitespace().collect();
         let length = humantime::parse_duration(&packed).ok().and_then(|length| TimeDelta::from_std(length).ok());
         match length {
-            Some(length) if length <= LONGEST => Ok(Span(TimeDelta::seconds(length.num_seconds()))),
+            Some(length) if length <= Span::LONGEST => Ok(Span(TimeDelta::seconds(length.num_seconds()))),
             _ => Err("give a length of time of up to a year, such as `90 minutes`, `12h` or `2 days`".into()),
         }
     }

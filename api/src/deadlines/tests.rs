@@ -1,6 +1,6 @@
 use chrono::{DateTime, TimeDelta, Utc};
 
-use super::timer::{Alarm, Change, Rule, Schedule, Timer};
+use super::timer::{Alarm, Progress, Rule, Schedule, Timer};
 use super::{Span, Weekly, Zone};
 
 fn utc(text: &str) -> DateTime<Utc> {
@@ -15,9 +15,9 @@ fn london() -> Zone {
     "london".parse().unwrap()
 }
 
-const WAITING: Change =
-    Change { seq: 5, begins_step: false, ends_turn: false, ruled_back_to: None, is_waiting: true, is_paused: false };
-const NEW_STEP: Change = Change { begins_step: true, ..WAITING };
+const WAITING: Progress =
+    Progress { seq: 5, begins_step: false, ends_turn: false, ruled_back_to: None, is_waiting: true, is_paused: false };
+const NEW_STEP: Progress = Progress { begins_step: true, ..WAITING };
 
 /// With two hours' grace, a reminder a day before, and a day's notice.
 fn timer(rule: Rule, now: &str) -> Timer {
@@ -102,7 +102,7 @@ fn a_step_that_begins_at_short_notice_gets_the_next_deadline() {
 #[test]
 fn a_pause_keeps_the_time_that_was_left() {
     let mut timer = timer(Rule::Within(span("3d")), "03-01T00:00");
-    timer.follow(Change { is_paused: true, ..WAITING }, utc("03-02T00:00"));
+    timer.follow(Progress { is_paused: true, ..WAITING }, utc("03-02T00:00"));
     timer.hold(true, utc("03-03T00:00"));
     timer.follow(WAITING, utc("03-04T00:00"));
     assert_eq!(timer.alarm(utc("03-10T00:00")), None);
@@ -139,9 +139,9 @@ fn an_outage_gives_back_its_length_up_to_a_day_and_never_less_than_the_grace() {
 #[test]
 fn a_single_deadline_is_used_once_unless_a_ruling_reopens_its_turn() {
     let mut timer = timer(Rule::At { time: utc("03-04T00:00"), lead: Span(TimeDelta::days(3)) }, "03-01T00:00");
-    timer.follow(Change { seq: 6, ends_turn: true, ..NEW_STEP }, utc("03-04T02:00"));
-    timer.follow(Change { seq: 8, ruled_back_to: Some(6), ..WAITING }, utc("03-05T00:00"));
+    timer.follow(Progress { seq: 6, ends_turn: true, ..NEW_STEP }, utc("03-04T02:00"));
+    timer.follow(Progress { seq: 8, ruled_back_to: Some(6), ..WAITING }, utc("03-05T00:00"));
     assert_eq!(timer.upcoming(utc("03-05T00:00")), None);
-    timer.follow(Change { seq: 9, ruled_back_to: Some(5), ..WAITING }, utc("03-06T00:00"));
+    timer.follow(Progress { seq: 9, ruled_back_to: Some(5), ..WAITING }, utc("03-06T00:00"));
     assert_eq!(due(&timer), utc("03-09T00:00"));
 }

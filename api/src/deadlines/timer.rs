@@ -34,6 +34,16 @@ pub struct Schedule {
     pub notice: Span,
 }
 
+impl std::fmt::Display for Schedule {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.rule {
+            Rule::At { time, .. } => f.write_str(&self.zone.show(*time)),
+            Rule::Every(weekly) => write!(f, "every {weekly} ({})", self.zone),
+            Rule::Within(span) => write!(f, "{span} for each step"),
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Step {
     pub due: DateTime<Utc>,
@@ -45,7 +55,7 @@ pub struct Step {
 
 /// What one entry means for the clock.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Change {
+pub struct Progress {
     pub seq: u64,
     pub begins_step: bool,
     /// Time ran out, a round opened or a new turn began: what a single deadline was set for is over.
@@ -79,7 +89,7 @@ pub struct Timer {
 
 impl Timer {
     /// The first step gets the time that the moderator named, however near.
-    pub fn start(schedule: Schedule, game: Change, now: DateTime<Utc>) -> Timer {
+    pub fn start(schedule: Schedule, game: Progress, now: DateTime<Utc>) -> Timer {
         let (step, spent_by, stopped_at) = (None, None, None);
         let mut timer =
             Timer { schedule, seq: game.seq, step, spent_by, is_game_paused: false, is_held: false, stopped_at };
@@ -102,34 +112,34 @@ impl Timer {
         }
     }
 
-    pub fn follow(&mut self, change: Change, at: DateTime<Utc>) {
-        self.seq = change.seq;
-        self.set_stops(change.is_paused, self.is_held, at);
+    pub fn follow(&mut self, progress: Progress, at: DateTime<Utc>) {
+        self.seq = progress.seq;
+        self.set_stops(progress.is_paused, self.is_held, at);
         let now = self.stopped_at.unwrap_or(at);
-        self.follow_single(change, now);
+        self.follow_single(progress, now);
         let earlier = self.step;
-        if !change.is_waiting || self.spent_by.is_some() {
+        if !progress.is_waiting || self.spent_by.is_some() {
             self.step = None;
-        } else if change.begins_step || change.ruled_back_to.is_some() || earlier.is_none() {
+        } else if progress.begins_step || progress.ruled_back_to.is_some() || earlier.is_none() {
             let notice = match self.schedule.rule {
                 Rule::At { time, .. } if earlier.is_none() && time > now => TimeDelta::zero(),
                 _ => self.schedule.notice.0,
             };
             // A ruling gives time, and never takes an extension away.
-            let kept = earlier.filter(|_| change.ruled_back_to.is_some()).map(|step| step.due);
+            let kept = earlier.filter(|_| progress.ruled_back_to.is_some()).map(|step| step.due);
             self.step = Some(self.step_due(self.due_from(now, notice).max(kept.unwrap_or(now)), now));
         }
     }
 
     /// Spends a single deadline, or renews it for a ruling that reopens its turn.
-    fn follow_single(&mut self, change: Change, now: DateTime<Utc>) {
+    fn follow_single(&mut self, progress: Progress, now: DateTime<Utc>) {
         let Rule::At { time, lead } = &mut self.schedule.rule else { return };
-        match change.ruled_back_to {
+        match progress.ruled_back_to {
             Some(base) if self.spent_by.is_none_or(|spent| base < spent) => {
                 *time = (*time).max(now + lead.0);
                 self.spent_by = None;
             }
-            None if change.ends_turn && self.step.is_some() => self.spent_by = Some(change.seq),
+            None if progress.ends_turn && self.step.is_some() => self.spent_by = Some(progress.seq),
             _ => {}
         }
     }

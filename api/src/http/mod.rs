@@ -4,12 +4,15 @@
 pub mod access;
 mod campaigns;
 mod commands;
+mod contacts;
 mod dashboards;
+mod deadline;
 mod disputes;
 pub mod entries;
 mod feed;
 pub mod filter;
 pub mod input;
+mod mail;
 mod openapi;
 mod orders;
 mod problem;
@@ -49,6 +52,9 @@ fn routes(config: &mut ServiceConfig) {
     webhooks::routes(config);
     disputes::routes(config);
     tokens::routes(config);
+    mail::routes(config);
+    contacts::routes(config);
+    deadline::routes(config);
     campaigns::routes(config);
     rulesets::routes(config);
     site::routes(config);

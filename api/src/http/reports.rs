@@ -1,6 +1,7 @@
 //! The game for eyes: a report in words, and the map as a picture.
 
 use actix_web::http::header::{self, Accept, ContentType, Header};
+use actix_web::web::Data;
 use actix_web::{HttpRequest, HttpResponse, get};
 use ledger_domain::Rejection;
 use ledger_domain::report::Report;
@@ -11,6 +12,8 @@ use utoipa_actix_web::service_config::ServiceConfig;
 use super::access::Access;
 use super::input::Params;
 use super::{Problem, blocking};
+use crate::deadlines::Deadline;
+use crate::service::Service;
 
 /// How many entries a report tells when it is not told where to start.
 const RECENT_ENTRIES: u64 = 20;
@@ -67,12 +70,18 @@ fn accepted(http: &HttpRequest) -> Option<ReportFormat> {
     content((String = "text/plain"), (String = "text/html"), (Report = "application/json")))))]
 #[get("/v1/campaigns/{campaign}/report")]
 async fn get_report(
+    service: Data<Service>,
     http: HttpRequest,
     access: Access,
     Params(query): Params<ReportQuery>,
 ) -> Result<HttpResponse, Problem> {
     let after = query.after.unwrap_or(access.campaign.seq().saturating_sub(RECENT_ENTRIES));
-    let report = blocking(move || access.campaign.report(&access.reader, after, None, access.folio.history())).await?;
+    let report = blocking(move || {
+        let (campaign, history) = (&access.campaign, access.folio.history());
+        let deadline = Deadline::of(&service.ledger, campaign, history, &access.reader)?.sentence();
+        Ok::<_, Problem>(campaign.report(&access.reader, after, deadline, history)?)
+    })
+    .await?;
     let mut response = HttpResponse::Ok();
     response.insert_header(INERT).insert_header((header::VARY, "Accept"));
     Ok(match query.format.or_else(|| accepted(&http)).unwrap_or(ReportFormat::Text) {

@@ -1,7 +1,35 @@
-//! Play by email: reading replies, and sending receipts, reports and reminders.
+//! Play by email. `docs/mail.md` describes it for moderators and players.
+//!
+//! ```text
+//! fetcher or POST /v1/mail → receive → answer → entries + receipt ─┐
+//! any other commit → mark → herald → reports ──────────────────────┴→ outbox → courier → SMTP or Maildir
+//! ```
 
+mod addressing;
+mod answer;
+mod asides;
+mod book;
 pub mod compose;
+pub mod contacts;
+mod fetcher;
 pub mod imap;
+mod journal;
+mod letters;
+mod news;
+mod outbox;
+mod post;
 pub mod read;
+mod receive;
 pub mod server;
+#[cfg(test)]
+mod tests;
 pub mod transport;
+
+pub use addressing::secret_address;
+pub use book::{Book, correspondents};
+pub use fetcher::Fetcher;
+pub use journal::{Journal, Outcome, Record};
+pub use news::{Herald, Marker, announce, remind};
+pub use outbox::{Courier, waiting};
+pub use post::{MailFlags, MailSettings, Post, Servers};
+pub use receive::{Received, receive, set_aside_too_large};

@@ -8,6 +8,7 @@ use ledger_domain::record::{Reader, Sender};
 use ledger_domain::{Grounds, Rejection};
 use ledger_store::{Change, Error, Ledger, Rehearsal};
 
+use crate::deadlines::Deadline;
 pub use outcome::{Fate, OrderOutcome, OrderProblem, Outcome};
 
 /// Who sends a text, and how it is to be taken.
@@ -20,14 +21,12 @@ pub struct Sending {
     pub luck: String,
     /// Every order is only checked, and the outcome's `entries` are previews.
     pub dry_run: bool,
-    /// A sentence about the deadline, for the answer to `status`.
-    pub deadline: Option<String>,
 }
 
 impl Sending {
     pub fn new(sender: Sender, mode: Mode) -> Sending {
         let reader = own_eyes(&sender);
-        Sending { sender, reader, mode, luck: String::new(), dry_run: false, deadline: None }
+        Sending { sender, reader, mode, luck: String::new(), dry_run: false }
     }
 }
 
@@ -55,7 +54,7 @@ pub async fn run(ledger: &Ledger, change: &mut Change, text: &str, sending: &Sen
         tokio::task::yield_now().await;
     }
     let Running { change, mut outcome, .. } = running;
-    answer_questions(&orders, &mut outcome, change, &language, sending)?;
+    answer_questions(ledger, &orders, &mut outcome, change, &language, sending)?;
     outcome.problems.sort_by_key(|problem| problem.line);
     outcome.receipt = (change.campaign().seq() > before.seq()).then(|| ledger.receipt(change.campaign()));
     Ok(outcome)
@@ -127,6 +126,7 @@ impl Running<'_> {
 
 /// `help` and `status` are answered last, whatever became of the orders, and each only once.
 fn answer_questions(
+    ledger: &Ledger,
     orders: &[Order],
     outcome: &mut Outcome,
     change: &Change,
@@ -137,7 +137,8 @@ fn answer_questions(
     for (order, done) in orders.iter().zip(&mut outcome.orders) {
         done.answer = match &order.ask {
             Ask::Status if !std::mem::replace(&mut has_status, true) => {
-                let (campaign, deadline) = (change.campaign(), sending.deadline.clone());
+                let campaign = change.campaign();
+                let deadline = Deadline::of(ledger, campaign, change.history(), &sending.reader)?.sentence();
                 Some(campaign.report(&sending.reader, campaign.seq(), deadline, change.history())?.text())
             }
             Ask::Help { topic } => {

@@ -6,6 +6,7 @@ mod commands;
 mod console;
 mod dashboards;
 mod durability;
+mod mail;
 mod orders;
 mod reading;
 mod secrecy;

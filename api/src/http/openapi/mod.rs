@@ -36,6 +36,8 @@ type Schemas = BTreeMap<String, Value>;
         (name = "rulings", description = "Disputes, proposals and past rulings"),
         (name = "dashboards", description = "Live streams, figures, spreadsheets and webhooks"),
         (name = "access", description = "Tokens and seats"),
+        (name = "mail", description = "Play by email: messages in, addresses and reports"),
+        (name = "deadlines", description = "Deadlines that run themselves"),
         (name = "rulesets", description = "The games that this service knows"),
         (name = "service", description = "The service itself"),
     ),

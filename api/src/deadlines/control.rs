@@ -1,0 +1,251 @@
+//! What a moderator may do to a deadline, and what everyone may read of it.
+
+use chrono::{DateTime, TimeDelta, Utc};
+use ledger_domain::campaign::{Campaign, History, Status};
+use ledger_domain::record::Reader;
+use ledger_domain::{Rejection, SeatId, Verdict};
+use ledger_store::{Change, Error, Ledger};
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::keeper::{TIMERS, position, timer_of};
+use super::timer::{Rule, Schedule, Timer};
+use super::{Span, Zone};
+use crate::mail::{Book, announce};
+
+const A_DAY: Span = Span(TimeDelta::days(1));
+const MAX_REMINDERS: usize = 10;
+
+/// A deadline. Give one of `at`, `every` and `within`.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = DeadlineSetting, examples(json!({"every": "Sunday 18:00", "zone": "Europe/London", "grace": "6 hours"})))]
+pub struct Setting {
+    /// Once: `2027-03-28 18:00` in `zone`, or RFC 3339.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at: Option<String>,
+    /// Again and again: `Sunday 18:00`, `Mon, Thu 8pm` or `day 21:00`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub every: Option<String>,
+    /// So long for each step, such as `3 days`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub within: Option<String>,
+    /// A named time zone, such as `Europe/London`. Left out, UTC.
+    pub zone: Option<String>,
+    /// How long after the deadline the ledger still waits. Left out, not at all.
+    pub grace: Option<String>,
+    /// How long before the deadline to remind those who are late. Left out, `["1 day"]`.
+    pub reminders: Option<Vec<String>>,
+    /// The least time that a step gets if it begins near an `at` or `every` deadline. Left out, `1 day`.
+    pub notice: Option<String>,
+}
+
+/// Give one of `by` and `to`.
+#[derive(Debug, Clone, Default, PartialEq, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(as = DeadlineExtension, examples(json!({"by": "2 days"})))]
+pub struct Extension {
+    /// A length of time, counted from the deadline or, if that has passed, from now.
+    pub by: Option<String>,
+    /// A date and time in the deadline's zone, or RFC 3339.
+    pub to: Option<String>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Control {
+    Set(Setting),
+    Extend(Extension),
+    Pause,
+    Resume,
+    Clear,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+#[schema(as = DeadlineStatus)]
+pub enum ClockStatus {
+    /// No deadline is set.
+    None,
+    /// One is set, but no time is running.
+    Idle,
+    Running,
+    /// The deadline has passed, and the ledger has not yet acted.
+    Grace,
+    Paused,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub struct Deadline {
+    pub status: ClockStatus,
+    #[schema(value_type = Option<String>, format = DateTime, required)]
+    pub due: Option<DateTime<Utc>>,
+    /// When the ledger will act for those who are still awaited: `due`, with the grace.
+    #[schema(value_type = Option<String>, format = DateTime, required)]
+    pub closes: Option<DateTime<Utc>>,
+    /// The same in words, in the reader's own time zone.
+    #[schema(required)]
+    pub text: Option<String>,
+    pub awaiting: Vec<SeatId>,
+    #[schema(required)]
+    pub setting: Option<Setting>,
+}
+
+impl Deadline {
+    pub fn of(ledger: &Ledger, campaign: &Campaign, history: &dyn History, reader: &Reader) -> Result<Deadline, Error> {
+        let Some(timer) = timer_of(ledger, campaign, history)? else {
+            return Ok(Deadline::shown(None, campaign, None, ledger.now()));
+        };
+        Ok(Deadline::shown(Some(&timer), campaign, Book::of(ledger, campaign)?.zone_of(reader), ledger.now()))
+    }
+
+    /// For a report.
+    pub fn sentence(&self) -> Option<String> {
+        self.text.as_ref().map(|text| format!("Deadline: {text}."))
+    }
+
+    /// `zone` is the reader's own, if they have named one.
+    pub fn shown(timer: Option<&Timer>, campaign: &Campaign, zone: Option<Zone>, now: DateTime<Utc>) -> Deadline {
+        let step = timer
+            .filter(|timer| !timer.is_stopped() && campaign.status() != Status::Ended)
+            .and_then(|timer| timer.upcoming(now));
+        let zone = zone.or(timer.map(|timer| timer.schedule.zone)).unwrap_or_default();
+        let (status, text) = match (timer, step) {
+            (None, _) => (ClockStatus::None, None),
+            (Some(timer), _) if timer.is_stopped() => {
+                (ClockStatus::Paused, Some("none while the clock is stopped".into()))
+            }
+            (_, None) => (ClockStatus::Idle, None),
+            (_, Some(step)) if now >= step.due => {
+                (ClockStatus::Grace, Some(format!("passed, but orders are taken until {}", zone.show(step.closes))))
+            }
+            (_, Some(step)) if step.closes == step.due => (ClockStatus::Running, Some(zone.show(step.due))),
+            (_, Some(step)) => {
+                let grace = Span::roughly(step.closes - step.due);
+                (ClockStatus::Running, Some(format!("{}, with {grace} of grace", zone.show(step.due))))
+            }
+        };
+        let (due, closes) = step.map(|step| (step.due, step.closes)).unzip();
+        let setting = timer.map(|timer| Setting::of(&timer.schedule));
+        Deadline { status, due, closes, text, awaiting: campaign.awaiting().to_vec(), setting }
+    }
+}
+
+impl Control {
+    /// Adds this to a change. `timer` is the campaign's timer as it stands, and afterwards the new one.
+    pub fn apply(&self, timer: &mut Option<Timer>, change: &mut Change, now: DateTime<Utc>) -> Verdict {
+        let campaign = change.campaign().clone();
+        match (self, timer.as_mut()) {
+            (Control::Set(setting), _) => *timer = Some(Timer::start(setting.read(now)?, position(&campaign), now)),
+            (Control::Clear, _) => *timer = None,
+            (_, None) => {
+                return Err(Rejection::conflict("no_deadline", "this campaign has no deadline; set one first"));
+            }
+            (Control::Extend(extension), Some(timer)) => extension.apply(timer, now)?,
+            (Control::Pause | Control::Resume, Some(timer)) => timer.hold(*self == Control::Pause, now),
+        }
+        match timer {
+            Some(timer) => change.shelved.put(TIMERS, campaign.setup().id.as_str(), timer),
+            None => change.shelved.delete(TIMERS, campaign.setup().id.as_str()),
+        }
+        announce(&mut change.shelved, &campaign, now);
+        Ok(())
+    }
+}
+
+/// Makes sure that a seat's new player is not timed out before they have had the deadline's notice.
+pub fn give_notice(ledger: &Ledger, change: &mut Change, seat: &SeatId) -> Result<(), Error> {
+    let (campaign, now) = (change.campaign().clone(), ledger.now());
+    let Some(mut timer) = timer_of(ledger, &campaign, change.history())? else { return Ok(()) };
+    let earliest = now + timer.schedule.notice.0;
+    if campaign.awaiting().contains(seat) && !timer.is_stopped() && timer.step.is_some_and(|step| step.due < earliest) {
+        timer.move_to(earliest, now);
+        change.shelved.put(TIMERS, campaign.setup().id.as_str(), &timer);
+    }
+    Ok(())
+}
+
+impl Setting {
+    fn read(&self, now: DateTime<Utc>) -> Verdict<Schedule> {
+        let zone: Zone = field("zone", &self.zone)?.unwrap_or_default();
+        let rule = match (&self.at, field("every", &self.every)?, field::<Span>("within", &self.within)?) {
+            (Some(text), None, None) => {
+                let time = future("at", text, zone, now)?;
+                Rule::At { time, lead: Span((time - now).min(Span::LONGEST)) }
+            }
+            (None, Some(weekly), None) => Rule::Every(weekly),
+            (None, None, Some(span)) if span.0.is_zero() => {
+                return Err(invalid("within", "give the players some time"));
+            }
+            (None, None, Some(span)) => Rule::Within(span),
+            _ => return Err(Rejection::refused("invalid_deadline", "give exactly one of `at`, `every` and `within`")),
+        };
+        let reminders = match &self.reminders {
+            None => vec![A_DAY],
+            Some(all) if all.len() > MAX_REMINDERS => {
+                return Err(invalid("reminders", format!("give at most {MAX_REMINDERS}")));
+            }
+            Some(all) => all
+                .iter()
+                .map(|text| text.parse())
+                .collect::<Result<_, _>>()
+                .map_err(|why| invalid("reminders", why))?,
+        };
+        let (grace, notice) =
+            (field("grace", &self.grace)?.unwrap_or_default(), field("notice", &self.notice)?.unwrap_or(A_DAY));
+        Ok(Schedule { rule, zone, grace, reminders, notice })
+    }
+
+    fn of(schedule: &Schedule) -> Setting {
+        let mut setting = Setting {
+            zone: Some(schedule.zone.to_string()),
+            grace: Some(schedule.grace.to_string()),
+            reminders: Some(schedule.reminders.iter().map(Span::to_string).collect()),
+            notice: Some(schedule.notice.to_string()),
+            ..Setting::default()
+        };
+        match &schedule.rule {
+            Rule::At { time, .. } => setting.at = Some(time.to_rfc3339_opts(chrono::SecondsFormat::Secs, true)),
+            Rule::Every(weekly) => setting.every = Some(weekly.to_string()),
+            Rule::Within(span) => setting.within = Some(span.to_string()),
+        }
+        setting
+    }
+}
+
+impl Extension {
+    fn apply(&self, timer: &mut Timer, now: DateTime<Utc>) -> Verdict {
+        let idle = || {
+            Rejection::conflict("no_deadline", "no time is running, so there is nothing to extend; set a new deadline")
+        };
+        let due = timer.upcoming(now).ok_or_else(idle)?.due;
+        let (name, later) = match (field::<Span>("by", &self.by)?, &self.to) {
+            (Some(by), None) if timer.is_stopped() => ("by", due + by.0),
+            (Some(by), None) => ("by", due.max(now) + by.0),
+            (None, Some(to)) => ("to", future("to", to, timer.schedule.zone, now)?),
+            _ => return Err(Rejection::refused("invalid_deadline", "give exactly one of `by` and `to`")),
+        };
+        if later <= due {
+            return Err(invalid(
+                name,
+                format!("the deadline is {} already; give a later time", timer.schedule.zone.show(due)),
+            ));
+        }
+        timer.move_to(later, now);
+        Ok(())
+    }
+}
+
+fn field<T: std::str::FromStr<Err = String>>(name: &str, text: &Option<String>) -> Verdict<Option<T>> {
+    text.as_deref().map(str::parse).transpose().map_err(|why| invalid(name, why))
+}
+
+fn future(name: &str, text: &str, zone: Zone, now: DateTime<Utc>) -> Verdict<DateTime<Utc>> {
+    match zone.read(text).map_err(|why| invalid(name, why))? {
+        time if time > now => Ok(time),
+        time => Err(invalid(name, format!("{} has passed; give a time to come", zone.show(time)))),
+    }
+}
+
+fn invalid(name: &str, detail: impl Into<String>) -> Rejection {
+    Rejection::refused("invalid_deadline", detail).at(name)
+}

@@ -1,0 +1,152 @@
+//! The worker that keeps every campaign's time: it reminds, gives time back after an outage, and sends `time_out`.
+//!
+//! A timer is brought up to date from the entries and their own times, so it does not matter when the worker looks.
+
+use chrono::{DateTime, TimeDelta, Utc};
+use ledger_domain::campaign::{Campaign, History, Request, Status};
+use ledger_domain::record::{Entry, RecordEvent, Sender};
+use ledger_domain::table::TableCommand;
+use ledger_store::{Change, Error, Ledger, Shelf, Shelved};
+use serde_json::json;
+
+use super::timer::{Alarm, Progress, Timer};
+use crate::mail;
+use crate::service::Service;
+
+/// Each campaign's timer, by its id.
+pub(super) const TIMERS: Shelf = Shelf("deadlines");
+/// When the keeper was last known to be at work.
+const PULSE: Shelf = Shelf("deadlines-pulse");
+const PULSE_EVERY: TimeDelta = TimeDelta::minutes(1);
+/// A longer gap between two steps means that the machine slept, or storage was failing.
+const LONGEST_GAP: TimeDelta = TimeDelta::minutes(5);
+/// Orders may be waiting in a mailbox that cannot be read. A deadline waits so long for it.
+const MAILBOX_PATIENCE: TimeDelta = TimeDelta::hours(24);
+/// After so many time-outs with nobody else acting, the campaign is taken to be abandoned and its clock is stopped.
+const MAX_TIME_OUTS_IN_A_ROW: u64 = 20;
+
+#[derive(Default)]
+pub struct Keeper {
+    last_step: Option<DateTime<Utc>>,
+    last_pulse: Option<DateTime<Utc>>,
+}
+
+impl Keeper {
+    /// Lets a test turn the clock far ahead without that counting as an outage.
+    #[cfg(test)]
+    pub fn has_not_slept(&mut self, now: DateTime<Utc>) {
+        self.last_step = Some(now);
+    }
+
+    /// Does all that is due now. The first step after a start, or after a long gap, ends an outage.
+    pub async fn step(&mut self, service: &Service) -> Result<(), Error> {
+        let (ledger, now) = (&service.ledger, service.ledger.now());
+        let down_since = match self.last_step {
+            None => ledger.shelved(PULSE, "")?,
+            Some(last) => Some(last).filter(|last| now - *last > LONGEST_GAP),
+        };
+        let timers: Vec<(Vec<u8>, Timer)> = ledger.shelved_under(TIMERS, "", usize::MAX)?;
+        for (id, timer) in &timers {
+            let id = String::from_utf8_lossy(id);
+            match tend(service, &id, timer, down_since).await {
+                Err(error @ Error::Storage(_)) => return Err(error),
+                Err(error) => tracing::error!(campaign = %id, %error, "a deadline cannot be kept"),
+                Ok(()) => {}
+            }
+        }
+        self.last_step = Some(now);
+        if !timers.is_empty() && self.last_pulse.is_none_or(|last| now - last >= PULSE_EVERY) {
+            let mut pulse = Shelved::default();
+            pulse.put(PULSE, "", &now);
+            ledger.shelve(pulse).await?;
+            self.last_pulse = Some(now);
+        }
+        Ok(())
+    }
+}
+
+async fn tend(service: &Service, id: &str, stored: &Timer, down_since: Option<DateTime<Utc>>) -> Result<(), Error> {
+    let (ledger, now) = (&service.ledger, service.ledger.now());
+    let folio = ledger.campaign(id).await?;
+    if down_since.is_none() && stored.seq == folio.head().seq() && alarm(service, stored, now).is_none() {
+        return Ok(());
+    }
+    let mut change = ledger.change(&folio).await;
+    let campaign = change.campaign().clone();
+    let Some(mut timer) = timer_of(ledger, &campaign, change.history())? else { return Ok(()) };
+    if down_since.is_some_and(|since| timer.relieve(since, now)) {
+        tracing::info!(campaign = id, "the service was down, so the players have more time");
+        mail::announce(&mut change.shelved, &campaign, now);
+    }
+    match alarm(service, &timer, now) {
+        Some(Alarm::Remind) => {
+            timer.reminded(now);
+            mail::remind(service, &mut change, &timer)?;
+        }
+        Some(Alarm::TimeOut) => time_out(&mut change, &mut timer, now).await?,
+        None => {}
+    }
+    if timer == *stored && change.campaign().seq() == campaign.seq() {
+        return Ok(());
+    }
+    change.shelved.put(TIMERS, id, &timer);
+    change.commit().await
+}
+
+/// Time runs out only once the mail that was sent before then has been read.
+fn alarm(service: &Service, timer: &Timer, now: DateTime<Utc>) -> Option<Alarm> {
+    let closes = timer.step?.closes;
+    let may_close = || service.post.has_read_mailbox_since(closes) || now - closes >= MAILBOX_PATIENCE;
+    timer.alarm(now).filter(|alarm| *alarm != Alarm::TimeOut || may_close())
+}
+
+async fn time_out(change: &mut Change, timer: &mut Timer, now: DateTime<Utc>) -> Result<(), Error> {
+    let request = Request::new(Sender::new(Sender::LEDGER), json!(TableCommand::TimeOut { players: Vec::new() }));
+    match change.decide(&request, None).await {
+        Ok(_) => {
+            let last = change.campaign().seq();
+            let recent = change.history().entries(last.saturating_sub(MAX_TIME_OUTS_IN_A_ROW) + 1..=last)?;
+            if recent.iter().all(|entry| entry.actor == Sender::LEDGER) {
+                timer.hold(true, now);
+            }
+        }
+        Err(error @ Error::Storage(_)) => return Err(error),
+        Err(error) => {
+            tracing::error!(campaign = %change.campaign().setup().id, %error, "time cannot run out, so the clock is stopped");
+            timer.hold(true, now);
+        }
+    }
+    Ok(())
+}
+
+/// A campaign's timer, up to date with its entries.
+pub fn timer_of(ledger: &Ledger, campaign: &Campaign, history: &dyn History) -> Result<Option<Timer>, Error> {
+    let Some(mut timer) = ledger.shelved::<Timer>(TIMERS, campaign.setup().id.as_str())? else { return Ok(None) };
+    campaign.retrace(timer.seq, history, &mut |before, entry, after| {
+        timer.follow(progress(before, entry, after), entry.at.parse().unwrap_or_else(|_| ledger.now()));
+    })?;
+    Ok(Some(timer))
+}
+
+/// Where the game stands, as if by an entry that changed nothing.
+pub(super) fn position(campaign: &Campaign) -> Progress {
+    let has_work = !campaign.awaiting().is_empty() || campaign.has_sealed_round();
+    let (is_waiting, is_paused) = (has_work && campaign.status() != Status::Ended, campaign.status() == Status::Paused);
+    Progress { seq: campaign.seq(), is_waiting, is_paused, ..Progress::default() }
+}
+
+fn progress(before: &Campaign, entry: &Entry, after: &Campaign) -> Progress {
+    let ruled_back_to = entry.events_of(&["ruled"]).unwrap_or_default().into_iter().find_map(|event| match event {
+        RecordEvent::Ruled(ruled) => Some(ruled.base),
+        _ => None,
+    });
+    let is_settled = entry.has_event("timed_out") || entry.has_event("unsealed");
+    let awaits_another = after.awaiting().iter().any(|seat| !before.awaiting().contains(seat));
+    Progress {
+        // Entries that a ruling plays again belong to the step that the ruling began.
+        begins_step: entry.replays.is_none() && (is_settled || awaits_another || entry.has_event("phase_began")),
+        ends_turn: is_settled || after.turn() > before.turn(),
+        ruled_back_to,
+        ..position(after)
+    }
+}

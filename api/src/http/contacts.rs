@@ -1,0 +1,199 @@
+//! Players' addresses and time zones, and replacing a player.
+
+use actix_web::web::{Data, Json, Path};
+use actix_web::{HttpResponse, delete, get, patch, post};
+use ledger_domain::record::{Entry, Receipt};
+use ledger_domain::{Id, Rejection};
+use ledger_store::Error;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::Problem;
+use super::access::Access;
+use super::input::{Body, NoParams, Params};
+use crate::mail::contacts::{self, Newcomer};
+use crate::mail::{Book, correspondents};
+use crate::service::Service;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config
+        .service(list_contacts)
+        .service(change_contact)
+        .service(erase_contact)
+        .service(send_report)
+        .service(replace_player);
+}
+
+/// How a seat, or the moderator, is reached by mail.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Contact)]
+struct ContactView {
+    /// A seat, or `moderator`.
+    player: Id,
+    /// Where its mail goes, and from where its orders must come.
+    #[schema(required)]
+    email: Option<String>,
+    /// The secret address to which it mails its orders. A moderator has one once they have an `email`.
+    #[schema(required)]
+    mail: Option<String>,
+    /// The time zone in which it is told of deadlines.
+    #[schema(required)]
+    zone: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct ContactList {
+    contacts: Vec<ContactView>,
+}
+
+/// What is left out stays as it is.
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"email": "ann@example.org", "zone": "Europe/Paris"})))]
+struct ContactChange {
+    email: Option<String>,
+    zone: Option<String>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"name": "Cy", "email": "cy@example.org"})))]
+struct Replacement {
+    /// Left out, the seat keeps its name.
+    name: Option<String>,
+    /// Where the catch-up report goes.
+    email: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct Replaced {
+    entries: Vec<Entry>,
+    receipt: Receipt,
+    /// The newcomer's token.
+    token: String,
+    /// The newcomer's secret address.
+    mail: String,
+}
+
+#[derive(Deserialize, ToSchema, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct ResendQuery {
+    /// Tell of what came after this entry. Left out, the report starts where the last one did.
+    since: Option<u64>,
+}
+
+/// List addresses: everyone's for a moderator, and otherwise your own.
+#[utoipa::path(tag = "mail", responses((status = OK, description = "The addresses", body = ContactList)))]
+#[get("/v1/campaigns/{campaign}/contacts")]
+async fn list_contacts(
+    service: Data<Service>,
+    access: Access,
+    _: Params<NoParams>,
+) -> Result<Json<ContactList>, Problem> {
+    access.sender()?;
+    let known = correspondents(&access.campaign).into_iter().filter(|who| access.reader.knows(who));
+    Ok(Json(ContactList { contacts: known.map(|who| view(&service, &access, who)).collect::<Result<_, _>>()? }))
+}
+
+/// Change an email address or a time zone: your own, or as a moderator anyone's.
+///
+/// `player` is a seat, or `moderator`. A new address is sent an invitation.
+#[utoipa::path(tag = "mail", request_body = ContactChange, responses((status = OK, description = "The contact", body = ContactView)))]
+#[patch("/v1/campaigns/{campaign}/contacts/{player}")]
+async fn change_contact(
+    service: Data<Service>,
+    access: Access,
+    path: Path<(String, String)>,
+    _: Params<NoParams>,
+    body: Body,
+) -> Result<Json<ContactView>, Problem> {
+    let who = managed(&access, &path.1)?;
+    let ContactChange { email, zone } = body.json().await?;
+    let zone = zone
+        .map(|zone| zone.parse())
+        .transpose()
+        .map_err(|why: String| Rejection::refused("unknown_zone", why).at("zone"))?;
+    let mut change = service.ledger.change(&access.folio).await;
+    email.map(|email| contacts::set_email(&service, &mut change, &who, &email)).transpose()?;
+    zone.map(|zone| contacts::set_zone(&service, &mut change, &who, zone)).transpose()?;
+    change.commit().await?;
+    Ok(Json(view(&service, &access, who)?))
+}
+
+/// Erase an email address, with the messages that came from it. The seat's token and its entries stay.
+#[utoipa::path(tag = "mail", responses((status = NO_CONTENT, description = "The address is forgotten")))]
+#[delete("/v1/campaigns/{campaign}/contacts/{player}")]
+async fn erase_contact(
+    service: Data<Service>,
+    access: Access,
+    path: Path<(String, String)>,
+    _: Params<NoParams>,
+) -> Result<HttpResponse, Problem> {
+    let who = managed(&access, &path.1)?;
+    let mut change = service.ledger.change(&access.folio).await;
+    contacts::erase(&service, &mut change, &who)?;
+    change.commit().await?;
+    Ok(HttpResponse::NoContent().finish())
+}
+
+/// Mail a report again, brought up to date.
+#[utoipa::path(tag = "mail", params(ResendQuery), responses((status = ACCEPTED, description = "The report is in the outbox")))]
+#[post("/v1/campaigns/{campaign}/contacts/{player}/report")]
+async fn send_report(
+    service: Data<Service>,
+    access: Access,
+    path: Path<(String, String)>,
+    Params(query): Params<ResendQuery>,
+) -> Result<HttpResponse, Problem> {
+    let who = managed(&access, &path.1)?;
+    let mut change = service.ledger.change(&access.folio).await;
+    contacts::send_report(&service, &mut change, &who, query.since)?;
+    change.commit().await?;
+    Ok(HttpResponse::Accepted().finish())
+}
+
+/// Hand a seat to a new player. Moderator only.
+///
+/// The seat's old tokens and secret address stop working, the table is told, and the newcomer is mailed a catch-up report.
+#[utoipa::path(tag = "access", request_body = Replacement, responses((status = CREATED, description = "The seat has changed hands", body = Replaced)))]
+#[post("/v1/campaigns/{campaign}/seats/{player}/replace")]
+async fn replace_player(
+    service: Data<Service>,
+    access: Access,
+    path: Path<(String, String)>,
+    _: Params<NoParams>,
+    body: Body,
+) -> Result<HttpResponse, Problem> {
+    let (by, seat) = (access.moderator()?, managed(&access, &path.1)?);
+    let Replacement { name, email } = body.json().await?;
+    let mut change = service.ledger.change(&access.folio).await;
+    let first = change.campaign().seq() + 1;
+    let token = contacts::replace(&service, &mut change, by, &seat, Newcomer { name, email }).await?;
+    let campaign = change.campaign().clone();
+    let entries = change
+        .history()
+        .entries(first..=campaign.seq())?
+        .into_iter()
+        .map(|entry| campaign.show(entry, &access.reader))
+        .collect();
+    let mail = change.contact(&seat).map(|contact| service.address_of(contact)).unwrap_or_default();
+    change.commit().await?;
+    Ok(HttpResponse::Created().json(Replaced { entries, receipt: service.ledger.receipt(&campaign), token, mail }))
+}
+
+/// The seat in the path, if it is the caller's to manage.
+fn managed(access: &Access, id: &str) -> Result<Id, Problem> {
+    if access.sender()?.actor != id {
+        access.moderator()?;
+    }
+    Ok(contacts::correspondent(&access.campaign, id)?)
+}
+
+fn view(service: &Service, access: &Access, player: Id) -> Result<ContactView, Error> {
+    let zone = Book::of(&service.ledger, &access.campaign)?.page(&player).zone.map(String::from);
+    let contact = access.folio.contact(&player);
+    let mail = contact.as_ref().map(|contact| service.address_of(contact));
+    Ok(ContactView { player, email: contact.and_then(|contact| contact.email), mail, zone })
+}

@@ -1,0 +1,123 @@
+//! Mail in, and what became of it.
+
+use actix_web::http::{StatusCode, header};
+use actix_web::web::{Data, Json, Path};
+use actix_web::{HttpResponse, get, post};
+use ledger_domain::Rejection;
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_actix_web::service_config::ServiceConfig;
+
+use super::access::{Access, Admin};
+use super::input::{Body, DOCUMENT_BYTES, NoParams, Params, page_size};
+use super::{Problem, blocking};
+use crate::mail::{self, Journal, Outcome, Received, Record, Servers};
+use crate::service::Service;
+
+pub fn routes(config: &mut ServiceConfig) {
+    config.service(receive_mail).service(list_stray_mail).service(list_mail).service(get_message);
+}
+
+#[derive(Deserialize, ToSchema, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct MailQuery {
+    /// Only those that were not simply accepted.
+    trouble: Option<bool>,
+    /// Only the one that made this entry.
+    entry: Option<u64>,
+    /// Only those older than this id.
+    before: Option<String>,
+    /// At most this many: 100 unless given, and never over 1,000.
+    limit: Option<u32>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct MailPage {
+    /// Newest first.
+    messages: Vec<Record>,
+    /// The `before` for the next page, or `null` at the end.
+    #[schema(required)]
+    next: Option<String>,
+    /// How many letters wait to be sent.
+    outbox: usize,
+    servers: Servers,
+}
+
+/// Take in one raw message, as if it had arrived in the mailbox. Admin only.
+///
+/// It counts if it was sent to a seat's secret address from that seat's registered address. Any other message is set
+/// aside, and `outcome` and `reason` say why.
+#[utoipa::path(tag = "mail", request_body(content = String, content_type = "message/rfc822"),
+    responses((status = OK, description = "What became of it", body = Received)))]
+#[post("/v1/mail")]
+async fn receive_mail(
+    service: Data<Service>,
+    _: Admin,
+    _: Params<NoParams>,
+    body: Body,
+) -> Result<Json<Received>, Problem> {
+    match body.bytes(DOCUMENT_BYTES).await {
+        Ok(raw) => Ok(Json(mail::receive(&service, raw.into()).await?)),
+        Err(problem) if problem.document.status == StatusCode::PAYLOAD_TOO_LARGE.as_u16() => {
+            mail::set_aside_too_large(&service, Vec::new()).await?;
+            Err(problem)
+        }
+        Err(problem) => Err(problem),
+    }
+}
+
+/// List the mail that belongs to no campaign, with the state of the mail servers. Admin only.
+#[utoipa::path(tag = "mail", params(MailQuery), responses((status = OK, description = "One page", body = MailPage)))]
+#[get("/v1/mail")]
+async fn list_stray_mail(
+    service: Data<Service>,
+    _: Admin,
+    Params(query): Params<MailQuery>,
+) -> Result<Json<MailPage>, Problem> {
+    blocking(move || page(&service, None, &query)).await
+}
+
+/// List a campaign's mail: what ran, what was set aside and why, and what could not be delivered. Moderator only.
+#[utoipa::path(tag = "mail", params(MailQuery), responses((status = OK, description = "One page", body = MailPage)))]
+#[get("/v1/campaigns/{campaign}/mail")]
+async fn list_mail(
+    service: Data<Service>,
+    access: Access,
+    Params(query): Params<MailQuery>,
+) -> Result<Json<MailPage>, Problem> {
+    access.moderator()?;
+    blocking(move || page(&service, Some(&access.campaign.setup().id), &query)).await
+}
+
+/// Download a message as it arrived. Moderator only. Of one that was set aside, the first 64 KiB are kept.
+#[utoipa::path(tag = "mail", responses((status = OK, description = "The message", body = String, content_type = "message/rfc822")))]
+#[get("/v1/campaigns/{campaign}/mail/{message}")]
+async fn get_message(
+    service: Data<Service>,
+    access: Access,
+    path: Path<(String, String)>,
+    _: Params<NoParams>,
+) -> Result<HttpResponse, Problem> {
+    access.moderator()?;
+    let raw = Journal { ledger: &service.ledger, campaign: &access.campaign.setup().id }.raw(&path.1)?;
+    let raw = raw.ok_or_else(|| {
+        Rejection::missing("unknown_message", "no message is kept under that id; it may have been erased")
+    })?;
+    let download = (header::CONTENT_DISPOSITION, "attachment; filename=\"message.eml\"");
+    Ok(HttpResponse::Ok().content_type("message/rfc822").insert_header(download).body(raw))
+}
+
+fn page(service: &Service, campaign: Option<&str>, query: &MailQuery) -> Result<Json<MailPage>, Problem> {
+    let limit = page_size(query.limit)?;
+    let mut messages = Journal { ledger: &service.ledger, campaign: campaign.unwrap_or_default() }.records()?;
+    messages.retain(|record| {
+        query.trouble.is_none_or(|trouble| trouble == (record.outcome != Outcome::Accepted))
+            && query.entry.is_none_or(|seq| record.entries.contains(&seq))
+            && query.before.as_ref().is_none_or(|before| record.id < *before)
+    });
+    let next = (messages.len() > limit).then(|| messages[limit - 1].id.clone());
+    messages.truncate(limit);
+    let servers = service.post.servers().clone();
+    Ok(Json(MailPage { messages, next, outbox: mail::waiting(service, campaign)?, servers }))
+}

@@ -1,0 +1,193 @@
+//! Runs what a player wrote, and queues their receipt in the same change.
+
+use ledger_domain::orders::{MAX_LINES, Mode, echo};
+use ledger_domain::record::Sender;
+use ledger_domain::{Grounds, Id, Rejection, Verdict};
+use ledger_store::{Change, Error};
+
+use super::asides::{self, Aside};
+use super::book::{Book, Correspondent, reader_for};
+use super::journal::Outcome;
+use super::letters::{Occasion, Writer, letter};
+use super::news::occasions;
+use super::outbox::queue;
+use super::read::{Unreadable, Written};
+use super::receive::Received;
+use crate::deadlines::{Control, Setting, Timer, Zone, timer_of};
+use crate::orders::{self, Fate, OrderProblem, Sending};
+use crate::service::Service;
+
+pub(super) struct Message<'a> {
+    pub who: &'a Id,
+    pub id: &'a str,
+    pub subject: &'a str,
+    pub thread: &'a [String],
+}
+
+/// What a receipt says besides the fate of each order.
+#[derive(Default)]
+struct Notes {
+    lines: Vec<String>,
+    wants_report: bool,
+    /// The message held something other than orders, so the receipt does not say that it found none.
+    has_other_business: bool,
+}
+
+pub(super) async fn run(
+    service: &Service,
+    change: &mut Change,
+    message: &Message<'_>,
+    written: Result<Written, Unreadable>,
+) -> Result<Received, Error> {
+    let (ledger, who, now) = (&service.ledger, message.who, service.ledger.now());
+    let (mut written, mut reason) =
+        written.map_or_else(|fault| (Written::default(), Some(fault.to_string())), |written| (written, None));
+    let (typed, first) = (written.text.clone(), change.campaign().seq());
+    if written.text.lines().count() > MAX_LINES {
+        written.text = typed.lines().filter(|line| !line.is_empty()).flat_map(|line| [line, "\n"]).collect();
+    }
+    let asides = asides::take_from(&mut written.text, *who == Sender::MODERATOR);
+    let sending = Sending { luck: message.id.into(), ..Sending::new(Sender::new(who.clone()), Mode::Mail) };
+    let mut outcome = match orders::run(ledger, change, &written.text, &sending).await {
+        Err(Error::Rejected(refusal)) if refusal.grounds != Grounds::Damaged && change.campaign().seq() == first => {
+            reason = Some(refusal.to_string());
+            orders::Outcome::default()
+        }
+        outcome => outcome?,
+    };
+
+    let campaign = change.campaign().clone();
+    let (mut book, mut timer) = (Book::of(ledger, &campaign)?, timer_of(ledger, &campaign, change.history())?);
+    let mut notes = Notes { has_other_business: !asides.is_empty() || reason.is_some(), ..Notes::default() };
+    let is_trial = typed.lines().any(|line| line.trim().trim_end_matches([':', '!']).eq_ignore_ascii_case("check"));
+    let may_act =
+        !is_trial && reason.is_none() && outcome.problems.iter().all(|problem| problem.code != "malformed_order");
+    for (line, aside) in asides {
+        let not_run = || Err(Rejection::refused("not_run", "not run; send it again in a message that runs"));
+        match if may_act { carry_out(aside, change, book.page(who), &mut timer, &mut notes, now) } else { not_run() } {
+            Ok(done) => notes.lines.push(format!("Line {line}: {done}")),
+            Err(refusal) => outcome.problems.push(OrderProblem {
+                line,
+                detail: refusal.to_string(),
+                code: refusal.code,
+                rule: None,
+            }),
+        }
+    }
+    notes.explain(&written, &outcome, reason.as_deref());
+
+    let mut fate = if reason.is_some() { Outcome::Unreadable } else { Outcome::Accepted };
+    if book.page(who).deserves_answer(&typed, !outcome.entries.is_empty(), now) {
+        receipt(&mut Writer { service, change, timer: timer.as_ref() }, &mut book, message, &outcome, notes)?;
+    } else {
+        (fate, reason) =
+            (Outcome::Unanswered, Some("it looks like part of a mail loop, so it was not answered".into()));
+    }
+    book.save(change);
+    Ok(Received { outcome: fate, reason, orders: outcome })
+}
+
+/// Says what was done.
+fn carry_out(
+    aside: Aside,
+    change: &mut Change,
+    page: &mut Correspondent,
+    timer: &mut Option<Timer>,
+    notes: &mut Notes,
+    now: chrono::DateTime<chrono::Utc>,
+) -> Verdict<String> {
+    match aside {
+        Aside::Report => {
+            notes.wants_report = true;
+            Ok("Your report is below.".into())
+        }
+        Aside::Zone(name) => {
+            let zone: Zone = name.parse().map_err(|why: String| Rejection::refused("unknown_zone", why))?;
+            page.zone = Some(zone);
+            Ok(format!("Your time zone is now {zone}."))
+        }
+        Aside::Deadline(control) => {
+            let mut control = control?;
+            if let Control::Set(Setting { zone: zone @ None, .. }) = &mut control {
+                *zone = page.zone.or(timer.as_ref().map(|timer| timer.schedule.zone)).map(String::from);
+            }
+            control.apply(timer, change, now)?;
+            Ok(timer.as_ref().map_or("There is no deadline now.".into(), |timer| {
+                format!("Done. The deadline is {}.", timer.schedule)
+            }))
+        }
+    }
+}
+
+impl Notes {
+    fn explain(&mut self, written: &Written, outcome: &orders::Outcome, fault: Option<&str>) {
+        self.lines.extend(fault.map(|fault| format!("Your message could not be read, and nothing was run: {fault}.")));
+        if !written.unread.is_empty() {
+            let names = ledger_domain::input::hint::listed(&written.unread);
+            self.lines.push(format!("Not read: {names}. Write orders in the message, or attach a .txt file."));
+        }
+        if outcome.orders.is_empty() && outcome.problems.is_empty() && !self.has_other_business {
+            self.lines.push(match written.quoted_orders {
+                0 => "Start a line with each order. The order `help` lists them all.".into(),
+                _ => "Quoted text and signatures never run. Write each order on a line of your own, above the quote."
+                    .into(),
+            });
+        }
+    }
+}
+
+/// News that the sender would be mailed anyway goes in the same letter.
+fn receipt(
+    writer: &mut Writer,
+    book: &mut Book,
+    message: &Message,
+    outcome: &orders::Outcome,
+    notes: Notes,
+) -> Verdict {
+    let (who, campaign) = (message.who, writer.change.campaign().clone());
+    let has_status = outcome.orders.iter().any(|order| order.fate == Fate::Answered && order.understood == "status");
+    let news = occasions(writer.change, book, std::slice::from_ref(who), writer.timer, writer.service.ledger.now())?
+        .pop()
+        .flatten();
+    let occasion = if notes.wants_report {
+        Some(Occasion::Again { since: None })
+    } else {
+        news.filter(|news| *news != Occasion::Invitation && !has_status)
+    };
+    let mut draft = occasion.map(|occasion| writer.draft(who, book.page(who), occasion)).transpose()?;
+
+    let mut paragraphs = notes.lines;
+    match &mut draft {
+        Some(draft) => {
+            draft.report.happened.retain(|entry| outcome.orders.iter().all(|order| order.seq != Some(entry.seq)));
+            paragraphs.append(&mut draft.lead);
+        }
+        None if has_status => {}
+        None => {
+            paragraphs.push(campaign.summary(&reader_for(who)));
+            paragraphs.extend(writer.deadline(book.page(who)).sentence());
+        }
+    }
+    let signed =
+        outcome.receipt.iter().map(|receipt| serde_json::to_string_pretty(receipt).expect("a receipt is plain JSON"));
+    paragraphs.extend(
+        signed.map(|json| format!("Keep this signed receipt. It exposes any later change to the record.\n{json}")),
+    );
+    let has_orders = !(outcome.orders.is_empty()
+        && outcome.problems.is_empty()
+        && outcome.ignored.is_empty()
+        && notes.has_other_business);
+    let account = has_orders.then(|| outcome.text()).into_iter();
+    let lead: Vec<String> = account.chain((!paragraphs.is_empty()).then(|| echo(&paragraphs.join("\n\n")))).collect();
+
+    // Some clients thread by subject, so a reply keeps the one that it answers.
+    let subject = match message.subject {
+        "" => format!("[{}] Receipt", campaign.setup().name),
+        subject if subject.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("re:")) => subject.into(),
+        subject => format!("Re: {subject}"),
+    };
+    let mut letter = letter(subject, &lead.join("\n"), draft.as_ref().map(|draft| &draft.report));
+    letter.thread = message.thread.into();
+    queue(writer.service, writer.change, who, "receipt", letter);
+    Ok(())
+}

@@ -1,0 +1,108 @@
+//! What each of a campaign's correspondents has been told. It is read and written under the campaign's lock.
+
+use std::collections::BTreeMap;
+
+use chrono::{DateTime, TimeDelta, Utc};
+use ledger_domain::Id;
+use ledger_domain::campaign::Campaign;
+use ledger_domain::record::{Digest, Reader, Sender};
+use ledger_store::{Change, Contact, Error, Ledger, Shelf};
+use serde::{Deserialize, Serialize};
+
+use crate::deadlines::Zone;
+
+const BOOKS: Shelf = Shelf("mail-books");
+/// How many messages in a row are answered that put nothing on record, or that all say the same.
+const MAX_IDLE_ANSWERS: u32 = 20;
+/// A loop dies when one answer is withheld, so the count starts again after a silence.
+const LOOP_IS_OVER: TimeDelta = TimeDelta::hours(6);
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Book {
+    /// The last entry that has been looked through for news.
+    pub seen: u64,
+    /// Seats, and `moderator`.
+    correspondents: BTreeMap<Id, Correspondent>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Correspondent {
+    pub zone: Option<Zone>,
+    /// Stands for the pair of addresses to which the invitation went.
+    pub invited: Option<Digest>,
+    pub last_report: Option<Reported>,
+    /// When their last report said that time would run out.
+    pub told_closes: Option<DateTime<Utc>>,
+    last_heard: Option<(DateTime<Utc>, Digest)>,
+    idle_answers: u32,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Reported {
+    /// It told of the entries after this one.
+    pub after: u64,
+    pub through: u64,
+    pub at: DateTime<Utc>,
+}
+
+impl Book {
+    pub fn of(ledger: &Ledger, campaign: &Campaign) -> Result<Book, Error> {
+        Ok(ledger.shelved(BOOKS, campaign.setup().id.as_str())?.unwrap_or_default())
+    }
+
+    pub fn save(&self, change: &mut Change) {
+        let id = change.campaign().setup().id.clone();
+        change.shelved.put(BOOKS, id.as_str(), self);
+    }
+
+    pub fn page(&mut self, who: &Id) -> &mut Correspondent {
+        self.correspondents.entry(who.clone()).or_default()
+    }
+
+    pub fn zone_of(&self, reader: &Reader) -> Option<Zone> {
+        let who = match reader {
+            Reader::Seat(seat) => seat,
+            Reader::Moderator => Sender::MODERATOR,
+            Reader::Observer => return None,
+        };
+        self.correspondents.get(who)?.zone
+    }
+}
+
+impl Correspondent {
+    pub fn told_through(&self) -> u64 {
+        self.last_report.map_or(0, |report| report.through)
+    }
+
+    pub fn is_invited(&self, contact: &Contact) -> bool {
+        self.invited == Some(fingerprint(contact))
+    }
+
+    /// Notes a message from them, and says whether to answer it. A responder that does not mark its mail would
+    /// otherwise answer our answers for ever.
+    pub fn deserves_answer(&mut self, text: &str, made_entries: bool, now: DateTime<Utc>) -> bool {
+        let text = Digest::of(text);
+        let is_idle =
+            self.last_heard.is_some_and(|(at, last)| now - at < LOOP_IS_OVER && (!made_entries || last == text));
+        self.idle_answers = if is_idle { self.idle_answers.saturating_add(1) } else { 0 };
+        self.last_heard = Some((now, text));
+        self.idle_answers < MAX_IDLE_ANSWERS
+    }
+}
+
+pub fn fingerprint(contact: &Contact) -> Digest {
+    Digest::of(format!("{} {}", contact.mail_secret, contact.email.as_deref().unwrap_or_default().to_lowercase()))
+}
+
+/// The seats, and then the moderator.
+pub fn correspondents(campaign: &Campaign) -> Vec<Id> {
+    campaign.seats().iter().map(|seat| seat.id.clone()).chain([Sender::MODERATOR.into()]).collect()
+}
+
+pub fn reader_for(who: &Id) -> Reader {
+    if *who == Sender::MODERATOR { Reader::Moderator } else { Reader::Seat(who.clone()) }
+}
+
+pub fn name_of<'a>(campaign: &'a Campaign, who: &Id) -> &'a str {
+    campaign.seats().iter().find(|seat| seat.id == *who).map_or("Moderator", |seat| &seat.name)
+}

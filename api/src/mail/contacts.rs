@@ -1,0 +1,116 @@
+//! Who is behind a seat: changing or erasing an address, and handing the seat to a new player.
+
+use ledger_domain::campaign::{Campaign, RecordCommand, Request, check_email};
+use ledger_domain::record::Sender;
+use ledger_domain::{Id, Rejection, Verdict};
+use ledger_store::{Change, Contact, Error, Role};
+
+use super::book::{Book, Correspondent, correspondents, name_of};
+use super::journal::Journal;
+use super::letters::{Occasion, Writer};
+use super::news::announce;
+use crate::deadlines::{Zone, timer_of};
+use crate::service::Service;
+
+/// A seat, or `moderator`, by its id.
+pub fn correspondent(campaign: &Campaign, id: &str) -> Verdict<Id> {
+    let all = correspondents(campaign);
+    let unknown = || Rejection::missing("unknown_player", ledger_domain::input::hint::no_such("player", id, &all));
+    all.iter().find(|who| **who == id).cloned().ok_or_else(unknown)
+}
+
+/// A new address is sent an invitation. The secret address stays, so that replies to earlier mail still arrive.
+pub fn set_email(service: &Service, change: &mut Change, who: &Id, email: &str) -> Verdict {
+    let email = Some(checked(service, email)?);
+    let contact = change.contact(who).cloned().unwrap_or_else(|| Contact::new(None));
+    change.set_contact(who, Contact { email, ..contact })?;
+    let campaign = change.campaign().clone();
+    announce(&mut change.shelved, &campaign, service.ledger.now());
+    Ok(())
+}
+
+pub fn set_zone(service: &Service, change: &mut Change, who: &Id, zone: Zone) -> Result<(), Error> {
+    edit(service, change, who, |page| page.zone = Some(zone))
+}
+
+/// Forgets an address, its time zone and the messages that came from it. The secret address changes too.
+pub fn erase(service: &Service, change: &mut Change, who: &Id) -> Result<(), Error> {
+    let campaign = change.campaign().setup().id.clone();
+    change.set_contact(who, Contact::new(None))?;
+    Journal { ledger: &service.ledger, campaign: &campaign }.erase(&mut change.shelved, who)?;
+    edit(service, change, who, |page| *page = Correspondent::default())
+}
+
+/// Ends every token and address of a seat, tells the table, and returns the newcomer's token.
+pub async fn replace(
+    service: &Service,
+    change: &mut Change,
+    by: Sender,
+    seat: &Id,
+    newcomer: Newcomer,
+) -> Result<String, Error> {
+    let campaign = change.campaign().clone();
+    if *seat == Sender::MODERATOR {
+        return Err(Rejection::missing(
+            "unknown_player",
+            "the moderator has no seat; issue a moderator's token instead",
+        )
+        .into());
+    }
+    let email = newcomer.email.as_deref().map(|email| checked(service, email)).transpose()?;
+    let token = change.issue(Role::Player, Some(seat.clone()), None)?.token;
+    let text = format!("A new player has taken over from {}.", name_of(&campaign, seat));
+    let rename = newcomer.name.map(|name| RecordCommand::RenameSeat { player: seat.clone(), name });
+    for command in [RecordCommand::Say { text, to: None }].into_iter().chain(rename) {
+        change.decide(&Request::new(by.clone(), serde_json::json!(command)), None).await?;
+    }
+    for grant in service.ledger.grants(&campaign.setup().id).iter().filter(|grant| grant.player.as_ref() == Some(seat))
+    {
+        change.revoke(&grant.id)?;
+    }
+    change.set_contact(seat, Contact::new(email))?;
+    crate::deadlines::give_notice(&service.ledger, change, seat)?;
+    edit(service, change, seat, |page| *page = Correspondent::default())?;
+    Ok(token)
+}
+
+pub struct Newcomer {
+    pub name: Option<String>,
+    pub email: Option<String>,
+}
+
+/// Queues a report of all that came after entry `since`, or else the last report again, brought up to date.
+pub fn send_report(service: &Service, change: &mut Change, who: &Id, since: Option<u64>) -> Result<(), Error> {
+    if change.contact(who).is_none_or(|contact| contact.email.is_none()) {
+        return Err(Rejection::conflict("no_email", format!("`{who}` has no email address; set one first")).into());
+    }
+    let campaign = change.campaign().clone();
+    since
+        .filter(|since| *since > 0)
+        .map(|since| campaign.check_seq(since))
+        .transpose()
+        .map_err(|error| error.at("since"))?;
+    let (mut book, timer) =
+        (Book::of(&service.ledger, &campaign)?, timer_of(&service.ledger, &campaign, change.history())?);
+    Writer { service, change, timer: timer.as_ref() }.report(who, book.page(who), Occasion::Again { since })?;
+    book.save(change);
+    Ok(())
+}
+
+fn checked(service: &Service, email: &str) -> Verdict<String> {
+    let email = check_email(email).map_err(|error| error.at("email"))?;
+    match super::addressing::secret_in(&service.mail_address, &email.to_lowercase()) {
+        Some(_) => {
+            Err(Rejection::refused("invalid_email", "that is a secret address of this service; give the player's own")
+                .at("email"))
+        }
+        None => Ok(email),
+    }
+}
+
+fn edit(service: &Service, change: &mut Change, who: &Id, edit: impl FnOnce(&mut Correspondent)) -> Result<(), Error> {
+    let mut book = Book::of(&service.ledger, change.campaign())?;
+    edit(book.page(who));
+    book.save(change);
+    Ok(())
+}

@@ -1,0 +1,198 @@
+//! What our letters say. Each is made from what its reader may see, and every line of it is marked as an echo.
+
+use ledger_domain::campaign::Campaign;
+use ledger_domain::orders::{ECHO_MARK, echo};
+use ledger_domain::record::{Reader, RecordEvent};
+use ledger_domain::report::Report;
+use ledger_domain::{Id, Verdict};
+use ledger_store::{Change, Error};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::book::{Correspondent, Reported, fingerprint, name_of, reader_for};
+use super::compose::Letter;
+use super::outbox::queue;
+use crate::deadlines::{Deadline, Span, Timer};
+use crate::service::Service;
+
+/// Why a report is sent. Of several reasons, the last in this list names the letter.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Occasion {
+    Deadline,
+    News,
+    Report,
+    YourTurn,
+    End,
+    Ruling,
+    Invitation,
+    Reminder,
+    Again { since: Option<u64> },
+}
+
+impl Occasion {
+    /// The letter's kind, and its subject.
+    pub fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Occasion::Deadline => ("deadline", "New deadline"),
+            Occasion::News => ("news", "News"),
+            Occasion::Report | Occasion::Again { .. } => ("report", "Report"),
+            Occasion::YourTurn => ("your-turn", "Your turn"),
+            Occasion::End => ("report", "The game is over"),
+            Occasion::Ruling => ("ruling", "Ruling"),
+            Occasion::Invitation => ("invitation", "Invitation"),
+            Occasion::Reminder => ("reminder", "Reminder: your orders are due"),
+        }
+    }
+}
+
+pub(super) struct Writer<'a> {
+    pub service: &'a Service,
+    pub change: &'a mut Change,
+    pub timer: Option<&'a Timer>,
+}
+
+/// A report, and the words that go before it.
+pub(super) struct Draft {
+    pub lead: Vec<String>,
+    pub report: Report,
+    is_correction: bool,
+}
+
+impl Writer<'_> {
+    /// Queues a report for `who`, if they have an address.
+    pub fn report(&mut self, who: &Id, page: &mut Correspondent, occasion: Occasion) -> Result<(), Error> {
+        if self.change.contact(who).is_none_or(|contact| contact.email.is_none()) {
+            return Ok(());
+        }
+        let Draft { lead, report, is_correction } = self.draft(who, page, occasion)?;
+        let (campaign, (kind, topic)) = (self.change.campaign(), occasion.names());
+        let topic = if is_correction { "Ruling: this replaces your last report" } else { topic };
+        let turn =
+            Some(campaign.turn()).filter(|turn| *turn > 0).map(|turn| format!("turn {turn}, ")).unwrap_or_default();
+        let subject = format!("[{}] {topic} ({turn}entry {})", campaign.setup().name, campaign.seq());
+        queue(self.service, self.change, who, kind, letter(subject, &echo(&lead.join("\n\n")), Some(&report)));
+        Ok(())
+    }
+
+    pub fn deadline(&self, page: &Correspondent) -> Deadline {
+        Deadline::shown(self.timer, self.change.campaign(), page.zone, self.service.ledger.now())
+    }
+
+    /// Writes a report of all that `who` has not been told, and notes on their page that now they have been.
+    pub fn draft(&self, who: &Id, page: &mut Correspondent, occasion: Occasion) -> Verdict<Draft> {
+        let (campaign, now, deadline) = (self.change.campaign(), self.service.ledger.now(), self.deadline(page));
+        let last = page.last_report.filter(|_| occasion != Occasion::Invitation);
+        let overruled = last.map(|last| self.first_overruled(last.through)).transpose()?.flatten();
+        let after = match occasion {
+            Occasion::Again { since } => since.or(last.map(|last| last.after)),
+            _ => last.map(|last| last.through),
+        };
+        let after = after.unwrap_or(0).min(overruled.map_or(u64::MAX, |seq| seq - 1));
+        let report = campaign.report(&reader_for(who), after, deadline.sentence(), self.change.history())?;
+
+        let mut lead = Vec::new();
+        if let (Some(last), Some(seq)) = (last, overruled) {
+            let sent = page.zone.or(self.timer.map(|timer| timer.schedule.zone)).unwrap_or_default().show(last.at);
+            lead.push(format!(
+                "This replaces the report of {sent}. A ruling has changed the game from entry {seq} on."
+            ));
+        }
+        match (occasion, self.change.contact(who), deadline.closes) {
+            (Occasion::Invitation, Some(contact), _) => {
+                lead.extend(welcome(campaign, who, &self.service.address_of(contact)));
+                page.invited = Some(fingerprint(contact));
+            }
+            (Occasion::Reminder, _, Some(closes)) => lead.push(format!(
+                "The game is waiting for you. In {}, it goes on without your orders.",
+                Span::roughly(closes - now)
+            )),
+            _ => {}
+        }
+        // A report that told of nothing new is not the one to send again.
+        let after = last.filter(|_| report.happened.is_empty()).map_or(after, |last| last.after);
+        (page.last_report, page.told_closes) =
+            (Some(Reported { after, through: campaign.seq(), at: now }), deadline.closes);
+        Ok(Draft { lead, report, is_correction: overruled.is_some() })
+    }
+
+    /// The first entry up to `told` that a later ruling has voided or restored.
+    fn first_overruled(&self, told: u64) -> Verdict<Option<u64>> {
+        let mut changed = Vec::new();
+        self.change.history().each(told + 1..=self.change.campaign().seq(), &mut |entry| {
+            for event in entry.events_of(&["ruled"])? {
+                if let RecordEvent::Ruled(ruled) = event {
+                    changed.extend(ruled.voids.into_iter().chain(ruled.restores));
+                }
+            }
+            Ok(())
+        })?;
+        Ok(changed.into_iter().min().filter(|seq| *seq <= told))
+    }
+}
+
+fn welcome(campaign: &Campaign, who: &Id, address: &str) -> [String; 3] {
+    let (name, game) = (&campaign.setup().name, campaign.setup().rulebook.about.name);
+    let part = match reader_for(who) {
+        Reader::Moderator => format!("You moderate “{name}” ({game}). Your reports show every secret."),
+        _ => format!("You play {} in “{name}” ({game}).", name_of(campaign, who)),
+    };
+    [
+        format!(
+            "{part} To give orders, reply to any of these letters and write one order on each line, above the quote. Each message gets a receipt."
+        ),
+        format!(
+            "Replies go to your own secret address. Write to it only from the address at which you got this letter, and show it to nobody:\n  {address}"
+        ),
+        "Besides the game's orders, you can write:\n  help – lists every order\n  status – sends the position\n  \
+         check ORDER – tries an order, and records nothing\n  report – sends your last report again\n  \
+         time zone Paris – shows deadlines in your own time"
+            .into(),
+    ]
+}
+
+/// `lead` has been marked as an echo already.
+pub(super) fn letter(subject: String, lead: &str, report: Option<&Report>) -> Letter {
+    let lead = Some(lead).filter(|lead| lead.contains(char::is_alphanumeric));
+    let text = lead.map(str::to_owned).into_iter().chain(report.map(Report::text)).collect::<Vec<_>>().join("\n");
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head { meta charset="utf-8"; meta name="viewport" content="width=device-width, initial-scale=1"; }
+            body style="margin:0;padding:16px;background:#fff;color:#26221c;font:15px/1.5 system-ui,'Segoe UI',Arial,sans-serif" {
+                @if let Some(lead) = lead {
+                    div style="max-width:680px;margin:0 0 24px" { @for line in unwrapped(lead) { (lead_line(&line)) } }
+                }
+                @if let Some(report) = report { (PreEscaped(report.html_part())) }
+            }
+        }
+    };
+    Letter { subject, text, html: Some(page.into_string()), thread: Vec::new() }
+}
+
+fn lead_line(line: &str) -> Markup {
+    let (mark, text) =
+        line.strip_prefix(ECHO_MARK).map_or(("", line.trim_start_matches('|')), |text| (ECHO_MARK, text));
+    let style =
+        format!("min-height:10px;padding-left:{}px;text-indent:-10px;overflow-wrap:anywhere", 10 + 4 * indent(text));
+    html! { div style=(style) { span style="color:#d9d2c3" { (mark) } (text.trim_start()) } "\n" }
+}
+
+fn indent(text: &str) -> usize {
+    text.len() - text.trim_start_matches(' ').len()
+}
+
+/// Joins the lines that [`echo`] broke, since a browser breaks them to suit the screen.
+fn unwrapped(echoed: &str) -> Vec<String> {
+    let (mut lines, mut previous) = (Vec::<String>::new(), "");
+    for line in echoed.lines() {
+        let text = line.strip_prefix(ECHO_MARK).unwrap_or_default();
+        let first_word = text.split_whitespace().next().unwrap_or_default();
+        let would_not_fit = || echo(&format!("{previous} {first_word}")).lines().count() > 1;
+        let hangs_from = |last: &str| last.strip_prefix(ECHO_MARK).is_some_and(|last| indent(text) == indent(last) + 2);
+        match lines.last_mut() {
+            Some(last) if hangs_from(last) && would_not_fit() => last.extend([" ", text.trim_start()]),
+            _ => lines.push(line.into()),
+        }
+        previous = text;
+    }
+    lines
+}

@@ -1,0 +1,113 @@
+//! The service's mail settings, and how its two mail servers are faring.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use chrono::{DateTime, Utc};
+use clap::Args;
+use ledger_domain::campaign::check_email;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::server::{Authorities, Protocol, Server, read_authorities};
+use super::transport::Transport;
+use crate::deadlines::Span;
+use crate::retry::Retry;
+
+// The URLs are read after the command line is, because clap's errors would repeat their passwords.
+#[derive(Args)]
+#[command(next_help_heading = "Mail")]
+pub struct MailFlags {
+    /// The service's own email address.
+    #[arg(long, env = "LEDGER_MAIL_ADDRESS", default_value = "ledger@localhost", value_name = "ADDRESS", value_parser = check_email)]
+    pub mail_address: String,
+    /// The server that sends mail: smtps://USER:PASSWORD@HOST. Without it, mail goes to the Maildir DATA/outbox.
+    #[arg(long, env = "LEDGER_SMTP_URL", hide_env_values = true, value_name = "URL")]
+    smtp_url: Option<String>,
+    /// The mailbox in which orders arrive: imaps://USER:PASSWORD@HOST, perhaps with /FOLDER.
+    #[arg(long, env = "LEDGER_IMAP_URL", hide_env_values = true, value_name = "URL")]
+    imap_url: Option<String>,
+    /// A PEM file of certificate authorities to trust besides the system's.
+    #[arg(long, env = "LEDGER_MAIL_CA", value_name = "FILE")]
+    mail_ca: Option<PathBuf>,
+    /// How often to look in the mailbox.
+    #[arg(long, env = "LEDGER_IMAP_POLL", default_value = "10s", value_name = "TIME")]
+    imap_poll: Span,
+    /// How long a campaign must be quiet before its news is mailed, so that a burst of entries makes one message.
+    #[arg(long, env = "LEDGER_MAIL_DELAY", default_value = "5s", value_name = "TIME")]
+    mail_delay: Span,
+}
+
+pub struct MailSettings {
+    pub smtp: Option<Server>,
+    pub imap: Option<Server>,
+    pub authorities: Authorities,
+    pub poll: Span,
+    pub delay: Span,
+}
+
+impl MailFlags {
+    pub fn read(&self) -> Result<MailSettings, String> {
+        let server = |url: &Option<String>, protocol, name| {
+            let given = url.as_deref().filter(|url| !url.trim().is_empty());
+            given
+                .map(|url| Server::parse(url, protocol))
+                .transpose()
+                .map_err(|why| format!("{name} cannot be used: {why}"))
+        };
+        let smtp = server(&self.smtp_url, Protocol::Smtp, "LEDGER_SMTP_URL (--smtp-url)")?;
+        let imap = server(&self.imap_url, Protocol::Imap, "LEDGER_IMAP_URL (--imap-url)")?;
+        let authorities = self.mail_ca.as_deref().map(read_authorities).transpose()?.unwrap_or_default();
+        Ok(MailSettings { smtp, imap, authorities, poll: self.imap_poll, delay: self.mail_delay })
+    }
+}
+
+impl MailSettings {
+    pub fn transport(&self, data: &Path) -> Result<Transport, String> {
+        match &self.smtp {
+            Some(server) => Transport::smtp(server, &self.authorities),
+            None => Ok(Transport::Maildir(data.join("outbox"))),
+        }
+    }
+}
+
+/// What the mail workers share with the rest of the service. None of it outlives the process.
+#[derive(Default)]
+pub struct Post {
+    servers: Mutex<Servers>,
+    last_serial: AtomicU64,
+}
+
+#[derive(Debug, Clone, Default, Serialize, ToSchema)]
+#[schema(as = MailServers)]
+pub struct Servers {
+    /// Whether the service reads an IMAP mailbox.
+    pub has_mailbox: bool,
+    /// All mail that had arrived by this time has been read.
+    #[schema(value_type = Option<String>, format = DateTime, required)]
+    pub mailbox_read_at: Option<DateTime<Utc>>,
+    /// Why the mailbox cannot be read just now, if it cannot.
+    #[schema(required)]
+    pub reading_trouble: Option<Retry>,
+    /// Why no mail can be sent just now, if none can.
+    #[schema(required)]
+    pub sending_trouble: Option<Retry>,
+}
+
+impl Post {
+    pub fn servers(&self) -> MutexGuard<'_, Servers> {
+        self.servers.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn has_read_mailbox_since(&self, time: DateTime<Utc>) -> bool {
+        let servers = self.servers();
+        !servers.has_mailbox || servers.mailbox_read_at >= Some(time)
+    }
+
+    /// A name that no other message has, and that sorts after those given before it.
+    pub(super) fn serial(&self, now: DateTime<Utc>) -> String {
+        self.last_serial.fetch_max(now.timestamp_micros().unsigned_abs(), Ordering::Relaxed);
+        format!("{:014x}{:08x}", self.last_serial.fetch_add(1, Ordering::Relaxed), rand::random::<u32>())
+    }
+}

@@ -1,0 +1,156 @@
+//! British clocks go forward on Sunday 28 March 2027. New York's did so two weeks before.
+
+use ledger_domain::record::Reader;
+
+use super::*;
+use crate::deadlines::Deadline;
+
+impl Club {
+    /// Keeps time with no gap that would count as an outage.
+    async fn run_until(&mut self, time: &str) {
+        self.keeper.step(&self.service).await.unwrap();
+        *self.clock.lock().unwrap() = utc(time);
+        self.keeper.has_not_slept(utc(time));
+        self.keeper.step(&self.service).await.unwrap();
+    }
+
+    fn deadline(&self) -> Deadline {
+        Deadline::of(&self.service.ledger, &self.head(), self.folio.history(), &Reader::Observer).unwrap()
+    }
+
+    fn time_outs(&self) -> Vec<DateTime<Utc>> {
+        let entries = self.folio.history().entries(1..=self.head().seq()).unwrap();
+        entries.iter().filter(|entry| entry.has_event("timed_out")).map(|entry| entry.at.parse().unwrap()).collect()
+    }
+
+    /// Sundays at 18:00 in London, with two hours' grace.
+    async fn on_sundays() -> Club {
+        let club = Club::in_phases().await;
+        let set = club.write("moderator", "Deadline every Sunday 6pm; zone London; grace 2h").await;
+        assert!(set.orders.problems.is_empty(), "{:?}", set.orders.problems);
+        club
+    }
+}
+
+#[tokio::test]
+async fn a_weekly_deadline_reminds_the_late_in_their_own_zone_and_opens_the_round() {
+    let mut club = Club::on_sundays().await;
+    club.write("bo", "time zone New York").await;
+    club.write("ann", "seal 1: storm the gate").await;
+    club.delivered().await;
+
+    club.run_until("03-27T16:59").await;
+    assert_eq!(club.delivered().await.len(), 0);
+    club.run_until("03-27T17:00").await;
+    let letters = club.delivered().await;
+    assert_eq!(kinds(&letters), ["bo reminder"]);
+    letters[0].says("Deadline: Sunday 28 March 2027, 13:00 EDT (America/New_York), with 2 hours of grace.");
+
+    club.run_until("03-28T18:59").await;
+    club.delivered().await[0].says("passed, but orders are taken until Sunday 28 March 2027, 15:00 EDT");
+    club.run_until("03-28T19:00").await;
+    club.run_until("03-28T19:01").await;
+    assert_eq!(club.time_outs(), [utc("03-28T19:00")]);
+    let letters = club.delivered().await;
+    assert_eq!(kinds(&letters), ["ann report", "bo report", "moderator your-turn"]);
+    letters[1].says("storm the gate");
+}
+
+#[tokio::test]
+async fn after_an_outage_players_are_told_and_given_time() {
+    let mut club = Club::on_sundays().await;
+    club.delivered().await;
+    club.run_until("03-27T12:00").await;
+    let mut club = club.down_until("03-30T08:00").await;
+    club.run_until("03-30T08:00").await;
+    let letters = club.delivered().await;
+    assert_eq!(kinds(&letters), ["ann deadline", "bo deadline"]);
+    letters[0].says("orders are taken until Wednesday 31 March 2027, 09:00 BST");
+
+    club.run_until("03-31T07:59").await;
+    assert!(club.time_outs().is_empty());
+    club.run_until("03-31T08:00").await;
+    assert_eq!(club.time_outs(), [utc("03-31T08:00")]);
+    assert_eq!(club.deadline().due, Some(utc("04-04T17:00")));
+}
+
+#[tokio::test]
+async fn a_machine_that_slept_through_the_deadline_gives_time_too() {
+    let mut club = Club::on_sundays().await;
+    club.run_until("03-28T16:00").await;
+    club.pass(TimeDelta::hours(6));
+    club.keeper.step(&club.service).await.unwrap();
+    assert_eq!((club.time_outs(), club.deadline().closes), (vec![], Some(utc("03-29T04:00"))));
+}
+
+#[tokio::test]
+async fn time_runs_out_only_when_the_mailbox_has_been_read() {
+    let mut club = Club::on_sundays().await;
+    *club.service.post.servers() =
+        Servers { has_mailbox: true, mailbox_read_at: Some(utc("03-28T12:00")), ..Servers::default() };
+    club.run_until("03-28T23:00").await;
+    assert!(club.time_outs().is_empty());
+    club.service.post.servers().mailbox_read_at = Some(utc("03-28T23:00"));
+    // A mailbox that stays dead holds the next deadline up for a day.
+    club.run_until("04-05T18:59").await;
+    club.run_until("04-05T19:00").await;
+    assert_eq!(club.time_outs(), [utc("03-28T23:00"), utc("04-05T19:00")]);
+}
+
+#[tokio::test]
+async fn a_pause_an_extension_a_ruling_and_a_new_player_each_give_time() {
+    let mut club = Club::in_phases().await;
+    club.write("moderator", "deadline within 2 days").await;
+    club.write("moderator", "deadline extend by 12 hours").await;
+    assert_eq!(club.deadline().due, Some(utc("03-24T21:00")));
+    club.play("moderator", json!({"type": "pause"})).await;
+    club.run_until("03-25T09:00").await;
+    club.play("moderator", json!({"type": "resume"})).await;
+    assert_eq!(club.deadline().due, Some(utc("03-27T21:00")));
+
+    club.run_until("03-27T21:00").await;
+    let time_out = club.head().seq();
+    club.run_until("03-29T12:00").await;
+    club.play("moderator", json!({"type": "strike", "seq": time_out, "reason": "Bo was ill"})).await;
+    assert_eq!(club.deadline().due, Some(utc("03-31T12:00")));
+
+    club.run_until("03-31T11:00").await;
+    let (mut change, newcomer) = (club.change().await, contacts::Newcomer { name: None, email: None });
+    contacts::replace(&club.service, &mut change, Sender::new("moderator"), &"bo".into(), newcomer).await.unwrap();
+    change.commit().await.unwrap();
+    assert_eq!(club.deadline().due, Some(utc("04-01T11:00")));
+}
+
+#[tokio::test]
+async fn a_single_deadline_waits_for_the_first_seal_and_is_used_once() {
+    let mut club = Club::new().await;
+    club.write("moderator", "deadline at 2027-03-23 12:00").await;
+    assert_eq!(kinds(&club.delivered().await), ["moderator receipt", "ann deadline", "bo deadline"]);
+    club.run_until("03-23T11:00").await;
+    club.write("ann", "seal 1: hold").await;
+    club.run_until("03-23T12:00").await;
+    club.write("ann", "seal 2: hold").await;
+    club.run_until("04-23T12:00").await;
+    assert_eq!(club.time_outs(), [utc("03-23T12:00")]);
+}
+
+#[tokio::test]
+async fn an_abandoned_campaign_stops_its_clock() {
+    let mut club = Club::in_phases().await;
+    club.write("moderator", "deadline within 1 minute").await;
+    for _ in 0..25 {
+        club.pass(TimeDelta::minutes(1));
+        club.keeper.step(&club.service).await.unwrap();
+    }
+    assert!((18..=20).contains(&club.time_outs().len()) && club.deadline().due.is_none());
+}
+
+#[tokio::test]
+async fn only_a_moderators_mail_sets_the_deadline_and_a_check_does_not() {
+    let club = Club::in_phases().await;
+    club.write("ann", "deadline within 1 minute").await;
+    club.write("moderator", "check\ndeadline within 1 minute").await;
+    let slip = club.write("moderator", "Deadline is near!\ndeadline every Sunday 18:00; zone Lodnon").await;
+    assert!(slip.orders.problems[0].line == 2 && slip.orders.problems[0].detail.contains("did you mean `London`"));
+    assert_eq!(club.deadline().setting, None);
+}

@@ -1,0 +1,137 @@
+use ledger_domain::record::Receipt;
+
+use super::*;
+
+#[tokio::test]
+async fn a_receipt_is_threaded_and_gives_the_dice_and_a_signature() {
+    let club = Club::new().await;
+    let raw =
+        club.message("ann", "Hello!\nRoll 2d6+1 # siege\nrol 1d6\n").replace("Subject", "References: <a@b>\nSubject");
+    let received = club.receive(raw.clone()).await;
+    let id = read::Incoming::parse(raw.as_bytes()).unwrap().id();
+    let entry = json!(received.orders.entries[0]);
+    assert_eq!(entry["events"][0]["luck"], id);
+
+    let [receipt] = &club.sent().await[..] else { panic!("one receipt is due") };
+    let answer = MessageParser::new().parse(&receipt.raw).unwrap();
+    assert_eq!(answer.in_reply_to().as_text(), Some(id.as_str()));
+    assert_eq!(answer.references().as_text_list().unwrap(), ["a@b", &id]);
+    assert!(answer.reply_to().unwrap().contains(&club.address("ann")));
+    for words in
+        ["roll 2d6+1 # siege", &entry["events"][1]["total"].to_string(), "did you mean `roll 1d6`", "Ignored as chat"]
+    {
+        receipt.says(words);
+    }
+    let json = &receipt.words[receipt.words.find('{').unwrap()..=receipt.words.find('}').unwrap()];
+    let signed: Receipt = serde_json::from_str(json).unwrap();
+    assert!(signed.hash == club.head().hash() && signed.is_signed_by(&club.service.ledger.signer().public_key()));
+}
+
+#[tokio::test]
+async fn a_message_id_runs_once_for_each_seat_also_after_a_restart() {
+    let club = Club::new().await;
+    let raw = club.message("ann", "roll 1d6");
+    assert_eq!(club.receive(raw.clone()).await.orders.entries.len(), 1);
+    let club = club.down_until("03-23T00:00").await;
+    assert_eq!(club.receive(raw.clone()).await.outcome, Outcome::Duplicate);
+    assert_eq!(kinds(&club.sent().await), ["ann receipt"]);
+    let bos = raw.replace("ann@", "bo@").replace(&club.address("ann"), &club.address("bo"));
+    assert_eq!(club.receive(bos).await.orders.entries.len(), 1);
+}
+
+#[tokio::test]
+async fn strangers_are_listed_and_neither_run_nor_answered() {
+    let club = Club::new().await;
+    let (raw, seq) = (club.message("ann", "roll 1d6"), club.head().seq());
+    let unaddressed = raw.replace(&club.address("ann"), "ledger@example.org");
+    for stray in [raw.replace("ann@", "bo@"), unaddressed.clone(), unaddressed.replace("ann@", "eve@")] {
+        assert_eq!(club.receive(stray).await.outcome, Outcome::Stranger);
+    }
+    assert_eq!(club.receive("no mail at all").await.outcome, Outcome::Unreadable);
+    let senders = |campaign| club.journal(campaign).into_iter().filter_map(|record| record.from).collect::<Vec<_>>();
+    assert_eq!(senders("acre"), ["ann@example.org", "bo@example.org"]);
+    assert_eq!(senders(""), ["eve@example.org"]);
+    assert_eq!((club.head().seq(), club.delivered().await.len()), (seq, 0));
+    assert_eq!(club.receive(raw.to_uppercase()).await.orders.entries.len(), 1);
+}
+
+#[tokio::test]
+async fn a_bounce_is_listed_for_the_seat_whose_letter_it_returns() {
+    let club = Club::uninvited(Value::Null).await;
+    let letter = club.delivered().await.pop().unwrap().raw;
+    let bounce =
+        [b"From: MAILER-DAEMON@example.org\nTo: ledger@example.org\n\nNo such user.\n\n".as_slice(), &letter].concat();
+    club.receive(bounce).await;
+    let listed = &club.journal("acre")[0];
+    assert_eq!((listed.outcome, listed.player.as_deref()), (Outcome::Bounce, Some("bo")));
+}
+
+#[tokio::test]
+async fn nothing_that_we_send_runs_when_it_comes_back_unmarked() {
+    let club = Club::uninvited(Value::Null).await;
+    club.write("ann", "help\nstatus\nroll 1d6 # then roll 2d6\nsay \"hello\nroll 3d6\"").await;
+    let (letters, seq) = (club.delivered().await, club.head().seq());
+    assert_eq!(letters.len(), 3);
+    for letter in letters {
+        let message = MessageParser::new().parse(&letter.raw).unwrap();
+        let (text, html) = (message.body_text(0).unwrap(), message.body_html(0).unwrap());
+        for (kind, body) in [("plain", text), ("html", html)] {
+            for body in [body.replace(compose::REPLY_LINE, ""), body.replace('|', "")] {
+                let reply =
+                    club.message("ann", &body).replacen("Subject", &format!("Content-Type: text/{kind}\nSubject"), 1);
+                assert_eq!(club.receive(reply).await.orders.orders.len(), 0, "{body}");
+            }
+        }
+    }
+    assert_eq!(club.head().seq(), seq);
+}
+
+#[tokio::test]
+async fn a_responder_that_does_not_mark_its_mail_is_cut_off() {
+    let club = Club::new().await;
+    for number in 0..25 {
+        club.write("bo", &format!("Thank you. Your ticket is number {number}.")).await;
+    }
+    assert_eq!(club.sent().await.len(), 20);
+    assert_eq!(club.journal("acre")[0].outcome, Outcome::Unanswered);
+    club.write("bo", "roll 1d6").await;
+    assert_eq!(kinds(&club.sent().await), ["bo receipt"]);
+}
+
+#[tokio::test]
+async fn a_player_whose_message_is_too_large_is_told_so() {
+    let club = Club::new().await;
+    let head = club.message("ann", "roll 1d6").into_bytes();
+    let too_large = set_aside_too_large(&club.service, head).await.unwrap();
+    let too_long = club.write("ann", &"roll 1d6\n".repeat(2001)).await;
+    assert!([too_large, too_long].iter().all(|it| it.outcome == Outcome::Unreadable && it.orders.entries.is_empty()));
+    let receipts = club.sent().await;
+    receipts[0].says("larger than 8 MiB");
+    receipts[1].says("at most 2000 lines");
+}
+
+#[tokio::test]
+async fn orders_under_a_long_quote_run() {
+    let club = Club::new().await;
+    assert_eq!(club.write("ann", &format!("{}roll 1d6", "> old\n".repeat(2500))).await.orders.entries.len(), 1);
+}
+
+#[tokio::test]
+async fn an_attached_file_as_people_save_it_gives_the_same_orders() {
+    let (club, text) = (Club::new().await, "roll\t1d6 # siège d’Orléans\r\n\r\nroll 2d6 # héraut\r\n");
+    let saved = [
+        format!("\u{feff}{text}").into_bytes(),
+        format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        b"roll\t1d6 # si\xe8ge d\x92Orl\xe9ans\r\n\r\nroll 2d6 # h\xe9raut\r\n".to_vec(),
+    ];
+    for file in saved {
+        let encoded: String = file.iter().map(|byte| format!("={byte:02X}")).collect();
+        let part = "Content-Type: text/plain; name=orders.txt\nContent-Disposition: attachment\nContent-Transfer-Encoding: quoted-printable";
+        let raw = club.message("ann", &format!("--b\n\nAttached.\n--b\n{part}\n\n{encoded}\n--b--\n"));
+        let raw = raw.replacen("Subject", "Content-Type: multipart/mixed; boundary=b\nSubject", 1);
+        let entries = club.receive(raw).await.orders.entries;
+        let labels: Vec<Value> = entries.iter().map(|entry| entry.command.body()["label"].clone()).collect();
+        assert_eq!(labels, ["siège d’Orléans", "héraut"]);
+    }
+}

@@ -1,0 +1,136 @@
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+
+use super::super::server::{Protocol, Server};
+use super::*;
+
+/// An SMTP server on loopback that gives each recipient the next of these answers. `421` turns the connection away.
+fn smtp(answers: &'static [u16]) -> Courier {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("smtp://{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for (answer, stream) in answers.iter().zip(listener.incoming()) {
+            let mut stream = stream.unwrap();
+            _ = write!(stream, "{} hello\r\n", if *answer == 421 { 421 } else { 220 });
+            let mut is_data = false;
+            for line in BufReader::new(stream.try_clone().unwrap()).lines().map_while(Result::ok) {
+                let code = match line.as_str() {
+                    "." => 250,
+                    _ if is_data => continue,
+                    "DATA" => 354,
+                    line if line.starts_with("RCPT") => *answer,
+                    _ => 250,
+                };
+                is_data = code == 354;
+                _ = write!(stream, "{code} as told\r\n");
+            }
+        }
+    });
+    Courier(Transport::smtp(&Server::parse(&url, Protocol::Smtp).unwrap(), &Vec::new()).unwrap())
+}
+
+#[tokio::test]
+async fn each_player_is_invited_once_and_a_restart_sends_nothing() {
+    let club = Club::uninvited(Value::Null).await;
+    let letters = club.delivered().await;
+    assert_eq!(kinds(&letters), ["ann invitation", "bo invitation"]);
+    letters[0].says(&club.address("ann"));
+    assert!(!letters[0].words.contains(&club.address("bo")));
+    assert_eq!(club.down_until("03-23T00:00").await.delivered().await.len(), 0);
+}
+
+#[tokio::test]
+async fn a_burst_of_entries_makes_one_message_even_across_a_restart() {
+    let club = Club::new().await;
+    let herald = Herald { delay: "5s".parse().unwrap() };
+    for label in ["first", "second", "third"] {
+        club.play("ann", json!({"type": "roll", "dice": "1d6", "label": label})).await;
+        club.pass(TimeDelta::seconds(4));
+        herald.step(&club.service).await.unwrap();
+    }
+    assert_eq!(club.sent().await.len(), 0);
+    let letters = club.down_until("03-22T09:01").await.delivered().await;
+    assert_eq!(kinds(&letters), ["bo news"]);
+    ["first", "second", "third"].iter().for_each(|label| letters[0].says(label));
+}
+
+#[tokio::test]
+async fn a_secret_causes_no_letter_to_those_who_may_not_see_it() {
+    let club = Club::new().await;
+    club.play("ann", json!({"type": "say", "text": "Bo is bluffing", "to": ["moderator"]})).await;
+    assert_eq!(kinds(&club.delivered().await), ["moderator news"]);
+    club.play("ann", json!({"type": "seal", "round": "1", "text": "storm the gate"})).await;
+    let letters = club.delivered().await;
+    assert_eq!(kinds(&letters), ["bo your-turn"]);
+    assert!(!letters[0].words.contains("storm") && !letters[0].words.contains("bluffing"));
+
+    club.play("bo", json!({"type": "seal", "round": "1", "text": "hold"})).await;
+    assert_eq!(kinds(&club.delivered().await), ["moderator your-turn"]);
+    club.write("moderator", "unseal 1").await;
+    let letters = club.delivered().await;
+    assert_eq!(kinds(&letters), ["moderator receipt", "ann report", "bo report"]);
+    letters[2].says("storm the gate");
+}
+
+#[tokio::test]
+async fn a_ruling_marks_the_report_that_it_replaces_and_a_report_can_be_sent_again() {
+    let club = Club::new().await;
+    club.play("ann", json!({"type": "roll", "dice": "1d6", "label": "sortie"})).await;
+    let seq = club.head().seq();
+    club.delivered().await;
+    club.pass(TimeDelta::hours(1));
+    club.play("moderator", json!({"type": "strike", "seq": seq, "reason": "out of turn"})).await;
+    let letters = club.delivered().await;
+    assert_eq!(kinds(&letters), ["ann ruling", "bo ruling", "moderator ruling"]);
+    assert!(!letters[0].subject.contains("replaces") && letters[1].subject.contains("replaces"));
+    letters[1].says("This replaces the report of Monday 22 March 2027, 09:00 UTC.");
+
+    club.write("bo", "Report").await;
+    club.sent().await[0].says(&format!("{seq}. [VOID by ruling {}]", seq + 1));
+}
+
+#[tokio::test]
+async fn a_dead_server_is_tried_less_and_less_often_and_loses_nothing() {
+    let (club, courier) = (Club::new().await, smtp(&[421, 421, 421, 250]));
+    club.write("ann", "roll 1d6").await;
+    let mut tried_at = Vec::new();
+    for second in 0..20 {
+        tried_at.extend(courier.step(&club.service).await.unwrap().then_some(second));
+        club.pass(TimeDelta::seconds(1));
+        assert_eq!(waiting(&club.service, Some("acre")).unwrap(), usize::from(second < 14));
+    }
+    assert_eq!(tried_at, [0, 2, 6, 14]);
+}
+
+#[tokio::test]
+async fn a_letter_that_is_put_off_or_refused_holds_up_no_other() {
+    let (club, courier) = (Club::new().await, smtp(&[450, 550, 250, 250]));
+    for who in ["ann", "bo", "moderator"] {
+        club.write(who, "help roll").await;
+    }
+    while courier.step(&club.service).await.unwrap() {}
+    let refused = &club.journal("acre")[0];
+    assert_eq!((refused.outcome, refused.player.as_deref()), (Outcome::Undelivered, Some("bo")));
+    assert_eq!(waiting(&club.service, None).unwrap(), 1);
+    club.pass(TimeDelta::minutes(1));
+    assert!(courier.step(&club.service).await.unwrap());
+    assert_eq!(waiting(&club.service, None).unwrap(), 0);
+}
+
+#[tokio::test]
+async fn a_newcomer_catches_up_and_gets_none_of_the_letters_that_waited() {
+    let club = Club::new().await;
+    club.write("bo", "roll 1d6 # before the change").await;
+    let (old, mut change) = (club.message("bo", "roll 1d6"), club.change().await);
+    let newcomer = contacts::Newcomer { name: Some("Cy".into()), email: Some("cy@example.org".into()) };
+    contacts::replace(&club.service, &mut change, Sender::new("moderator"), &"bo".into(), newcomer).await.unwrap();
+    change.commit().await.unwrap();
+    let letters = club.delivered().await;
+    assert_eq!(kinds(&letters), ["ann news", "cy invitation"]);
+    letters[0].says("A new player has taken over from Bo.");
+    letters[1].says("You play Cy");
+    letters[1].says("before the change");
+    for stale in [old.clone(), old.replace("bo@", "cy@"), club.message("bo", "roll 1d6")] {
+        assert_eq!(club.receive(stale).await.outcome, Outcome::Stranger);
+    }
+}
