@@ -52,7 +52,10 @@ fn receipts(given: &str) -> Result<Vec<Receipt>, String> {
             std::fs::read(Path::new(given)).map_err(|error| format!("cannot open the receipt {given}: {error}"))?
         }
     };
-    let text = decode_text(&bytes);
+    // A mailed receipt is encoded if the whole letter was saved, and has a bar before each line.
+    let letter = mail_parser::MessageParser::new().parse(&bytes).filter(|letter| letter.from().is_some());
+    let text = letter.as_ref().and_then(|letter| letter.body_text(0)).unwrap_or_else(|| decode_text(&bytes));
+    let text: String = text.lines().map(|line| line.trim_start_matches(['>', '|', ' '])).collect();
     let starting_at = |start: usize| serde_json::Deserializer::from_str(&text[start..]).into_iter().next()?.ok();
     let found: Vec<Receipt> = text.match_indices('{').filter_map(|(start, _)| starting_at(start)).collect();
     if found.is_empty() {

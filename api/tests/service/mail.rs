@@ -171,3 +171,16 @@ fn the_check_names_what_is_missing_and_never_prints_a_password() {
         assert!(printed(&output).contains("imaps://USER:PASSWORD@HOST") && !printed(&output).contains("hunter2"));
     }
 }
+
+#[test]
+fn a_saved_letter_serves_as_a_receipt() {
+    let (server, game) = start();
+    post(&server, message("ann@example.org", &game.created["mail"]["ann"], "one", "roll 1d6 # siège"));
+    wait_until(|| letters_with(&server, "In-Reply-To:") == 1);
+    let mut letters = std::fs::read_dir(server.data().join("outbox/new")).unwrap().map(|file| file.unwrap().path());
+    let receipt = letters.find(|path| std::fs::read_to_string(path).unwrap().contains("In-Reply-To:")).unwrap();
+    let export = server.folder.path().join("export.jsonl");
+    std::fs::write(&export, server.read(&game, "ann", "/export").expect(200).body).unwrap();
+    let verified = program().arg("verify").arg(export).arg("--receipt").arg(receipt).output().unwrap();
+    assert!(verified.status.success(), "{}", printed(&verified));
+}
