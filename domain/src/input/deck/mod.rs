@@ -122,11 +122,13 @@ impl Row {
         self.cells.iter().map(|cell| fold(cell)).eq(headings.cells.iter().map(|cell| fold(cell)))
     }
 
-    /// A `# comment`, or a spreadsheet's total: that word with nothing but numbers.
+    /// A `# comment`, a Markdown fence, or a spreadsheet's total: that word with nothing but numbers.
     fn is_remark(&self) -> bool {
         let mut words = self.cells.iter().filter(|cell| !cell.is_empty() && whole_number(cell).is_none());
         let (Some(word), None) = (words.next(), words.next()) else { return false };
-        word.starts_with("# ") || ["total", "totals", "grand-total"].contains(&slug(word).as_str())
+        word.starts_with("# ")
+            || word.starts_with("```")
+            || ["total", "totals", "grand-total"].contains(&slug(word).as_str())
     }
 }
 
@@ -193,11 +195,17 @@ fn attribute(cell: &str) -> Attribute {
     }
 }
 
-/// `3`, `+3`, `−3`, `3.0` and `3,00`. `3,000` could be three or three thousand, and is neither.
+/// A whole number in any of a spreadsheet's formats: `+3`, `−3`, `(3)`, `3-`, `3.0`, `3,00` or `3E+00`. `3,000` could be
+/// three or three thousand, and is neither.
 fn whole_number(cell: &str) -> Option<i64> {
-    let cell = cell.replace(['−', '–'], "-");
-    let whole = [".0", ",0", ".00", ",00"].iter().find_map(|zeros| cell.strip_suffix(zeros));
-    whole.unwrap_or(&cell).parse::<i32>().ok().map(i64::from)
+    let cell = deunicode::deunicode(Some(cell).filter(|cell| !cell.contains(|c: char| c.is_alphabetic() && c != 'E'))?);
+    let negative = cell.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).or(cell.strip_suffix('-'));
+    let number = negative.unwrap_or(&cell).replace(',', ".");
+    let is_scientific = number.contains("E+");
+    let is_plain = !number.contains('E') && number.split_once('.').is_none_or(|(_, tail)| matches!(tail, "0" | "00"));
+    let number: f64 = number.parse().ok().filter(|_| is_plain || is_scientific)?;
+    let sign = if negative.is_some() { -1 } else { 1 };
+    (number.fract() == 0.0 && number.abs() <= f64::from(i32::MAX)).then_some(sign * number as i64)
 }
 
 #[cfg(test)]

@@ -20,7 +20,9 @@ fn a_row_is_a_card_and_other_columns_are_attributes() {
 #[test]
 fn a_deck_as_people_save_it_reads_as_the_clean_one() {
     let semicolons = "name;copies;text;morale\nComet;2,0;A sign, of sorts;−1\nRévolte à Orléans;;;+2";
-    let saved: [Vec<u8>; 10] = [
+    let saved: [Vec<u8>; 12] = [
+        format!("```csv\n{CLEAN}```\n").into(),
+        CLEAN.replace("-1", "(1)").replace("Comet,2", "Comet,2.00E+00").replace(",,2", ",,２").into(),
         semicolons.into(),
         format!("sep=;\n{semicolons}").into(),
         semicolons.replace(';', "\t").into(),
