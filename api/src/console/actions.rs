@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::play::order_box;
 use super::session::Visit;
-use super::widgets::{field, hidden, label, plain_value, prose, says_nothing};
+use super::widgets::{field, hidden, label, plain_value, prose, says_nothing, tick};
 
 /// These need a case file or a preview, and have their place on an entry's or a dispute's page.
 const OFFERED_ELSEWHERE: [&str; 10] =
@@ -21,6 +21,7 @@ const OFFERED_ELSEWHERE: [&str; 10] =
 const SEQUENCES: [&str; 4] = ["path", "route", "via", "order"];
 /// With more actions than this, only those that matter most are in sight.
 const MOST_IN_SIGHT: usize = 7;
+const MOST_UNFOLDED: usize = 2;
 const EVERYDAY: [&str; 7] = ["roll", "draw", "play", "move", "adjust", "seal", "done"];
 const MAX_CHOICES_LISTED: usize = 40;
 
@@ -34,11 +35,34 @@ pub fn offered(visit: &Visit) -> Markup {
     };
     let (standing, actions): (Vec<_>, Vec<_>) = actions.iter().partition(|action| action.kind == "standing");
     let (minor, main): (Vec<_>, Vec<_>) = actions.into_iter().partition(|action| is_minor(action));
-    let pills = |actions: &[&Action]| html! { div.actions { @for action in actions { (pill(visit, action)) } } };
     html! {
         @if main.is_empty() && !visit.moderates() { p.soft { "The game needs nothing from you just now." } }
-        @if !main.is_empty() || !standing.is_empty() { (pills(&[main, standing].concat())) }
-        @if !minor.is_empty() { details #more-actions { summary { "More that you can do" } (pills(&minor)) } }
+        @if !main.is_empty() || !standing.is_empty() { (pills(visit, "main", &[main, standing].concat())) }
+        @if !minor.is_empty() { details #more-actions { summary { "More that you can do" } (pills(visit, "minor", &minor)) } }
+    }
+}
+
+/// Many actions of one kind, such as a move for each unit, fold into one pill.
+fn pills(visit: &Visit, id: &str, actions: &[&Action]) -> Markup {
+    let mut kinds: Vec<Vec<&Action>> = Vec::new();
+    for action in actions {
+        match kinds.iter_mut().find(|alike| alike[0].kind == action.kind) {
+            Some(alike) => alike.push(action),
+            None => kinds.push(vec![action]),
+        }
+    }
+    html! {
+        div.actions { @for alike in kinds {
+            @let each = html! { @for action in &alike { (pill(visit, action)) } };
+            @if alike.len() > MOST_UNFOLDED {
+                details.folded id={ (id) "-" (alike[0].kind) } {
+                    summary { (label(&alike[0].kind)) "… " small { (alike.len()) } }
+                    div.actions { (each) }
+                }
+            } @else {
+                (each)
+            }
+        } }
     }
 }
 
@@ -48,19 +72,20 @@ fn pill(visit: &Visit, action: &Action) -> Markup {
     let shapes = [Some(own).filter(|_| !visit.moderates()), Some(&SHAPES.table_command), Some(&SHAPES.record_command)];
     let found = shapes.into_iter().flatten().find_map(|shape| Some((shape, shape.variants().get(&action.kind)?)));
     let controls = found.and_then(|(shape, schema)| Maker { visit, action, shape }.object(schema, "", &action.example));
+    let about = found.and_then(|(_, schema)| schema["description"].as_str());
     let is_final = action.kind == "end" || action.kind == "resign";
     html! {
         details id=(id) name="action" {
             summary { (action.summary) }
             div.stack {
-                @if let Some(about) = found.and_then(|(_, schema)| schema["description"].as_str()) { p.soft { (prose(about)) } }
+                @if let Some(about) = about.filter(|about| about.trim_end_matches('.') != action.summary) { p.soft { (prose(about)) } }
                 @match controls {
                     Some(controls) => (visit.command_form(&format!("{id}-form"), &json!({"type": action.kind}), html! {
                         @if !controls.0.is_empty() { div.fields { (controls) } }
                         @if visit.campaign().setup().supplied_chance && visit.access.moderator().is_ok() {
                             (field("Dice and cards from a real table", html! { input name="supplied"; }, "Such as `3, 4`. Left empty, the ledger’s own."))
                         }
-                        button.primary data-confirm=[is_final.then_some("This ends the game for you. Go on?")] { "Send" }
+                        button.primary data-confirm=[is_final.then_some("This is the end of the game. Go on?")] { "Send" }
                     })),
                     None => (as_text(visit, action, &id)),
                 }
@@ -101,6 +126,8 @@ struct Slot<'a> {
     schema: &'a Value,
     hint: &'a str,
     is_required: bool,
+    /// Leaving it out means no.
+    is_flag: bool,
     example: &'a Value,
 }
 
@@ -109,14 +136,20 @@ impl Maker<'_> {
     fn object(&self, schema: &Value, path: &str, example: &Value) -> Option<Markup> {
         let required = schema["required"].as_array().map_or(&[][..], Vec::as_slice);
         let mut fields: Vec<_> = schema["properties"].as_object()?.iter().filter(|(name, _)| *name != "type").collect();
-        fields.sort_by_key(|(name, _)| required.iter().position(|it| it == *name).unwrap_or(usize::MAX));
+        fields.sort_by_key(|(name, field)| {
+            let place = required.iter().position(|it| it == *name);
+            (place.is_none(), type_of(self.shape.resolve(field)) == "object", place)
+        });
         let mut controls = Vec::new();
         for (name, field) in fields {
-            let (schema, is_required) = (self.shape.resolve(field), required.contains(&json!(name)));
+            // Within a part that may be left out altogether, the browser must not insist on anything.
+            let is_required = required.contains(&json!(name)) && (path.is_empty() || !example.is_null());
+            let schema = self.shape.resolve(field);
             // A standing order's example would change something that the player never meant to.
             let example = if self.action.kind == "standing" && !is_required { &Value::Null } else { &example[name] };
             let hint = field["description"].as_str().unwrap_or_default();
-            match self.control(&Slot { name, path: format!("{path}/{name}"), schema, hint, is_required, example }) {
+            let (path, is_flag) = (format!("{path}/{name}"), field["type"] == "boolean" && !is_required);
+            match self.control(&Slot { name, path, schema, hint, is_required, is_flag, example }) {
                 None if is_required || !says_nothing(example) => return None,
                 control => controls.extend(control),
             }
@@ -129,12 +162,12 @@ impl Maker<'_> {
         let (example, is_required) = (slot.example, slot.is_required);
         let input = match (type_of(slot.schema), self.choices(slot, slot.schema)) {
             ("array", _) => return self.ticks(slot),
-            ("object", _) => {
-                let inner = self.object(slot.schema, &slot.path, example)?;
-                return Some(html! { @if is_required { (hidden(&json, "{}")) } (inner) });
-            }
+            ("object", _) => return self.group(slot),
             (_, Some(choices)) if choices.is_empty() && example.is_null() => return None,
             (_, Some(choices)) => self.select(slot, choices),
+            ("boolean", _) if slot.is_flag && example.is_null() => {
+                return Some(tick(&json, &label(slot.name), slot.hint));
+            }
             ("boolean", _) => self.select(slot, vec![true.into(), false.into()]),
             ("integer", _) => html! { input type="number" name=(json) value=[example.as_i64()] required[is_required]; },
             ("string", _) if slot.name == "text" => html! { textarea name=(text) rows="3" required[is_required] {} },
@@ -144,6 +177,21 @@ impl Maker<'_> {
             _ => return None,
         };
         Some(html! { div.wide[slot.name == "text"] { (field(&label(slot.name), input, slot.hint)) } })
+    }
+
+    /// An object within the command. One that the action does not need stays folded.
+    fn group(&self, slot: &Slot) -> Option<Markup> {
+        let mut kinds = slot.schema["properties"].as_object()?.values().map(|field| type_of(self.shape.resolve(field)));
+        let inner = html! { div.fields.counts[kinds.all(|kind| kind == "integer")] { (self.object(slot.schema, &slot.path, slot.example)?) } };
+        let title = html! { (label(slot.name)) " " small { (prose(slot.hint)) } };
+        Some(html! {
+            @if slot.is_required { (hidden(&format!("json{}", slot.path), "{}")) }
+            @if slot.is_required || !says_nothing(slot.example) {
+                fieldset { legend { (title) } (inner) }
+            } @else {
+                details { summary { (title) } (inner) }
+            }
+        })
     }
 
     fn choices(&self, slot: &Slot, schema: &Value) -> Option<Vec<Value>> {

@@ -51,13 +51,13 @@ fn enlarge(visit: &Visit, at: u64) -> Markup {
 pub fn with_slider(visit: &Visit, then: &Campaign) -> Verdict<Markup> {
     let (at, last) = (then.seq(), visit.campaign().seq());
     Ok(html! {
-        div #map .stack data-live { (picture(visit, then)?) }
         div.travel {
             button data-step="-1" aria-label="One entry back" { "‹" }
             input #slider type="range" min="1" max=(last) value=(at) autocomplete="off" aria-label="Time, by entry";
             button data-step="1" aria-label="One entry on" { "›" }
             button data-step="now" { "Now" }
         }
+        div #map .stack data-live { (picture(visit, then)?) }
         p #moment .row.spread data-live {
             @if at < last {
                 span.tag.warn { "The past: entry " (at) " of " (last) }

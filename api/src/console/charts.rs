@@ -112,7 +112,7 @@ fn faces(visit: &Visit, tally: &DiceTally) -> Markup {
     let (width, height) = (200.0 / tally.faces.len().max(1) as f64, |count: f64| count / tallest * 70.0);
     html! {
         figure {
-            figcaption { (visit.name_of(&tally.player)) small { " · " (tally.count) " × d" (tally.sides) } }
+            figcaption { (visit.name_of(&tally.player)) small { (tally.count) " × d" (tally.sides) } }
             @if !tally.faces.is_empty() {
                 svg.chart viewBox="0 0 200 92" role="img" aria-label={ "Each face’s count: " (format!("{:?}", tally.faces)) } {
                     @for (index, count) in tally.faces.iter().enumerate() {

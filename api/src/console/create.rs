@@ -16,7 +16,7 @@ use super::form::{Fields, Upload};
 use super::frame::{Page, done, plain, respond};
 use super::session::{Browser, Pass, address};
 use super::sign_in_link;
-use super::widgets::{field, hidden, label, prose, tick, to_copy};
+use super::widgets::{field, hidden, label, tick, to_copy};
 use crate::http::input::{Body, COMMAND_BYTES, DOCUMENT_BYTES};
 use crate::http::{Problem, blocking};
 
@@ -214,10 +214,14 @@ fn part<'a>(object: &'a mut Value, name: &str) -> &'a mut Value {
 
 fn links(browser: &Browser, Founded { folio, tokens, .. }: &Founded) -> Markup {
     let (campaign, link) = (folio.head(), |token| sign_in_link(&browser.base, token));
+    let is_local = ["://127.", "://localhost", "://[::1]", "://0.0.0.0"].iter().any(|host| browser.base.contains(host));
     html! {
         div.note.good {
             h2 { (campaign.setup().name) " is on record" }
-            p { (prose("Send each player their own link. These are shown only now, but the moderator’s desk makes new ones.")) }
+            p { "Send each player their own link. These are shown only now, but the moderator’s desk makes new ones." }
+        }
+        @if is_local {
+            p.note.warn { "These links work only on this computer. For players elsewhere, serve the ledger at an address that they can reach, and make their links from there." }
         }
         section.sheet {
             @for seat in campaign.seats() { (to_copy(&seat.name, &link(&tokens.players[&seat.id]))) }
@@ -226,6 +230,6 @@ fn links(browser: &Browser, Founded { folio, tokens, .. }: &Founded) -> Markup {
             (to_copy("The moderator, who sees every secret", &link(&tokens.moderator)))
             (to_copy("Onlookers", &link(&tokens.observer)))
         }
-        p { a.button.primary href=(address(&campaign.setup().id, "", None)) { "Open it as the moderator" } }
+        p.row { a.button.primary href=(address(&campaign.setup().id, "", None)) { "Open it as the moderator" } }
     }
 }

@@ -84,6 +84,7 @@ fn case_file(visit: &Visit, id: u64) -> Result<Markup, Problem> {
     let CaseFile { dispute, entry, author_saw, order_text, .. } = visit.access.case_file(id)?;
     Ok(html! {
         div.pair {
+            section #hearing .sheet data-live { (hearing(visit, &dispute)) }
             section #disputed .sheet data-live {
                 h2 { "The entry in dispute" }
                 (timeline::in_full(visit, &entry))
@@ -92,7 +93,6 @@ fn case_file(visit: &Visit, id: u64) -> Result<Markup, Problem> {
                     details #author-saw { summary { "What its sender could see" } div.stack { (board::standings(visit, &state)) } }
                 }
             }
-            section #hearing .sheet data-live { (hearing(visit, &dispute)) }
         }
         section.sheet { (entry::before_and_after(visit, entry.seq, entry.seq)?) }
         @if visit.may_write() && dispute.status == DisputeStatus::Open {

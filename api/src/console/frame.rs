@@ -177,7 +177,7 @@ impl Visit {
         let (disputes, proposals) = (self.campaign().disputes(), self.campaign().proposals(&self.access.reader));
         let open = disputes.iter().filter(|dispute| dispute.status == DisputeStatus::Open).count()
             + proposals.iter().filter(|proposal| proposal.status == ProposalStatus::Open).count();
-        let desk = if self.moderates() { "Moderator’s desk" } else { "Your seat" };
+        let desk = if self.moderates() { "Desk" } else { "Your seat" };
         let tabs = [
             (Tab::Table, "", "Table"),
             (Tab::Disputes, "/disputes", "Disputes"),

@@ -61,7 +61,7 @@ fn row(browser: &Browser, campaign: &Campaign) -> Markup {
     readers.dedup();
     let first = readers.iter().find(|reader| matches!(reader, Reader::Seat(_))).or(readers.first());
     html! {
-        li.stack {
+        li {
             div.row.spread {
                 h3 { a href=(address(&setup.id, "", first)) { (setup.name) } }
                 span.row { (status_tags(campaign, first.unwrap_or(&Reader::Observer))) }

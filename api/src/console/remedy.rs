@@ -4,6 +4,7 @@ use actix_web::web::Path;
 use ledger_domain::campaign::{Decision, Host, Request, SHAPES};
 use ledger_domain::orders::{Ask, Mode, Order};
 use ledger_domain::record::{Digest, Entry, Reader};
+use ledger_domain::rules::Names;
 use ledger_domain::rulings::{Effects, ProposalStatus};
 use ledger_domain::{Halt, Rejection, Verdict};
 use maud::{Markup, html};
@@ -14,11 +15,12 @@ use super::form::Fields;
 use super::frame::{Page, Tab, checked};
 use super::play::carry_out;
 use super::session::Visit;
-use super::widgets::{facts, field, hidden, label, plain_value, prose, tick};
+use super::widgets::{field, hidden, label, plain_value, prose, says_nothing, tick};
 use super::{board, timeline};
 use crate::http::{Problem, blocking};
 
-const MAX_CHANGES_LISTED: usize = 60;
+const CHANGES_IN_SIGHT: usize = 8;
+const MAX_CHANGES_LISTED: usize = 200;
 const REMEDIES: [(&str, &str, &str); 4] = [
     ("strike", "Strike it", "Void this entry. Later ones are played again if they are still legal."),
     ("amend", "Amend it", "Put another order in its place, and play the later ones again."),
@@ -197,24 +199,39 @@ fn changes(visit: &Visit, effects: &Effects) -> Markup {
         let parts = parts.filter(|part| !matches!(*part, "players" | "tracks" | "game" | "pieces" | "areas"));
         label(&parts.map(|part| plain_value(&names, &json!(part))).collect::<Vec<_>>().join(" · "))
     };
-    let value = |value: Option<&Value>| match value.filter(|value| !value.is_null()) {
-        Some(value) => facts(&names, value),
-        None => html! { "–" },
-    };
+    let value =
+        |value: Option<&Value>| value.filter(|it| !says_nothing(it)).map_or("–".into(), |it| in_a_line(&names, it));
     html! {
         h3 { "What changes" }
         @if steps.is_empty() {
             p.soft { "Nothing on the table." }
         } @else {
-            div.scroll { table {
-                thead { tr { th {} th { "Now" } th { "After" } } }
-                @for (path, after) in steps.iter().take(MAX_CHANGES_LISTED) {
-                    tr { td.soft { (what(path)) } td { (value(now.pointer(path))) } td { (value(*after)) } }
+            details open[steps.len() <= CHANGES_IN_SIGHT] {
+                summary { "Every difference (" (steps.len()) ")" }
+                table.changes {
+                    thead { tr { th {} th { "Now" } th { "After" } } }
+                    @for (path, after) in steps.iter().take(MAX_CHANGES_LISTED) {
+                        tr { td.soft { (what(path)) } td { (value(now.pointer(path))) } td { (value(*after)) } }
+                    }
                 }
-            } }
-            @if steps.len() > MAX_CHANGES_LISTED { p.soft { "And " (steps.len() - MAX_CHANGES_LISTED) " more." } }
+                @if steps.len() > MAX_CHANGES_LISTED { p.soft { "And " (steps.len() - MAX_CHANGES_LISTED) " more." } }
+            }
         }
     }
+}
+
+fn in_a_line(names: &Names, value: &Value) -> String {
+    let parts: Vec<String> = match value {
+        Value::Array(items) => items.iter().map(|item| in_a_line(names, item)).collect(),
+        Value::Object(fields) => {
+            let fields = fields.iter().filter(|(_, value)| !says_nothing(value));
+            fields
+                .map(|(key, value)| format!("{} {}", plain_value(names, &json!(key)), in_a_line(names, value)))
+                .collect()
+        }
+        plain => return plain_value(names, plain),
+    };
+    parts.join(", ")
 }
 
 pub async fn proposal(visit: Visit, path: Path<(String, u64)>) -> Page {

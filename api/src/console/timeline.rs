@@ -10,9 +10,11 @@ use super::widgets::time;
 
 const ENTRIES_A_PAGE: u64 = 20;
 /// In a list, an entry shows this many sentences and this many rolls. Its own page has them all.
-const BRIEFLY: usize = 4;
+const BRIEFLY: usize = 3;
 const MAX_DICE_DRAWN: usize = 30;
 const MAX_CARDS_DRAWN: usize = 60;
+/// A card with more text than this is drawn wider.
+const LONG_TEXT_BYTES: usize = 60;
 const EXHIBITED: [&str; 7] = ["rolled", "drew", "dealt", "played", "discarded", "shown", "passed"];
 /// Where the pips of each face are, on a grid of three by three.
 const PIPS: [&[u8]; 6] = [&[4], &[2, 6], &[2, 4, 6], &[0, 2, 6, 8], &[0, 2, 4, 6, 8], &[0, 2, 3, 5, 6, 8]];
@@ -47,11 +49,13 @@ pub fn in_full(visit: &Visit, entry: &Entry) -> Markup {
 fn told(visit: &Visit, entry: &Entry, most: usize) -> Markup {
     let (sentences, notes) = (visit.campaign().sentences(entry), entry.notes.clone().unwrap_or_default());
     let page = visit.link(&format!("/entries/{}", entry.seq));
+    let paragraphs =
+        if most == BRIEFLY { vec![sentences[..sentences.len().min(most)].join(" ")] } else { sentences.clone() };
     html! {
         div.entry.void[notes.voided_by.is_some()].ruling[entry.has_event("ruled")] {
             a.seq href=(page) aria-label={ "Entry " (entry.seq) } { "#" (entry.seq) }
             div.stack {
-                p { (sentences[..sentences.len().min(most)].join(if most == BRIEFLY { " " } else { "\n" })) }
+                @for paragraph in &paragraphs { p { (paragraph) } }
                 (exhibits(visit, entry, most))
                 small {
                     (time(&entry.at))
@@ -89,6 +93,7 @@ fn dice(roll: &Rolled) -> Markup {
     let notation = roll.dice.to_lowercase();
     let is_six =
         |sides: &str| sides.strip_prefix('6').is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()));
+    let counts_successes = notation.contains(['<', '>']) && !notation.contains(['!', 'r']);
     let has_pips = roll.symbols.is_empty() && notation.split('d').skip(1).all(is_six);
     html! {
         span.roll title=[&roll.label] {
@@ -102,8 +107,12 @@ fn dice(roll: &Rolled) -> Markup {
                 }
             }
             @if roll.faces.len() > MAX_DICE_DRAWN { small { "and " (roll.faces.len() - MAX_DICE_DRAWN) " more" } }
-            @if roll.symbols.is_empty() && roll.faces != [roll.total] { b { "= " (roll.total) } }
-            @if let Some(target) = roll.target { small { "target " (target) } }
+            @if counts_successes {
+                small { "scores " b { (roll.total) } }
+            } @else {
+                @if roll.symbols.is_empty() && roll.faces != [roll.total] { b { "= " (roll.total) } }
+                @if let Some(target) = roll.target { small { "target " (target) } }
+            }
         }
     }
 }
@@ -131,7 +140,7 @@ fn face(card: &Card, with_text: bool) -> Markup {
         @if let Some((rank, (_, sign, is_red))) = text("rank").zip(suit) {
             span.card.red[is_red] title=(card.name) { (rank) (sign) }
         } @else {
-            span.card title=(card.text) { (card.name) @if with_text && !card.text.is_empty() { small { (card.text) } } }
+            span.card title=(card.text) { (card.name) @if with_text && !card.text.is_empty() { small.long[card.text.len() > LONG_TEXT_BYTES] { (card.text) } } }
         }
     }
 }

@@ -170,8 +170,10 @@ def send_an_offered_action(page, link):
     """In each demo game, the form of the first action is accepted as it stands."""
     page.goto(link)
     before = page.locator("#timeline .seq").first.inner_text()
+    if page.locator("#actions details").first.get_attribute("class") == "folded":
+        page.locator("#actions summary").first.click()
     page.locator("#actions details[name] > summary").first.click()
-    page.locator("#actions details[open] button.primary").click()
+    page.locator("#actions details[name][open] button.primary").click()
     expect(page.locator("#toast .note.good")).to_be_visible()
     expect(page.locator("#timeline .seq").first).not_to_have_text(before)
     is_sound(page)

@@ -1,7 +1,7 @@
 // Keeps a page live, and sends its forms in place so that a refusal loses nothing. All markup comes from the server.
 
 const CHECK_AFTER_MS = 350;
-const SLIDE_AFTER_MS = 120;
+const SETTLE_MS = 120;
 const RETRY_AFTER_MS = 3000;
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
@@ -69,7 +69,9 @@ function listen(url) {
     source?.close();
     if (document.hidden) return;
     source = new EventSource(url);
-    source.onmessage = ({ data }) => data !== document.body.dataset.seq && refresh();
+    source.onmessage = ({ lastEventId }) => {
+      if (Number(lastEventId) > Number(document.body.dataset.seq)) soon(source, SETTLE_MS, refresh);
+    };
     source.onerror = () => {
       if (source.readyState === EventSource.CLOSED) refresh().then(() => soon(document, RETRY_AFTER_MS, connect));
     };
@@ -83,7 +85,7 @@ function travel(slider, at) {
   slider.value = at;
   if (slider.value === slider.max) url.searchParams.delete("at");
   else url.searchParams.set("at", slider.value);
-  soon(slider, SLIDE_AFTER_MS, () => {
+  soon(slider, SETTLE_MS, () => {
     history.replaceState(null, "", url);
     refresh();
   });
@@ -134,6 +136,7 @@ on("submit", "form[method=post]", async (form, event) => {
   form.ariaBusy = null;
   if (response?.redirected) return location.assign(response.url);
   const isDone = response?.status === 201;
+  if (isDone) document.querySelector("#toast > div")?.replaceChildren();
   const toast = isDone && form.closest("[data-live]") && document.getElementById("toast");
   show(form, answer);
   if (isDone) finish(form);
@@ -143,7 +146,7 @@ on("submit", "form[method=post]", async (form, event) => {
 });
 
 function finish(form) {
-  form.reset();
+  if (!form.classList.contains("keeps")) form.reset();
   delete form.dataset.touched;
   form.closest("[data-live] details[name]")?.removeAttribute("open");
   if (form.classList.contains("once")) {
