@@ -19,6 +19,7 @@ const SETBACK: Duration = Duration::from_secs(30);
 /// Call it before the first commit.
 pub fn start(service: &Arc<Service>, settings: MailSettings) -> Result<(), Box<dyn std::error::Error>> {
     service.ledger.watch(Arc::new(Marker));
+    service.post.servers().has_smtp = settings.smtp.is_some();
     let courier = Courier(settings.transport(service.ledger.data_folder())?);
     repeat("courier", service, QUICK, async move |service| courier.step(service).await)?;
     let herald = Herald { delay: settings.delay };

@@ -6,6 +6,7 @@ use ledger_domain::record::Reader;
 use ledger_domain::rulings::{DisputeStatus, ProposalStatus};
 use maud::{Markup, html};
 
+use super::desk::deadline;
 use super::form::Fields;
 use super::frame::{Page, Tab};
 use super::session::Visit;
@@ -53,7 +54,7 @@ fn heading(visit: &Visit) -> Result<Markup, Problem> {
                     @if let Some(phase) = &table.phase { " · " (label(phase)) }
                 }
             }
-            div.row { (status_tags(campaign, &visit.access.reader)) }
+            div.row { (status_tags(campaign, &visit.access.reader)) (deadline::tag(&visit.deadline()?)) }
         }
     })
 }

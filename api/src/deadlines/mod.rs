@@ -9,7 +9,7 @@ mod tests;
 mod timer;
 
 pub use calendar::{Weekly, Zone};
-pub use control::{Control, Deadline, Extension, Setting, give_notice};
+pub use control::{ClockStatus, Control, Deadline, Extension, Setting, give_notice};
 pub use keeper::{Keeper, timer_of};
 pub use span::Span;
 pub use timer::Timer;

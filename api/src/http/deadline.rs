@@ -65,7 +65,7 @@ async fn resume_deadline(service: Data<Service>, access: Access, _: Params<NoPar
     control(&service, &access, Control::Resume).await
 }
 
-async fn control(service: &Service, access: &Access, control: Control) -> Answer {
+pub async fn control(service: &Service, access: &Access, control: Control) -> Answer {
     access.moderator()?;
     let mut change = service.ledger.change(&access.folio).await;
     let (campaign, now) = (change.campaign().clone(), service.ledger.now());

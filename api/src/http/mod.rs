@@ -6,7 +6,7 @@ mod campaigns;
 mod commands;
 mod contacts;
 mod dashboards;
-mod deadline;
+pub mod deadline;
 mod disputes;
 pub mod entries;
 mod feed;

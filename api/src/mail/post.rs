@@ -82,6 +82,8 @@ pub struct Post {
 #[derive(Debug, Clone, Default, Serialize, ToSchema)]
 #[schema(as = MailServers)]
 pub struct Servers {
+    /// Whether the service sends through an SMTP server, and not to its Maildir.
+    pub has_smtp: bool,
     /// Whether the service reads an IMAP mailbox.
     pub has_mailbox: bool,
     /// All mail that had arrived by this time has been read.

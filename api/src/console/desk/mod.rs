@@ -1,6 +1,8 @@
 //! The moderator's desk. A player has the part of it that is about their own seat.
 
+pub mod deadline;
 mod links;
+mod post;
 mod seats;
 
 use actix_web::web::{ServiceConfig, get, post};
@@ -14,6 +16,9 @@ pub fn routes(config: &mut ServiceConfig) {
     config
         .route("/desk", get().to(page))
         .route("/desk/seats", post().to(seats::add))
+        .route("/desk/handover", post().to(seats::hand_over))
+        .route("/desk/contact", post().to(seats::change_contact))
+        .route("/desk/deadline", post().to(deadline::change))
         .route("/desk/links", post().to(links::issue))
         .route("/desk/revoke", post().to(links::revoke));
 }
@@ -29,8 +34,14 @@ async fn page(visit: Visit) -> Page {
 fn content(visit: &Visit) -> Result<Markup, Problem> {
     Ok(html! {
         div.columns {
-            div.column { section.sheet { (seats::section(visit)?) } }
-            div.column { section.sheet { (links::section(visit)) } }
+            div.column {
+                section.sheet { (seats::section(visit)?) }
+                @if visit.moderates() { section #post .sheet.later data-live { (post::section(visit)?) } }
+            }
+            div.column {
+                @if visit.moderates() { section.sheet { (deadline::section(visit)?) } }
+                section.sheet.later { (links::section(visit)) }
+            }
         }
     })
 }

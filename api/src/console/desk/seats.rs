@@ -1,45 +1,74 @@
 //! The seats: who holds each, how they are reached, and the view through their eyes.
 
-use ledger_domain::campaign::{RecordCommand, Request, check_email};
+use ledger_domain::Id;
+use ledger_domain::Rejection;
+use ledger_domain::campaign::{RecordCommand, Request};
 use ledger_domain::input::hint::fold;
-use ledger_domain::record::{Reader, Seat};
-use ledger_store::{Contact, Role};
+use ledger_domain::record::{Reader, Sender};
+use ledger_store::Role;
 use maud::{Markup, html};
 use serde_json::json;
 
-use super::links;
+use super::{confirmed, links};
 use crate::console::create::short_name;
 use crate::console::form::Fields;
 use crate::console::frame::{Page, done};
 use crate::console::session::{Visit, address};
-use crate::console::widgets::{field, to_copy};
+use crate::console::widgets::{field, hidden, to_copy};
 use crate::http::Problem;
+use crate::mail::contacts::{self, Newcomer};
+use crate::mail::{Book, correspondents};
 
 pub fn section(visit: &Visit) -> Result<Markup, Problem> {
     let campaign = visit.campaign();
-    let seats = campaign.seats().iter().filter(|seat| visit.access.reader.knows(&seat.id));
+    let mut book = Book::of(&visit.browser.service.ledger, campaign)?;
+    let known = correspondents(campaign).into_iter().filter(|who| visit.access.reader.knows(who));
+    let view = |reader| address(&campaign.setup().id, "", Some(&reader));
     Ok(html! {
         div.row.spread {
             h2 { @if visit.moderates() { "Seats" } @else { "Playing by mail" } }
-            @if visit.moderates() { a.soft href=(address(&campaign.setup().id, "", Some(&Reader::Observer))) { "View as an onlooker" } }
+            @if visit.moderates() { a.soft href=(view(Reader::Observer)) { "View as an onlooker" } }
         }
-        ul #seats .ruled data-live { @for seat in seats { li.stack { (row(visit, seat)?) } } }
-        @if visit.moderates() && campaign.setup().rulebook.about.late_seats {
-            details { summary { "Add a player" } (visit.form("/desk/seats", "", newcomer("Add the player"))) }
+        ul #seats .ruled data-live { @for (index, who) in known.enumerate() {
+            @let email = visit.access.folio.contact(&who).and_then(|contact| contact.email);
+            li {
+                div.row.spread {
+                    span { b { (visit.name_of(&who)) } @if campaign.awaiting().contains(&who) { " " span.tag { "awaited" } } }
+                    @if visit.moderates() && who != Sender::MODERATOR { a href=(view(Reader::Seat(who.clone()))) { "View as this player" } }
+                }
+                details id={ "seat-" (index) } open[!visit.moderates()] {
+                    summary { (email.as_deref().unwrap_or("No email address")) }
+                    div.task id={ "contact-" (index) } { (contact(visit, &who, email.as_deref(), book.page(&who).zone.map(String::from))) }
+                }
+            }
+        } }
+        @if visit.moderates() {
+            @if campaign.setup().rulebook.about.late_seats {
+                details { summary { "Add a player" } (visit.form("/desk/seats", "", newcomer("Add the player"))) }
+            }
+            details { summary { "Hand a seat to a new player" } (handover(visit)) }
         }
     })
 }
 
-fn row(visit: &Visit, seat: &Seat) -> Result<Markup, Problem> {
-    let (campaign, contact) = (visit.campaign(), visit.access.folio.contact(&seat.id));
-    let view = address(&campaign.setup().id, "", Some(&Reader::Seat(seat.id.clone())));
-    Ok(html! {
-        div.row.spread {
-            span { b { (seat.name) } " " code.soft { (seat.id) } @if campaign.awaiting().contains(&seat.id) { " " span.tag { "awaited" } } }
-            @if visit.moderates() { a href=(view) { "View as this player" } }
+fn contact(visit: &Visit, who: &Id, email: Option<&str>, zone: Option<String>) -> Markup {
+    let secret = visit.access.folio.contact(who).filter(|_| email.is_some());
+    let fields = html! {
+        (hidden("who", who))
+        div.fields {
+            (field("Email", html! { input name="email" inputmode="email" value=[email]; }, "A new address is sent an invitation"))
+            (field("Time zone", html! { input name="zone" value=[zone] placeholder="Europe/London"; }, "For deadlines in mail"))
         }
-        @if let Some(contact) = &contact { (to_copy("Orders are mailed to", &visit.browser.service.address_of(contact))) }
-    })
+        @if let Some(secret) = secret { (to_copy("Orders are mailed to this secret address", &visit.browser.service.address_of(&secret))) }
+        div.row {
+            button { "Save" }
+            @if email.is_some() {
+                button name="do" value="report" { "Mail a report" }
+                button.quiet name="do" value="erase" data-confirm="Forget this address, and the mail that came from it?" { "Erase" }
+            }
+        }
+    };
+    visit.form("/desk/contact", "", fields)
 }
 
 fn newcomer(button: &str) -> Markup {
@@ -52,16 +81,62 @@ fn newcomer(button: &str) -> Markup {
     }
 }
 
+fn handover(visit: &Visit) -> Markup {
+    let seats = html! {
+        select name="who" required {
+            option value="" { "Choose…" }
+            @for seat in visit.campaign().seats() { option value=(seat.id) { (seat.name) } }
+        }
+    };
+    let warning = "Their links and their address stop working at once";
+    visit.form("/desk/handover", "", html! { (field("Who leaves", seats, warning)) (newcomer("Hand the seat over")) })
+}
+
 pub async fn add(visit: Visit, fields: Fields) -> Page {
-    let (sender, name) = (visit.sender(&fields)?, fields.text("name"));
-    let contact = Contact::new(fields.given("email").map(check_email).transpose()?);
-    let mut change = visit.browser.service.ledger.change(&visit.access.folio).await;
+    let (service, sender, name) = (&visit.browser.service, visit.sender(&fields)?, fields.text("name"));
+    let mut change = service.ledger.change(&visit.access.folio).await;
     let taken: Vec<String> = change.campaign().seats().iter().map(|seat| fold(&seat.id)).collect();
-    let player = ledger_domain::Id::from(short_name(name, &taken));
+    let player = Id::from(short_name(name, &taken));
     let command = RecordCommand::AddSeat { player: player.clone(), name: Some(name.into()) };
     change.decide(&Request::new(sender, json!(command)), None).await?;
-    change.set_contact(&player, contact)?;
+    fields.given("email").map(|email| contacts::set_email(service, &mut change, &player, email)).transpose()?;
     let token = change.issue(Role::Player, Some(player), None)?.token;
     change.commit().await?;
     done(links::shown(&visit, name, &token))
+}
+
+pub async fn hand_over(visit: Visit, fields: Fields) -> Page {
+    visit.browser.check(&fields)?;
+    let (service, sender) = (&visit.browser.service, visit.access.moderator()?);
+    let seat = contacts::correspondent(visit.campaign(), fields.text("who"))?;
+    let [name, email] = ["name", "email"].map(|name| fields.given(name).map(str::to_owned));
+    let mut change = service.ledger.change(&visit.access.folio).await;
+    let token = contacts::replace(service, &mut change, sender, &seat, Newcomer { name, email }).await?;
+    change.commit().await?;
+    done(links::shown(&visit, fields.text("name"), &token))
+}
+
+pub async fn change_contact(visit: Visit, fields: Fields) -> Page {
+    let service = &visit.browser.service;
+    if visit.sender(&fields)?.actor != fields.text("who") {
+        visit.access.moderator()?;
+    }
+    let who = contacts::correspondent(visit.campaign(), fields.text("who"))?;
+    let mut change = service.ledger.change(&visit.access.folio).await;
+    let answer = match fields.text("do") {
+        "report" => contacts::send_report(service, &mut change, &who, None).map(|()| "The report is in the outbox.")?,
+        "erase" => contacts::erase(service, &mut change, &who).map(|()| "The address is forgotten.")?,
+        _ => {
+            let zone = fields.given("zone").map(str::parse).transpose();
+            let zone = zone.map_err(|why: String| Rejection::refused("unknown_zone", why))?;
+            let has_email = change.contact(&who).is_some_and(|contact| contact.email.is_some());
+            if has_email || fields.given("email").is_some() {
+                contacts::set_email(service, &mut change, &who, fields.text("email"))?;
+            }
+            zone.map(|zone| contacts::set_zone(service, &mut change, &who, zone)).transpose()?;
+            "Saved."
+        }
+    };
+    change.commit().await?;
+    confirmed(answer)
 }

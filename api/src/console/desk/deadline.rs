@@ -1,0 +1,128 @@
+//! Setting, extending and stopping the deadline.
+
+use ledger_domain::Rejection;
+use maud::{Markup, html};
+
+use super::confirmed;
+use crate::console::form::Fields;
+use crate::console::frame::Page;
+use crate::console::session::Visit;
+use crate::console::widgets::{field, hidden, time};
+use crate::deadlines::{ClockStatus, Control, Deadline, Extension, Setting};
+use crate::http::Problem;
+use crate::http::deadline::control;
+
+impl Visit {
+    pub fn deadline(&self) -> Result<Deadline, Problem> {
+        let access = &self.access;
+        Ok(Deadline::of(&self.browser.service.ledger, &access.campaign, access.folio.history(), &access.reader)?)
+    }
+}
+
+/// For the head of the campaign page.
+pub fn tag(deadline: &Deadline) -> Markup {
+    html! {
+        @match (deadline.status, deadline.due.zip(deadline.closes)) {
+            (ClockStatus::Running, Some((due, _))) => span.tag.warn { "Due " (time(&due.to_rfc3339())) },
+            (ClockStatus::Grace, Some((_, closes))) => span.tag.bad { "Overdue: last chance " (time(&closes.to_rfc3339())) },
+            (ClockStatus::Paused, _) => span.tag { "The clock is stopped" },
+            _ => {},
+        }
+    }
+}
+
+pub fn section(visit: &Visit) -> Result<Markup, Problem> {
+    let deadline = visit.deadline()?;
+    Ok(html! {
+        h2 { "Deadline" }
+        div #deadline .stack data-live {
+            p {
+                @match (deadline.status, &deadline.text) {
+                    (ClockStatus::Paused, _) => "The clock is stopped.",
+                    (_, Some(text)) => { "Deadline: " b { (text) } "." },
+                    (ClockStatus::Idle, _) => "One is set. Its time will run when somebody is awaited.",
+                    _ => "There is none: the game waits as long as it takes.",
+                }
+            }
+            @if deadline.setting.is_some() { (controls(visit, &deadline)) }
+        }
+        details open[deadline.setting.is_none()] {
+            summary { "Set a deadline" }
+            (visit.form("/desk/deadline", "keeps", setting(&deadline.setting.unwrap_or_default())))
+        }
+    })
+}
+
+fn controls(visit: &Visit, deadline: &Deadline) -> Markup {
+    let extend = html! {
+        (field("Give more time, this once", html! { input name="by" value="1 day" required; }, ""))
+        button name="do" value="extend" { "Extend" }
+    };
+    let others = html! {
+        div.row {
+            @if deadline.status == ClockStatus::Paused {
+                button name="do" value="resume" { "Start the clock" }
+            } @else {
+                button name="do" value="pause" { "Stop the clock" }
+            }
+            button name="do" value="clear" { "Remove the deadline" }
+        }
+    };
+    html! {
+        @if deadline.status != ClockStatus::Idle { div.task #extend { (visit.form("/desk/deadline", "inline", extend)) } }
+        (visit.form("/desk/deadline", "", others))
+    }
+}
+
+fn setting(now: &Setting) -> Markup {
+    let kinds = [("within", "Each step"), ("every", "Weekly"), ("at", "Once")];
+    let chosen = if now.every.is_some() {
+        "every"
+    } else if now.at.is_some() {
+        "at"
+    } else {
+        "within"
+    };
+    let reminders = now.reminders.as_ref().map_or("1 day".into(), |all| all.join(", "));
+    html! {
+        (hidden("do", "set"))
+        @if let Some(notice) = &now.notice { (hidden("notice", notice)) }
+        div.row.chips data-switch role="radiogroup" aria-label="Kind of deadline" {
+            @for (kind, title) in kinds { label.tick { input type="radio" name="kind" data-shows=(kind) checked[kind == chosen]; (title) } }
+        }
+        fieldset data-case="within" { (field("Time for each step", html! { input name="within" value=[&now.within] placeholder="3 days" required; }, "")) }
+        fieldset data-case="every" { (field("Days and time", html! { input name="every" value=[&now.every] placeholder="Mon, Thu 8pm" required; }, "")) }
+        fieldset data-case="at" { (field("Date and time", html! { input name="at" type="datetime-local" required; }, "")) }
+        div.fields {
+            (field("Time zone", html! { input name="zone" value=[&now.zone] data-own-zone; }, ""))
+            (field("Grace", html! { input name="grace" value=[&now.grace] placeholder="6 hours"; }, ""))
+            (field("Remind, so long before", html! { input name="reminders" value=(reminders); }, ""))
+        }
+        p.soft { "When time runs out, sealed rounds open and standing orders act for those who are late." }
+        button { "Set the deadline" }
+    }
+}
+
+pub async fn change(visit: Visit, fields: Fields) -> Page {
+    visit.browser.check(&fields)?;
+    let given = |name| fields.given(name).map(str::to_owned);
+    let reminders = fields.text("reminders").split(',').map(str::trim).filter(|span| !span.is_empty());
+    let wanted = match fields.text("do") {
+        "set" => Control::Set(Setting {
+            at: given("at"),
+            every: given("every"),
+            within: given("within"),
+            zone: given("zone"),
+            grace: given("grace"),
+            reminders: Some(reminders.map(str::to_owned).collect()),
+            notice: given("notice"),
+        }),
+        "extend" => Control::Extend(Extension { by: given("by"), to: None }),
+        "pause" => Control::Pause,
+        "resume" => Control::Resume,
+        "clear" => Control::Clear,
+        _ => return Err(Rejection::malformed("invalid_form", "use one of the form’s buttons").into()),
+    };
+    let deadline = control(&visit.browser.service, &visit.access, wanted).await?;
+    confirmed(&deadline.sentence().unwrap_or("Done. No time is running.".into()))
+}

@@ -1,0 +1,51 @@
+//! The moderator's desk.
+
+use serde_json::json;
+
+use super::{Tab, between};
+use crate::support::{ADMIN, Server};
+
+#[test]
+fn a_deadline_that_the_moderator_sets_is_shown_to_players() {
+    let server = Server::start();
+    let game = server.create(json!({"id": "acre", "scenario": {"phases": ["spring"]}}));
+    let [moderator, ann] = ["moderator", "ann"].map(|who| Tab::with(&server, &[game.token(who)]));
+    let setting = [("do", "set"), ("at", "2099-01-10T18:00"), ("zone", "Europe/Paris"), ("grace", "")];
+    ann.submit("/c/acre/desk/deadline", &setting).expect(403);
+    moderator.submit("/c/acre/desk/deadline", &setting).expect(201);
+    moderator.submit("/c/acre/desk/deadline", &[("do", "extend"), ("by", "2 days")]).expect(201);
+    assert!(ann.get("/c/acre").text().contains(r#"Due <time datetime="2099-01-12T17:00:00+00:00">"#));
+    moderator.submit("/c/acre/desk/deadline", &[("do", "clear")]).expect(201);
+    assert!(!ann.get("/c/acre").text().contains("Due <time"));
+}
+
+#[test]
+fn a_player_changes_only_their_own_address_and_only_the_moderator_hands_a_seat_over() {
+    let server = Server::start();
+    let game = server.create(json!({"id": "acre"}));
+    let [moderator, bo] = ["moderator", "bo"].map(|who| Tab::with(&server, &[game.token(who)]));
+    bo.submit("/c/acre/desk/contact", &[("who", "ann"), ("email", "bo@example.org")]).expect(403);
+    bo.submit("/c/acre/desk/contact", &[("who", "bo"), ("email", "bo@example.org")]).expect(201);
+    assert!(moderator.get("/c/acre/desk").text().contains("bo@example.org"));
+
+    let handover = [("who", "bo"), ("name", "Cy")];
+    bo.submit("/c/acre/desk/handover", &handover).expect(403);
+    let answer = moderator.submit("/c/acre/desk/handover", &handover).expect(201).text();
+    bo.get("/c/acre").expect(401);
+    assert!(
+        Tab::with(&server, &[between(&answer, "/join#", "\"").next().unwrap()]).get("/").text().contains("Play as Cy")
+    );
+}
+
+#[test]
+fn mail_that_was_set_aside_is_listed_as_text_for_the_moderator_alone() {
+    let server = Server::start();
+    let game = server.create(json!({"id": "acre"}));
+    let to = game.created["mail"]["ann"].as_str().unwrap();
+    let message = format!("From: eve@example.org\r\nTo: {to}\r\nSubject: <b>Orders</b>\r\n\r\nroll 1d6\r\n");
+    server.call("POST", "/v1/mail", ADMIN, &[], message).expect(200);
+    let [moderators, anns] =
+        ["moderator", "ann"].map(|who| Tab::with(&server, &[game.token(who)]).get("/c/acre/desk").text());
+    assert!(moderators.contains("From a stranger") && moderators.contains("&lt;b&gt;Orders"));
+    assert!(!anns.contains("eve@example.org"));
+}
