@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 
 use super::play::order_box;
 use super::session::Visit;
-use super::widgets::{field, hidden, label, plain_value, prose, says_nothing, tick};
+use super::widgets::{field, hidden, in_a_line, label, plain_value, prose, says_nothing, tick};
 
 /// These need a case file or a preview, and have their place on an entry's or a dispute's page.
 const OFFERED_ELSEWHERE: [&str; 10] =
@@ -96,7 +96,8 @@ fn pill(visit: &Visit, action: &Action) -> Markup {
 
 fn as_text(visit: &Visit, action: &Action, id: &str) -> Markup {
     let language = visit.campaign().language(&visit.access.reader);
-    let word = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+    let names = visit.campaign().names();
+    let word = |value: &Value| value.as_str().map_or_else(|| in_a_line(&names, value), str::to_owned);
     html! {
         @for usage in language.usages(Some(&action.kind)).iter().take(1) { p { code { (usage.form) } } }
         dl.facts {
@@ -229,7 +230,7 @@ impl Maker<'_> {
             @if !choices.is_empty() {
                 fieldset {
                     legend { (label(slot.name)) " " small { (prose(slot.hint)) } }
-                    div.row.chips { @for (choice, is_ticked) in choices.iter().zip(ticked) {
+                    div.row.chips data-ranked[self.action.kind == "standing"] { @for (choice, is_ticked) in choices.iter().zip(ticked) {
                         label.tick {
                             input type="checkbox" name={ "json" (slot.path) "/-" } value=(choice) checked[is_ticked];
                             (plain_value(&names, choice))

@@ -4,8 +4,7 @@ use actix_web::web::Path;
 use ledger_domain::campaign::{Decision, Host, Request, SHAPES};
 use ledger_domain::orders::{Ask, Mode, Order};
 use ledger_domain::record::{Digest, Entry, Reader};
-use ledger_domain::rules::Names;
-use ledger_domain::rulings::{Effects, ProposalStatus};
+use ledger_domain::rulings::{Effects, ProposalStatus, RemedyKind, Ruled};
 use ledger_domain::{Halt, Rejection, Verdict};
 use maud::{Markup, html};
 use serde_json::{Value, json};
@@ -15,10 +14,11 @@ use super::form::Fields;
 use super::frame::{Page, Tab, checked};
 use super::play::carry_out;
 use super::session::Visit;
-use super::widgets::{field, hidden, label, plain_value, prose, says_nothing, tick};
+use super::widgets::{field, hidden, in_a_line, label, plain_value, prose, says_nothing, tick};
 use super::{board, timeline};
 use crate::http::{Problem, blocking};
 
+const UNDONE_IN_SIGHT: usize = 5;
 const CHANGES_IN_SIGHT: usize = 8;
 const MAX_CHANGES_LISTED: usize = 200;
 const REMEDIES: [(&str, &str, &str); 4] = [
@@ -154,7 +154,7 @@ fn preview(visit: &Visit, decision: &Decision) -> Verdict<Markup> {
         return Ok(html! { p.note { (now.sentences(&ruling).join(" ")) " The game stays as it is." } });
     };
     Ok(html! {
-        p { (now.sentences(&ruling).join(" ")) }
+        p { small { "The record would read: " } (now.sentences(&ruling).join(" ")) }
         div.pair {
             (board::figure(visit, "Now", now.seq())?)
             figure {
@@ -174,15 +174,22 @@ fn preview(visit: &Visit, decision: &Decision) -> Verdict<Markup> {
         @for exposure in &effects.exposed {
             p.note.warn { "A secret in " (visit.entry_link(exposure.seq)) " has already been seen by " (now.names().seats(&exposure.players)) "." }
         }
-        div.pair { div.stack { (falls(visit, effects)?) } div.stack { (changes(visit, effects)) } }
+        div.pair { div.stack { (falls(visit, decision, effects)?) } div.stack { (changes(visit, effects)) } }
     })
 }
 
-fn falls(visit: &Visit, effects: &Effects) -> Verdict<Markup> {
+fn falls(visit: &Visit, decision: &Decision, effects: &Effects) -> Verdict<Markup> {
     let shown = |seq| visit.access.folio.history().entry(seq).map(|it| visit.campaign().show(it, &visit.access.reader));
+    let ruled: Option<Ruled> = decision.entries[0].events_of(&["ruled"])?.pop();
+    let undone = match ruled {
+        Some(Ruled { remedy: RemedyKind::Rewind, voids, .. }) => voids,
+        _ => Vec::new(),
+    };
     Ok(html! {
         h3 { "What falls" }
-        @if effects.dropped.is_empty() { p.soft { "No later order becomes illegal." } }
+        @for seq in undone.iter().take(UNDONE_IN_SIGHT) { div.note.bad { (timeline::brief(visit, &shown(*seq)?)) } }
+        @if undone.len() > UNDONE_IN_SIGHT { p.soft { "And all the play since: " (undone.len()) " entries in all." } }
+        @if undone.is_empty() && effects.dropped.is_empty() { p.soft { "No later order becomes illegal." } }
         @for dropped in &effects.dropped {
             div.note.bad { (timeline::brief(visit, &shown(dropped.seq)?)) p { (prose(&dropped.reason)) } }
         }
@@ -218,20 +225,6 @@ fn changes(visit: &Visit, effects: &Effects) -> Markup {
             }
         }
     }
-}
-
-fn in_a_line(names: &Names, value: &Value) -> String {
-    let parts: Vec<String> = match value {
-        Value::Array(items) => items.iter().map(|item| in_a_line(names, item)).collect(),
-        Value::Object(fields) => {
-            let fields = fields.iter().filter(|(_, value)| !says_nothing(value));
-            fields
-                .map(|(key, value)| format!("{} {}", plain_value(names, &json!(key)), in_a_line(names, value)))
-                .collect()
-        }
-        plain => return plain_value(names, plain),
-    };
-    parts.join(", ")
 }
 
 pub async fn proposal(visit: Visit, path: Path<(String, u64)>) -> Page {

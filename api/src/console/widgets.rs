@@ -89,6 +89,21 @@ pub fn plain_value(names: &Names, value: &Value) -> String {
     }
 }
 
+/// Any value in words, on one line.
+pub fn in_a_line(names: &Names, value: &Value) -> String {
+    let parts: Vec<String> = match value {
+        Value::Array(items) => items.iter().map(|item| in_a_line(names, item)).collect(),
+        Value::Object(fields) => {
+            let fields = fields.iter().filter(|(_, value)| !says_nothing(value));
+            fields
+                .map(|(key, value)| format!("{} {}", plain_value(names, &json!(key)), in_a_line(names, value)))
+                .collect()
+        }
+        plain => return plain_value(names, plain),
+    };
+    parts.join(", ")
+}
+
 pub fn says_nothing(value: &Value) -> bool {
     match value {
         Value::Array(items) => items.iter().all(says_nothing),

@@ -179,6 +179,13 @@ function applySwitches(form) {
 }
 
 on("change", "[data-switch]", (group) => applySwitches(group.closest("form")));
+
+// A standing order's list may be a ranking, so what is ticked lines up in the order of ticking.
+on("change", "[data-ranked] label", (chip) => {
+  const unticked = [...chip.parentNode.children].find((other) => other !== chip && !other.querySelector(":checked"));
+  chip.parentNode.insertBefore(chip, unticked ?? null);
+  chip.querySelector("input").focus();
+});
 on("click", "#toast > button", (button) => button.previousElementSibling.replaceChildren());
 
 on("click", "[data-add-row]", (button) => {
@@ -201,7 +208,7 @@ on("click", "[data-copy]", async (button) => {
 function join() {
   const form = document.querySelector("form.join");
   if (!form || location.hash.length < 2) return;
-  form.elements.link.value = decodeURIComponent(location.hash.slice(1));
+  form.elements.link.value = decodeURIComponent(location.hash.slice(1).replace(/%(?![0-9a-f]{2})/gi, "%25"));
   history.replaceState(null, "", location.pathname);
   form.requestSubmit();
 }

@@ -7,7 +7,7 @@ use super::confirmed;
 use crate::console::form::Fields;
 use crate::console::frame::Page;
 use crate::console::session::Visit;
-use crate::console::widgets::{field, hidden, time};
+use crate::console::widgets::{field, hidden, prose, time};
 use crate::deadlines::{ClockStatus, Control, Deadline, Extension, Setting};
 use crate::http::Problem;
 use crate::http::deadline::control;
@@ -39,7 +39,7 @@ pub fn section(visit: &Visit) -> Result<Markup, Problem> {
             p {
                 @match (deadline.status, &deadline.text) {
                     (ClockStatus::Paused, _) => "The clock is stopped.",
-                    (_, Some(text)) => { "Deadline: " b { (text) } "." },
+                    (_, Some(text)) => b { (prose(text)) },
                     (ClockStatus::Idle, _) => "One is set. Its time will run when somebody is awaited.",
                     _ => "There is none: the game waits as long as it takes.",
                 }

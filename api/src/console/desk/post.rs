@@ -25,7 +25,7 @@ pub fn section(visit: &Visit) -> Result<Markup, Problem> {
             }
         }
         @if !servers.has_smtp {
-            p.note.warn { "No mail server is set up, so letters only go to a folder on the host. Send players their links yourself." }
+            p.note.warn { "No mail server is set up, so letters only go to a folder on the host." }
         }
         dl.facts {
             dt { "Waiting to go out" }

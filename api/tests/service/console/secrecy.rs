@@ -102,6 +102,17 @@ fn a_moderator_who_looks_as_the_rival_sees_only_that() {
 }
 
 #[test]
+fn the_pages_outside_a_campaign_hold_no_secret() {
+    let server = Server::start();
+    let game = world(&server, "world-one", "comet", 1);
+    let rival = Tab::with(&server, &[game.token("bo")]);
+    assert!(rival.get("/").text().contains("world-one"));
+    for page in ["/", "/join", "/new", "/verify"] {
+        assert!(!rival.get(page).text().contains("comet"), "{page}");
+    }
+}
+
+#[test]
 fn the_owner_of_the_secrets_does_see_them() {
     let differing = pages_that_differ("ann", "ann");
     for page in ["?at=10&", "/map.svg?at=4&", "/entries/3?", "/disputes/9?", "/charts?", "/export?", "play comet"] {
