@@ -5,11 +5,12 @@ import sys
 import tempfile
 from pathlib import Path
 
-from forgeries import forgeries
 from playwright.sync_api import expect
+
+from forgeries import forgeries
 from stage import ADMIN, chromium, service
 
-CAMPAIGN = "Acre <script>alert(1)</script> & \"co\""
+CAMPAIGN = 'Acre <script>alert(1)</script> & "co"'
 ANN = "Ann <img src=x onerror=alert(2)>"
 BO = "Bo </textarea><svg onload=alert(3)> 'q'"
 CARD = "<marquee>Comète</marquee>"
