@@ -17,8 +17,6 @@ mod warlords_of_europe;
 use std::sync::LazyLock;
 
 pub use action::Action;
-#[cfg(test)]
-pub(crate) use open_table::OpenTable;
 pub(crate) use rulebook::Own;
 pub use rulebook::{Rulebook, Shapes};
 pub use ruleset::{About, Names, Position, Privates, Ruleset};
