@@ -8,6 +8,7 @@ mod http;
 mod mail;
 pub mod orders;
 mod retry;
+mod outbound;
 mod service;
 mod streams;
 mod webhooks;

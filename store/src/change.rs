@@ -233,6 +233,11 @@ impl Change {
         Ok(Tokens { moderator, observer, players })
     }
 
+    /// Only for a ledger that is closed next: the campaign's seeds follow the new secret from when it is next loaded.
+    pub(crate) fn set_seed_secret(&mut self, secret: Digest) {
+        Arc::make_mut(&mut self.row).seed_secret = secret;
+    }
+
     pub(crate) fn number(&self) -> u64 {
         self.row.number
     }

@@ -1,11 +1,15 @@
 //! sled, used so that what it has acknowledged survives a power cut. No other module touches it.
 
 use std::fs::{File, OpenOptions};
-use std::ops::{Deref, RangeInclusive};
+use std::ops::{Bound, Deref, RangeInclusive};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use ledger_domain::Rejection;
 
 use crate::Error;
 use crate::folder::{private_folder, sync_folder};
+use crate::frozen::{Frozen, Page};
 use crate::keys::{self, Key};
 
 /// sled moves a node of over a quarter of a segment to a blob file, which it never syncs. Large segments and small
@@ -32,6 +36,8 @@ pub(crate) struct Disk {
     tree: sled::Db,
     file: File,
     path: PathBuf,
+    /// While a backup is being taken.
+    frozen: Mutex<Option<Frozen>>,
 }
 
 impl Write {
@@ -59,7 +65,7 @@ impl Disk {
         let config = sled::Config::new().path(path).segment_size(SEGMENT_BYTES).cache_capacity(cache_bytes);
         let tree = config.flush_every_ms(None).open()?;
         let writable = |name: &str| OpenOptions::new().write(true).open(path.join(name));
-        let disk = Disk { tree, file: writable("db")?, path: path.into() };
+        let disk = Disk { tree, file: writable("db")?, path: path.into(), frozen: Mutex::default() };
         // What a killed process wrote and never synced is about to be read, so it must be durable first.
         disk.sync()?;
         writable("conf")?.sync_all()?;
@@ -113,7 +119,12 @@ impl Disk {
     /// Writes all or nothing, and returns once it is on the disk. Only the writer's thread calls this.
     pub fn commit(&self, writes: impl IntoIterator<Item = Write>) -> Result<(), Error> {
         let mut batch = sled::Batch::default();
+        let mut frozen = self.frozen();
         for write in writes {
+            if let Some(frozen) = &mut *frozen {
+                let (Write::Append(key, _) | Write::Put(key, _) | Write::Delete(key)) = &write;
+                frozen.before_change(key, || Ok(self.get(key)?.map(|bytes| bytes.to_vec())))?;
+            }
             if let Write::Put(key, _) | Write::Delete(key) = &write {
                 let chunks = self.tree.get(key)?.map_or(0, |stored| chunks_in(&stored));
                 (0..chunks).for_each(|index| batch.remove(keys::chunk(key, index)));
@@ -134,6 +145,35 @@ impl Disk {
         }
         self.tree.apply_batch(batch)?;
         self.sync()
+    }
+
+    /// Fixes the moment that [`next_frozen`](Self::next_frozen) reads. Call both between commits.
+    pub fn freeze(&self) -> Result<(), Error> {
+        let mut frozen = self.frozen();
+        if frozen.is_some() {
+            return Err(Rejection::conflict(
+                "backup_running",
+                "another backup is being taken; try again when it is done",
+            )
+            .into());
+        }
+        *frozen = Some(Frozen::default());
+        Ok(())
+    }
+
+    pub fn next_frozen(&self) -> Result<Page, Error> {
+        let Some(frozen) = &mut *self.frozen() else { return Ok(Page::new()) };
+        let later = self
+            .joined(self.tree.range((Bound::Excluded(frozen.reached.clone()), Bound::Excluded(keys::CHUNKS.to_vec()))));
+        frozen.next_page(later.map(|pair| pair.map(|(key, value)| (key.to_vec(), value.to_vec()))))
+    }
+
+    pub fn thaw(&self) {
+        *self.frozen() = None;
+    }
+
+    fn frozen(&self) -> MutexGuard<'_, Option<Frozen>> {
+        self.frozen.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// On Linux sled's `flush` only calls `sync_file_range`, which does not reach the disk.

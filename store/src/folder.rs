@@ -37,6 +37,10 @@ impl Folder {
         Ok(Folder { path: path.into(), _lock: file })
     }
 
+    pub fn ledger_path(&self) -> PathBuf {
+        self.path.join("ledger")
+    }
+
     pub fn admin_token_path(&self) -> PathBuf {
         self.path.join("admin-token")
     }

@@ -20,6 +20,9 @@ pub type Key = Vec<u8>;
 
 pub const CAMPAIGNS: &[u8] = b"c";
 pub const FEED: &[u8] = b"f";
+/// Chunks sort after every other key.
+pub const CHUNKS: &[u8] = b"~";
+pub const ENTRIES: &[u8] = b"e";
 pub const SIGNING_KEY: &[u8] = b"k";
 pub const UNFINISHED: &[u8] = b"p";
 pub const TOKENS: &[u8] = b"t";
@@ -29,7 +32,7 @@ pub fn campaign(id: &str) -> Key {
 }
 
 pub fn entry(number: u64, seq: u64) -> Key {
-    numbered(b'e', number, &seq.to_be_bytes())
+    numbered(ENTRIES[0], number, &seq.to_be_bytes())
 }
 
 pub fn feed(position: u64) -> Key {
@@ -61,12 +64,17 @@ pub fn shelved(shelf: &str, key: &[u8]) -> Key {
 }
 
 pub fn chunk(key: &[u8], index: u32) -> Key {
-    [b"~", key, &index.to_be_bytes()].concat()
+    [CHUNKS, key, &index.to_be_bytes()].concat()
 }
 
 /// The prefixes of all that is kept under a campaign's number.
 pub fn all_of(number: u64) -> [Key; 4] {
     [b'e', b'i', b'o', b's'].map(|prefix| numbered(prefix, number, &[]))
+}
+
+/// Whether a key's value can be made again from the entries.
+pub fn is_cache(key: &[u8]) -> bool {
+    key.starts_with(b"s")
 }
 
 /// The number with which a key ends.

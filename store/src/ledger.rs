@@ -59,7 +59,7 @@ impl Ledger {
     }
 
     fn open_in(folder: Folder, settings: Settings) -> Result<Ledger, Error> {
-        let disk = Arc::new(Disk::open(&folder.path.join("ledger"), settings.cache_bytes)?);
+        let disk = Arc::new(Disk::open(&folder.ledger_path(), settings.cache_bytes)?);
         let admin = settings.admin_token.map_or_else(|| folder.admin_token(new_token), Ok)?;
         found::discard_unfinished(&disk)?;
         Ok(Ledger(Arc::new(Inner {

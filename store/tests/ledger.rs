@@ -127,3 +127,34 @@ fn the_first_start_makes_an_admin_token_and_later_starts_keep_it() {
     let ledger = open(&folder);
     assert!(matches!(ledger.authenticate(token.trim()), Some(Caller::Admin)) && ledger.authenticate("").is_none());
 }
+
+#[tokio::test]
+async fn a_backup_shows_one_moment_whatever_is_written_while_it_is_read() {
+    let (folder, copy, shelf) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap(), Shelf("notes"));
+    let ledger = open(&folder);
+    let folio = ledger.create(acre()).await.unwrap().folio;
+    let say = || ledger.submit(&folio, from("ann", json!({"type": "say", "text": "x".repeat(100_000)})));
+    let mut writes = Shelved::default();
+    ["changed", "deleted"].iter().for_each(|key| writes.put(shelf, key, &1));
+    ledger.shelve(writes).await.unwrap();
+    for _ in 0..5 {
+        say().await.unwrap();
+    }
+
+    let mut backup = ledger.backup().unwrap();
+    assert!(ledger.backup().is_err());
+    let mut file = backup.next().unwrap().unwrap();
+    let mut writes = Shelved::default();
+    ["changed", "added"].iter().for_each(|key| writes.put(shelf, key, &2));
+    writes.delete(shelf, "deleted");
+    ledger.shelve(writes).await.unwrap();
+    for part in backup {
+        file.extend(part.unwrap());
+        say().await.unwrap();
+    }
+
+    assert_eq!(ledger_store::restore(&file[..], copy.path(), |_, _| {}).await.unwrap().entries, 6);
+    let notes: Vec<(Vec<u8>, u8)> = open(&copy).shelved_under(shelf, "", 9).unwrap();
+    assert_eq!(notes, [(b"changed".to_vec(), 1), (b"deleted".to_vec(), 1)]);
+    assert!(ledger.backup().is_ok());
+}

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod check_mail;
+mod backup;
 mod serve;
 mod simulate;
 mod verify;
@@ -33,6 +34,10 @@ enum Command {
     Simulate(simulate::Simulate),
     /// Try the mail settings: log in to both servers, and send the mailbox a message.
     CheckMail(check_mail::CheckMail),
+    /// Save a backup of a running service.
+    Backup(backup::Backup),
+    /// Check a backup, and make a new data folder from it.
+    Restore(backup::Restore),
 }
 
 /// Runs the program with the process's own arguments.
@@ -43,6 +48,8 @@ pub fn run() -> ExitCode {
         Command::Verify(verify) => verify.run(),
         Command::Simulate(simulate) => simulate.run(),
         Command::CheckMail(check) => check.run(),
+        Command::Backup(backup) => backup.run(),
+        Command::Restore(restore) => restore.run(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

@@ -2,6 +2,7 @@
 //! [`Problem`] alone chooses the status of an error.
 
 pub mod access;
+mod backup;
 mod campaigns;
 mod commands;
 mod contacts;
@@ -57,6 +58,7 @@ fn routes(config: &mut ServiceConfig) {
     deadline::routes(config);
     campaigns::routes(config);
     rulesets::routes(config);
+    backup::routes(config);
     site::routes(config);
 }
 

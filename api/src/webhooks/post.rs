@@ -1,17 +1,17 @@
 //! Sends one message, to an address that the guard permits.
 
-use std::error::Error;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use chrono::TimeDelta;
+use reqwest::Client;
 use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
-use reqwest::{Client, redirect};
 use tokio::sync::Semaphore;
 
 use super::Guard;
 use super::guard::Private;
 use super::message::Message;
+use crate::outbound::{cause, http_client};
 
 const TIMEOUT: Duration = Duration::from_secs(15);
 /// Each holds a socket, and the service needs the rest of its files for other things.
@@ -52,30 +52,18 @@ impl Post {
         Ok(Reply { status: response.status().as_u16(), retry_after })
     }
 
-    /// A proxy or a redirect would lead past the guard.
+    /// A proxy would lead past the guard.
     fn new_client(&self) -> reqwest::Result<Client> {
-        #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it builds wherever Rust does")]
-        let provider = tokio_rustls::rustls::crypto::ring::default_provider();
-        _ = provider.install_default();
-        let builder = || {
-            Client::builder()
-                .user_agent(concat!("campaign-ledger/", env!("CARGO_PKG_VERSION")))
-                .dns_resolver(Arc::new(self.guard.clone()))
-                .no_proxy()
-                .redirect(redirect::Policy::none())
-                .pool_max_idle_per_host(0)
-                .timeout(TIMEOUT)
-        };
-        // A machine with no certificates can still post over plain HTTP.
-        builder().build().or_else(|_| builder().tls_certs_only([]).build())
+        http_client(|client| {
+            client.dns_resolver(Arc::new(self.guard.clone())).no_proxy().pool_max_idle_per_host(0).timeout(TIMEOUT)
+        })
     }
 }
 
 fn describe(error: &reqwest::Error) -> String {
-    let causes = std::iter::successors(Some(error as &(dyn Error + 'static)), |error| (*error).source());
-    match causes.last() {
+    match cause(error) {
         _ if error.is_timeout() => format!("the receiver did not answer within {} seconds", TIMEOUT.as_secs()),
-        Some(cause) if cause.is::<Private>() => cause.to_string(),
-        cause => format!("the receiver could not be reached: {}", cause.unwrap_or(error)),
+        cause if cause.is::<Private>() => cause.to_string(),
+        cause => format!("the receiver could not be reached: {cause}"),
     }
 }

@@ -2,6 +2,7 @@
 
 mod access;
 mod audit;
+mod backup;
 mod commands;
 mod console;
 mod dashboards;

@@ -77,7 +77,17 @@ impl Server {
     }
 
     pub fn with(flags: &[&str]) -> Server {
+        Server::prepared(flags, |_| {})
+    }
+
+    /// On the data folder that `prepare` makes.
+    pub fn on(prepare: impl FnOnce(&Path)) -> Server {
+        Server::prepared(&["--rate-limit", "0"], prepare)
+    }
+
+    fn prepared(flags: &[&str], prepare: impl FnOnce(&Path)) -> Server {
         let (folder, flags) = (TempDir::new().unwrap(), flags.iter().map(|flag| flag.to_string()).collect::<Vec<_>>());
+        prepare(&folder.path().join("data"));
         let (child, greeting, url) = launch(folder.path(), &flags);
         let agent =
             ureq::Agent::config_builder().http_status_as_error(false).proxy(None).max_redirects(0).build().into();

@@ -1,0 +1,86 @@
+//! `backup` and `restore`.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde_json::{Value, json};
+
+use crate::support::{ADMIN, Server, printed, program};
+
+fn backup(server: &Server, file: &Path, token: &str) -> (bool, String) {
+    let output = program()
+        .args(["backup", "--url", &server.url, "--out"])
+        .arg(file)
+        .env("LEDGER_ADMIN_TOKEN", token)
+        .output()
+        .unwrap();
+    (output.status.success(), printed(&output))
+}
+
+pub fn restore(file: &Path, data: &Path) -> (bool, String) {
+    let output = program().arg("restore").arg(file).arg("--data").arg(data).output().unwrap();
+    (output.status.success(), printed(&output))
+}
+
+#[test]
+fn a_backup_taken_under_load_restores_every_entry_it_covers_with_fresh_seeds_and_old_tokens() {
+    let (server, folder, done) = (Server::start(), tempfile::tempdir().unwrap(), AtomicBool::new(false));
+    let (file, games) = (folder.path().join("ledger.backup"), [0, 1, 2].map(|_| server.create(json!({}))));
+    for game in &games {
+        (0..8).for_each(|_| _ = server.play(game, "ann", json!({"type": "say", "text": "x".repeat(50_000)})));
+    }
+    std::thread::scope(|scope| {
+        for game in &games {
+            let rolls = (0..2000).take_while(|_| !done.load(Ordering::Relaxed));
+            scope.spawn(|| rolls.for_each(|_| _ = server.play(game, "bo", json!({"type": "roll", "dice": "2d6"}))));
+        }
+        let (saved, said) = backup(&server, &file, ADMIN);
+        done.store(true, Ordering::Relaxed);
+        assert!(saved && said.contains("Campaigns: 3"), "{said}");
+    });
+
+    let restored = Server::on(|data| assert!(restore(&file, data).0));
+    assert_eq!(restored.get("/health", "").json()["public_key"], server.get("/health", "").json()["public_key"]);
+    for game in &games {
+        let entries = |server: &Server| -> Vec<Value> {
+            let export = server.read(game, "moderator", "/export").expect(200).text();
+            export.lines().skip(1).map(|line| serde_json::from_str(line).unwrap()).collect()
+        };
+        let (old, mut new) = (entries(&server), entries(&restored));
+        let arrival = new.pop().unwrap();
+        assert!(new.len() >= 9 && old.starts_with(&new));
+        assert_eq!(
+            json!([0, 1, 2].map(|index| &arrival["events"][index]["type"])),
+            json!(["restored", "committed", "committed"])
+        );
+        restored.play(game, "bo", json!({"type": "roll", "dice": "2d6"}));
+        let export = restored.read(game, "moderator", "/export").text();
+        assert_eq!(ledger_domain::audit::audit_text(&export, Default::default()).unwrap().commitments, 2);
+    }
+}
+
+#[test]
+fn a_restore_never_overwrites_and_refuses_a_bad_file_by_name() {
+    let (server, folder) = (Server::start(), tempfile::tempdir().unwrap());
+    let (file, data, game) =
+        (folder.path().join("ledger.backup"), folder.path().join("data"), server.create(json!({})));
+    let (saved, said) = backup(&server, &file, game.token("moderator"));
+    assert!(!saved && said.contains("admin's token") && !file.exists(), "{said}");
+    assert!(backup(&server, &file, ADMIN).0);
+    assert!(restore(&file, &server.data()).1.contains("never overwrites"));
+
+    let whole = std::fs::read(&file).unwrap();
+    let mut flipped = whole.clone();
+    flipped[whole.len() / 2] ^= 1;
+    let newer = b"campaign-ledger backup 2\n".to_vec();
+    for (bytes, words) in [
+        (whole[..whole.len() - 1].to_vec(), "cut short"),
+        (flipped, "backup is"),
+        (newer, "newer"),
+        (b"{}".to_vec(), "not a"),
+    ] {
+        std::fs::write(&file, bytes).unwrap();
+        let (restored, said) = restore(&file, &data);
+        assert!(!restored && said.contains(words) && std::fs::read_dir(&data).unwrap().count() == 0, "{said}");
+    }
+}

@@ -1,0 +1,154 @@
+//! A backup of the whole store as it was at one moment, taken while writing goes on.
+//!
+//! The file is `campaign-ledger backup 1` and a line feed; then each key and its value, both after a 32-bit big-endian
+//! length; then a length of 0, and the SHA-256 of all that came before it. The keys are those of `keys.rs`, without
+//! the snapshots, so a backup does not depend on sled.
+
+use std::io::{self, Read};
+
+use sha2::{Digest as _, Sha256};
+
+use crate::keys::{self, Key};
+use crate::{Error, FORMAT, Ledger};
+
+const NAME: &str = "campaign-ledger backup ";
+/// Not a key of the store: it carries the admin token that the data folder keeps, if it keeps one.
+pub(crate) const ADMIN_TOKEN: &[u8] = b"a";
+/// Well over the largest value, which is a first entry with the largest scenario.
+const MAX_VALUE_BYTES: u32 = 256 << 20;
+
+/// A backup in the making. Each item is the next part of the file, and may block.
+pub struct Backup {
+    ledger: Ledger,
+    opening: Vec<u8>,
+    /// `None` once the last part has been given.
+    hash: Option<Sha256>,
+}
+
+impl Ledger {
+    /// Fixes the moment that the backup shows. One backup is taken at a time.
+    pub fn backup(&self) -> Result<Backup, Error> {
+        let mut opening = format!("{NAME}{FORMAT}\n").into_bytes();
+        std::fs::read(self.admin_token_path()).iter().for_each(|token| put(&mut opening, ADMIN_TOKEN, token));
+        self.0.writer.settled(|disk| disk.freeze())?;
+        Ok(Backup { ledger: self.clone(), opening, hash: Some(Sha256::new()) })
+    }
+}
+
+impl Iterator for Backup {
+    type Item = Result<Vec<u8>, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        let mut hash = self.hash.take()?;
+        let page = match self.ledger.0.writer.settled(|disk| disk.next_frozen()) {
+            Ok(page) => page,
+            Err(error) => return Some(Err(error)),
+        };
+        let mut part = std::mem::take(&mut self.opening);
+        page.iter().filter(|(key, _)| !keys::is_cache(key)).for_each(|(key, value)| put(&mut part, key, value));
+        hash.update(&part);
+        if page.is_empty() {
+            part.extend(0_u32.to_be_bytes().into_iter().chain(hash.finalize()));
+        } else {
+            self.hash = Some(hash);
+        }
+        Some(Ok(part))
+    }
+}
+
+impl Drop for Backup {
+    fn drop(&mut self) {
+        self.ledger.0.disk.thaw();
+    }
+}
+
+fn put(file: &mut Vec<u8>, key: &[u8], value: &[u8]) {
+    for bytes in [key, value] {
+        file.extend((bytes.len() as u32).to_be_bytes());
+        file.extend(bytes);
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BackupError {
+    #[error("this is not a Campaign Ledger backup")]
+    NotABackup,
+    #[error("this backup is of format {0}, from a newer Campaign Ledger; upgrade to restore it")]
+    Newer(u32),
+    #[error("the backup is cut short")]
+    Cut,
+    #[error("the backup is damaged: its checksum does not fit")]
+    Damaged,
+    #[error("{0}")]
+    Other(String),
+}
+
+impl From<io::Error> for BackupError {
+    fn from(error: io::Error) -> BackupError {
+        if error.kind() == io::ErrorKind::UnexpectedEof {
+            BackupError::Cut
+        } else {
+            BackupError::Other(error.to_string())
+        }
+    }
+}
+
+impl From<Error> for BackupError {
+    fn from(error: Error) -> BackupError {
+        BackupError::Other(error.to_string())
+    }
+}
+
+/// Checks that a backup is whole, and returns how many campaigns and entries it holds.
+pub fn check_backup(file: impl Read) -> Result<(u64, u64), BackupError> {
+    let (mut campaigns, mut entries) = (0, 0);
+    read(file, |key, _| {
+        campaigns += u64::from(key.starts_with(keys::CAMPAIGNS));
+        entries += u64::from(key.starts_with(keys::ENTRIES));
+        Ok(())
+    })?;
+    Ok((campaigns, entries))
+}
+
+/// Hands over each key and value. They are known to be sound only once this has returned.
+pub(crate) fn read(
+    mut file: impl Read,
+    mut take: impl FnMut(Key, Vec<u8>) -> Result<(), BackupError>,
+) -> Result<(), BackupError> {
+    let mut first_line = Vec::new();
+    while first_line.last() != Some(&b'\n') && first_line.len() < 2 * NAME.len() {
+        first_line.extend(exactly(&mut file, 1).map_err(|_| BackupError::NotABackup)?);
+    }
+    match String::from_utf8_lossy(&first_line).strip_prefix(NAME).and_then(|format| format.trim().parse().ok()) {
+        Some(FORMAT) => {}
+        Some(format) if format > FORMAT => return Err(BackupError::Newer(format)),
+        _ => return Err(BackupError::NotABackup),
+    }
+    let mut hash = Sha256::new_with_prefix(&first_line);
+    loop {
+        let key = field(&mut file)?;
+        if key.is_empty() {
+            let is_whole = exactly(&mut file, 32)? == hash.finalize()[..] && file.read(&mut [0])? == 0;
+            return if is_whole { Ok(()) } else { Err(BackupError::Damaged) };
+        }
+        let value = field(&mut file)?;
+        for bytes in [&key, &value] {
+            hash.update((bytes.len() as u32).to_be_bytes());
+            hash.update(bytes);
+        }
+        take(key, value)?;
+    }
+}
+
+fn field(file: &mut impl Read) -> Result<Vec<u8>, BackupError> {
+    let mut length = [0; 4];
+    file.read_exact(&mut length)?;
+    Some(u32::from_be_bytes(length))
+        .filter(|length| *length <= MAX_VALUE_BYTES)
+        .map_or(Err(BackupError::Damaged), |length| exactly(file, length))
+}
+
+fn exactly(file: &mut impl Read, length: u32) -> Result<Vec<u8>, BackupError> {
+    let mut bytes = Vec::new();
+    if file.take(length.into()).read_to_end(&mut bytes)? == length as usize { Ok(bytes) } else { Err(BackupError::Cut) }
+}
