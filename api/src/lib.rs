@@ -6,6 +6,7 @@ mod deadlines;
 mod demo;
 mod http;
 mod mail;
+mod metrics;
 pub mod orders;
 mod retry;
 mod outbound;

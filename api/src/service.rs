@@ -10,6 +10,7 @@ use ledger_domain::record::Digest;
 use ledger_store::{Contact, Ledger};
 
 use crate::mail::{Post, secret_address};
+use crate::metrics::Metrics;
 use crate::streams::Streams;
 
 /// A caller may send this many seconds' worth of requests at once.
@@ -23,6 +24,7 @@ pub struct Service {
     pub mail_address: String,
     pub post: Post,
     pub streams: Streams,
+    pub metrics: Metrics,
     limiter: Option<DefaultKeyedRateLimiter<Digest>>,
     requests: AtomicU32,
 }
@@ -37,6 +39,7 @@ impl Service {
             mail_address,
             post: Post::default(),
             streams: Streams::new(Streams::DEFAULT_LIMIT),
+            metrics: Metrics::default(),
             limiter: quota.map(DefaultKeyedRateLimiter::keyed),
             requests: AtomicU32::new(0),
         }

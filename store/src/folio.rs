@@ -15,7 +15,7 @@ use crate::disk::{Disk, Write};
 use crate::{Error, keys};
 
 /// A snapshot is a cache that only the version which wrote it reads. Raise the number when the state's shape changes.
-const SNAPSHOT_TAG: &str = concat!(env!("CARGO_PKG_VERSION"), " 1\n");
+const SNAPSHOT_TAG: &str = concat!(env!("CARGO_PKG_VERSION"), " 1");
 const MIN_BYTES_BETWEEN_SNAPSHOTS: usize = 32 << 10;
 
 /// What is kept about a campaign beside its record.
@@ -58,7 +58,8 @@ impl Spacing {
     pub fn after(&mut self, bytes: usize, number: u64, campaign: &Campaign) -> Option<Write> {
         self.since_last += bytes;
         (self.since_last >= MIN_BYTES_BETWEEN_SNAPSHOTS.max(4 * self.last_size)).then(|| {
-            let snapshot = [SNAPSHOT_TAG.as_bytes(), &campaign.snapshot()].concat();
+            let state = campaign.snapshot();
+            let snapshot = [snapshot_header(&state).as_bytes(), &state].concat();
             *self = Spacing { since_last: 0, last_size: snapshot.len() };
             Write::Put(keys::snapshot(number, campaign.seq()), snapshot)
         })
@@ -163,13 +164,24 @@ impl History for Log {
         let mut snapshots = self.disk.range(keys::snapshot(self.number, 0)..=keys::snapshot(self.number, seq)).rev();
         let nearest = snapshots.find_map(|found| {
             let (key, bytes) = found.ok()?;
-            let campaign = self.first.restored(bytes.strip_prefix(SNAPSHOT_TAG.as_bytes())?)?;
+            let (header, state) = bytes.split_at(bytes.iter().position(|byte| *byte == b'\n')? + 1);
+            let campaign = (header == snapshot_header(state).as_bytes()).then(|| self.first.restored(state))??;
             (campaign.seq() == keys::last_number(&key)).then_some(campaign)
         });
         Ok(nearest.unwrap_or_else(|| self.first.clone()))
     }
 }
 
+/// A snapshot's first line. One from another version, or a damaged one, has another.
+fn snapshot_header(state: &[u8]) -> String {
+    format!("{SNAPSHOT_TAG} {}\n", Digest::of(state))
+}
+
+/// An entry that no longer gives its own hash is never served as good.
 fn decode(seq: u64, bytes: &[u8]) -> Verdict<Entry> {
-    serde_json::from_slice(bytes).map_err(|error| Rejection::damaged(format!("entry {seq} cannot be read: {error}")))
+    let entry = serde_json::from_slice::<Entry>(bytes).ok();
+    let sound = entry.filter(|entry| entry.seq == seq && entry.hash == entry.computed_hash());
+    sound.ok_or_else(|| {
+        Rejection::damaged(format!("entry {seq} is damaged on disk; restore a backup, or import an export"))
+    })
 }

@@ -19,6 +19,8 @@ mod registry;
 mod restore;
 mod shelf;
 mod submit;
+#[cfg(test)]
+mod tests;
 mod tokens;
 mod writer;
 

@@ -98,7 +98,7 @@ impl Ledger {
 fn check_chain(folio: &Arc<Folio>, last: u64) -> Result<(), Error> {
     let mut prev = Digest::ZERO;
     Ok(folio.history().each(1..=last, &mut |entry| {
-        let follows = std::mem::replace(&mut prev, entry.hash) == entry.prev && entry.hash == entry.computed_hash();
+        let follows = std::mem::replace(&mut prev, entry.hash) == entry.prev;
         if follows { Ok(()) } else { Err(Rejection::damaged(format!("entry {} does not fit the chain", entry.seq))) }
     })?)
 }

@@ -1,4 +1,4 @@
-//! What is outside `/v1`: health, the service's key, the documentation, unknown routes, and the request log.
+//! What is outside `/v1`: health, metrics, the documentation, unknown routes, and the request log.
 
 use std::sync::LazyLock;
 use std::time::Instant;
@@ -15,11 +15,12 @@ use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
+use super::access::Admin;
 use super::{Problem, blocking, openapi_document};
 use crate::service::Service;
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(get_health).service(get_openapi);
+    config.service(get_health).service(get_metrics).service(get_openapi);
 }
 
 /// Swagger UI, from files inside the binary. It is told not to call its makers' validator.
@@ -49,6 +50,16 @@ async fn get_health(service: Data<Service>) -> Result<Json<Health>, Problem> {
         version: env!("CARGO_PKG_VERSION"),
         public_key: service.ledger.signer().public_key(),
     }))
+}
+
+/// Read the service's own figures, for Prometheus. Admin only.
+#[utoipa::path(tag = "service", security(("token" = [])), responses(
+    (status = OK, description = "OpenMetrics text", content_type = "application/openmetrics-text", body = String),
+))]
+#[get("/metrics")]
+async fn get_metrics(service: Data<Service>, _: Admin) -> Result<HttpResponse, Problem> {
+    let text = blocking(move || Ok::<_, Problem>(service.metrics.text(&service.ledger))).await?;
+    Ok(HttpResponse::Ok().content_type("application/openmetrics-text; version=1.0.0; charset=utf-8").body(text))
 }
 
 /// Read this document.
@@ -94,6 +105,7 @@ pub async fn log(
     let started = Instant::now();
     let response = next.call(request).await?;
     let (request, status) = (response.request(), response.status().as_u16());
+    request.app_data::<Data<Service>>().iter().for_each(|service| service.metrics.answered(status, started.elapsed()));
     let problem = response.response().error().and_then(|error| error.as_error::<Problem>());
     if let Some(problem) = problem.filter(|_| status >= 500) {
         tracing::error!(campaign = request.match_info().get("campaign"), %problem, "a request failed");

@@ -129,3 +129,17 @@ fn neither_the_log_nor_the_data_folder_holds_a_token() {
         assert!(!log.contains(game.token(who)) && !stored.contains(game.token(who)), "{who}");
     }
 }
+
+#[test]
+fn metrics_are_the_admins() {
+    let server = Server::start();
+    let game = server.create(json!({}));
+    server.send(&game, "ann", "/commands", roll()).expect(201);
+    server.get("/metrics", game.token("moderator")).problem(403, "admin_only");
+    let text = server.get("/metrics", ADMIN).expect(200).text();
+    for line in
+        [r#"ledger_requests_total{status="201"} 2"#, "ledger_campaigns 1", "ledger_entries 2", "ledger_writable 1"]
+    {
+        assert!(text.lines().any(|found| found == line), "{text}");
+    }
+}

@@ -43,7 +43,10 @@ pub(super) fn complete(document: &mut Value) {
 fn complete_one(path: &str, reads: bool, operation: &mut Value) {
     let is_api = path.starts_with("/v1");
     for (status, name, ..) in ERRORS {
-        if status == 503 || is_api && !(reads && matches!(status, 409 | 413)) {
+        if status == 503
+            || operation["security"].is_array() && matches!(status, 401 | 403 | 429)
+            || is_api && !(reads && matches!(status, 409 | 413))
+        {
             operation["responses"][status.to_string()] = json!({"$ref": format!("#/components/responses/{name}")});
         }
     }

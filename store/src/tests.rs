@@ -1,0 +1,52 @@
+//! Damage on disk, which only a test inside the store can cause.
+
+use ledger_domain::campaign::{Campaign, NewCampaign, Request};
+use ledger_domain::record::Sender;
+use serde_json::json;
+
+use crate::disk::Write;
+use crate::{Ledger, Settings, keys};
+
+/// Campaigns `a` and `b`, numbered 1 and 2, each with a snapshot at entry 2 and a roll in entry 3.
+async fn two_campaigns(folder: &tempfile::TempDir) -> Ledger {
+    let ledger = Ledger::open(Settings::new(folder.path())).unwrap();
+    for name in ["a", "b"] {
+        let folio = ledger.create(NewCampaign::new(name, "open-table", &["ann"])).await.unwrap().folio;
+        for command in [json!({"type": "say", "text": "x".repeat(40_000)}), json!({"type": "roll", "dice": "1d6"})] {
+            let mut change = ledger.change(&folio).await;
+            change.decide(&Request::new(Sender::new("ann"), command), None).await.unwrap();
+            change.commit().await.unwrap();
+        }
+    }
+    ledger
+}
+
+/// Changes one stored value, and opens the folder again.
+fn damaged(ledger: Ledger, folder: &tempfile::TempDir, key: keys::Key, from: &str, to: &str) -> Ledger {
+    ledger.close();
+    let text = String::from_utf8(ledger.0.disk.get(&key).unwrap().unwrap().to_vec()).unwrap();
+    assert!(text.contains(from));
+    ledger.0.disk.commit([Write::Put(key, text.replace(from, to).into())]).unwrap();
+    drop(ledger);
+    Ledger::open(Settings::new(folder.path())).unwrap()
+}
+
+#[tokio::test]
+async fn a_damaged_entry_is_named_and_leaves_other_campaigns_working() {
+    let folder = tempfile::tempdir().unwrap();
+    let ledger = damaged(two_campaigns(&folder).await, &folder, keys::entry(1, 3), "1d6", "1d8");
+    assert!(ledger.campaign("a").await.err().unwrap().to_string().contains("entry 3 is damaged"));
+    assert_eq!(ledger.campaign("b").await.unwrap().head().seq(), 3);
+}
+
+#[tokio::test]
+async fn a_damaged_snapshot_is_passed_over_and_rebuilt() {
+    let folder = tempfile::tempdir().unwrap();
+    let ledger = two_campaigns(&folder).await;
+    let live = ledger.campaign("a").await.unwrap().head().snapshot();
+    let ledger = damaged(ledger, &folder, keys::snapshot(1, 2), r#""remaining":52"#, r#""remaining":51"#);
+    let folio = ledger.campaign("a").await.unwrap();
+    assert!(folio.head().snapshot() == live);
+    let rebuilt: Campaign = folio.history().checkpoint(3).unwrap();
+    assert_eq!(rebuilt.seq(), 2);
+}
