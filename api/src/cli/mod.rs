@@ -1,7 +1,7 @@
 //! The command line.
 
-mod check_mail;
 mod backup;
+mod check_mail;
 mod serve;
 mod simulate;
 mod verify;

@@ -83,8 +83,13 @@ impl<'a, 'h> Drafting<'a, 'h> {
     ) -> Verdict<Draft> {
         let kept =
             original.filter(|original| original.keep_chance).map(|original| Kept::from(original.entry)).transpose()?;
+        let (minutes, mut game) = (&self.campaign.minutes, self.game.clone());
+        // A seat that was added later had no part in it, and is not dealt to or waited for.
+        if let Some(Original { entry, .. }) = original {
+            game.table.seats = minutes.seats_at(minutes.origin(entry.replays.unwrap_or(entry.seq)));
+        }
         let decided = Decided {
-            game: self.game.clone(),
+            game,
             events: Vec::new(),
             chance: Chance::new(kept, self.fresh()),
             names: self.names.clone(),
@@ -223,8 +228,29 @@ fn judge(desk: &mut Desk, command: &Value, original: Option<&Entry>) -> Verdict 
     }
     match desk.sender.seat().cloned() {
         Some(seat) if is_own => book.rules.decide(desk, &seat, command),
-        _ if is_tables => book.rules.table_command(desk, SHAPES.table_command.read(command)?),
+        _ if is_tables => {
+            let read = SHAPES.table_command.read(command)?;
+            original.map_or(Ok(()), |original| check_same_piece(desk, command, original))?;
+            book.rules.table_command(desk, read)
+        }
         _ => Err(Rejection::refused("no_player", format!("`{kind}` is a player's command; say whose with `as`"))),
+    }
+}
+
+/// A secret piece's short name can be a public piece's too, so a command played again could come to mean the other.
+fn check_same_piece(desk: &Desk, command: &Value, original: &Entry) -> Verdict {
+    let Some(name) =
+        command["piece"].as_str().filter(|_| command["type"] != "place" && *command == original.command.body())
+    else {
+        return Ok(());
+    };
+    let meant = original.events.iter().find_map(|event| event.body()["piece"].as_str().map(PieceId::from));
+    match desk.own_piece(&name.trim().into()) {
+        Ok(found) if meant.is_some_and(|meant| meant != found) => {
+            Err(Rejection::refused("unknown_piece", format!("the `{name}` that it meant is not on the table"))
+                .at("piece"))
+        }
+        _ => Ok(()),
     }
 }
 

@@ -140,7 +140,7 @@ impl Campaign {
             self.minutes.opened_through = self.seq();
         }
         if self.game.table.seats.len() != self.seats().len() {
-            self.game.table.seats = Arc::new(self.seats().iter().map(|seat| seat.id.clone()).collect());
+            self.game.table.seats = self.minutes.seats_at(self.seq());
         }
     }
 
@@ -168,7 +168,7 @@ impl Campaign {
         for stretch in stretches.into_iter().rev() {
             history.each(stretch, &mut |entry| game.apply(&self.setup, &entry))?;
         }
-        game.table.seats = Arc::new(self.seats().iter().map(|seat| seat.id.clone()).collect());
+        game.table.seats = self.minutes.seats_at(self.seq());
         Ok(game)
     }
 

@@ -6,11 +6,11 @@ use imbl::OrdMap;
 use serde::{Deserialize, Serialize};
 
 use super::SHAPES;
-use crate::Verdict;
 use crate::chance::Chains;
 use crate::record::{Digest, Entry, Item, RecordEvent, Seat};
 use crate::rulings::{Docket, Ruling};
 use crate::table::{PieceNames, TableEvent};
+use crate::{SeatId, Verdict};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Minutes {
@@ -18,6 +18,8 @@ pub(crate) struct Minutes {
     pub hash: Digest,
     pub at: String,
     pub seats: Arc<Vec<Seat>>,
+    /// The entry in which each seat that was not there at the start was added.
+    late_seats: Vec<u64>,
     pub chains: Chains,
     pub names: PieceNames,
     pub paused: bool,
@@ -50,6 +52,7 @@ impl Minutes {
             hash,
             at,
             seats,
+            late_seats: Vec::new(),
             chains,
             names,
             paused: false,
@@ -64,6 +67,17 @@ impl Minutes {
 
     pub fn is_paused(&self) -> bool {
         self.paused || self.docket.pauses_play()
+    }
+
+    /// The seats that there were just after entry `seq`.
+    pub fn seats_at(&self, seq: u64) -> Arc<Vec<SeatId>> {
+        let later = self.late_seats.iter().filter(|added| **added > seq).count();
+        Arc::new(self.seats[..self.seats.len() - later].iter().map(|seat| seat.id.clone()).collect())
+    }
+
+    /// The entry whose game entry `seq` was played on.
+    pub fn played_on(&self, seq: u64) -> u64 {
+        self.rulings.get(&seq).map_or(seq - 1, |ruling| ruling.ruled.base)
     }
 
     /// The entry in which the command of `seq` was first played.
@@ -115,7 +129,10 @@ impl Minutes {
                 self.names
                     .extend(created.scenario.pieces.into_iter().map(|(id, piece)| (id, (piece.kind, piece.owner))));
             }
-            RecordEvent::SeatAdded { player, name } => Arc::make_mut(&mut self.seats).push(Seat { id: player, name }),
+            RecordEvent::SeatAdded { player, name } => {
+                Arc::make_mut(&mut self.seats).push(Seat { id: player, name });
+                self.late_seats.push(entry.seq);
+            }
             RecordEvent::SeatRenamed { player, name } => {
                 if let Some(seat) = Arc::make_mut(&mut self.seats).iter_mut().find(|seat| seat.id == player) {
                     seat.name = name;

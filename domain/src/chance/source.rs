@@ -56,6 +56,10 @@ impl Chance {
         Chance { on_record, fresh, kept, supplied, picked, privy: None, fresh_served: 0 }
     }
 
+    pub fn has_record(&self) -> bool {
+        self.on_record.is_some()
+    }
+
     /// A value from 1 to the die's sides. A supplied die may be named by one of its `symbols`.
     pub fn die(&mut self, die: Die, symbols: &[Id], audience: &Audience) -> Verdict<u32> {
         let (sides, secret) = (die.sides(), self.note(audience));

@@ -90,7 +90,8 @@ pub(crate) struct Docket {
     pub(super) proposals: OrdMap<u64, (Proposal, Audience)>,
     /// The open disputes that hold up play.
     pausing: Vec<u64>,
-    open_rewinds: Vec<u64>,
+    /// The open proposals, each with whether it lapses as soon as anyone moves.
+    pending: Vec<(u64, bool)>,
 }
 
 impl Docket {
@@ -143,7 +144,7 @@ impl Docket {
                 let text = |field: &str| remedy[field].as_str().unwrap_or_default().to_owned();
                 let (id, status, kind, reason) =
                     (entry.seq, ProposalStatus::Open, Id::from(text("type")), text("reason"));
-                self.open_rewinds.extend((kind == "rewind").then_some(id));
+                self.pending.push((id, kind == "rewind" || text("chance") == "reroll"));
                 let (by, remedy, agreed) = (player.clone(), remedy.clone(), vec![player.clone()]);
                 self.proposals.insert(id, (Proposal { id, by, status, kind, reason, remedy, agreed }, None));
             }
@@ -159,14 +160,20 @@ impl Docket {
                 self.proposals.get_mut(proposal).into_iter().for_each(|(it, _)| it.agreed.push(player.clone()));
             }
             RecordEvent::ProposalClosed { proposal, status } => self.close(*proposal, *status),
-            RecordEvent::Ruled(_) => self.game_moved_on(),
+            // What was agreed to may mean something else on the corrected game.
+            RecordEvent::Ruled(_) => self.lapse(|_| true),
             _ => {}
         }
     }
 
-    /// A rewind would now throw away play that those who agreed to it never saw.
+    /// A rewind or a reroll would now throw away play that those who agreed to it never saw.
     pub fn game_moved_on(&mut self) {
-        std::mem::take(&mut self.open_rewinds).into_iter().for_each(|id| self.close(id, ProposalStatus::Lapsed));
+        self.lapse(|is_fragile| is_fragile);
+    }
+
+    fn lapse(&mut self, lapses: fn(bool) -> bool) {
+        let lapsed = self.pending.clone().into_iter().filter(|(_, is_fragile)| lapses(*is_fragile));
+        lapsed.for_each(|(id, _)| self.close(id, ProposalStatus::Lapsed));
     }
 
     fn hear(&mut self, entry: &Entry, id: u64, kind: StatementKind, text: &str) {
@@ -189,7 +196,7 @@ impl Docket {
     }
 
     fn close(&mut self, id: u64, status: ProposalStatus) {
-        self.open_rewinds.retain(|other| *other != id);
+        self.pending.retain(|(other, _)| *other != id);
         self.proposals.get_mut(&id).into_iter().for_each(|(proposal, _)| proposal.status = status);
     }
 

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::SeatId;
-use crate::campaign::{Campaign, SHAPES};
+use crate::campaign::{Campaign, Game, SHAPES};
 use crate::record::{Audience, Entry, Item, Reader};
 
 /// Secret events by which a seat learns a card. Each follows a public event that says who learned it.
@@ -17,7 +17,8 @@ const REVEALING: [&str; 7] = ["dealt", "shown", "played", "discarded", "card_rem
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct Effects {
-    /// A JSON Patch (RFC 6902) from the state before to the state after.
+    /// A JSON Patch (RFC 6902) from the state before to the state after. A preview that stops compares the old game
+    /// with the new at that point.
     #[schema(value_type = Vec<Object>)]
     pub changes: Vec<Value>,
     /// Later commands that are no longer legal.
@@ -54,6 +55,8 @@ pub(crate) struct Remedied {
     pub(super) voided: Vec<Entry>,
     /// Entries that were void, and are in effect again as they stand.
     pub(super) restored: Vec<Entry>,
+    /// For a preview that stopped: the old game and the new, each just before the entry at which it did.
+    pub(super) games: Option<(Game, Game)>,
 }
 
 impl Remedied {
@@ -80,8 +83,15 @@ impl Remedied {
             entries.iter().chain(&self.restored).map(|it| (origin(it), it)).collect();
         let exposed =
             self.voided.iter().filter_map(|entry| exposure(now, entry, stand_ins.get(&origin(entry)).copied(), reader));
+        let view = |mut game: Game| {
+            game.table.seats = before.game.table.seats.clone();
+            Campaign { game, ..before.clone() }.view(&eyes)
+        };
         Effects {
-            changes: before.view(reader).changes_to(&now.view_of(after, &eyes)),
+            changes: match self.games {
+                Some((old, new)) => view(old).changes_to(&view(new)),
+                None => before.view(reader).changes_to(&now.view_of(after, &eyes)),
+            },
             dropped: dropped.collect(),
             exposed: exposed.collect(),
             needs_chance: self.needs_chance,
@@ -96,8 +106,12 @@ pub(super) fn reveals(campaign: &Campaign, event: &Item) -> bool {
 }
 
 /// Whether an event shows a secret that its audience did not make themselves.
-pub(super) fn deals(event: &Item) -> bool {
-    event.audience().is_some() && (CARDS_SEEN.contains(&event.kind()) || event.kind() == "rolled")
+pub(super) fn deals(entry: &Entry, event: &Item) -> bool {
+    let changes_owner = |event: &Item| event.kind() == "changed" && !event.body()["owner"].is_null();
+    let is_handed_over = || event.body()["secrets"] != json!({}) && entry.events.iter().any(changes_owner);
+    let kind = event.kind();
+    event.audience().is_some()
+        && (CARDS_SEEN.contains(&kind) || kind == "rolled" || kind == "secrets_set" && is_handed_over())
 }
 
 fn exposure(campaign: &Campaign, entry: &Entry, stand_in: Option<&Entry>, reader: &Reader) -> Option<Exposure> {
@@ -108,7 +122,8 @@ fn exposure(campaign: &Campaign, entry: &Entry, stand_in: Option<&Entry>, reader
         .map(Item::body)
         .collect();
     let mut players = BTreeSet::new();
-    for event in entry.events.iter().filter(|event| reveals(campaign, event) || deals(event) || event.kind() == "ended")
+    for event in
+        entry.events.iter().filter(|event| reveals(campaign, event) || deals(entry, event) || event.kind() == "ended")
     {
         let is_visible = reader.sees(event, campaign.is_opened(entry.seq));
         // Whether another seat's card came up again is that seat's secret, so others go by the kind of event alone.

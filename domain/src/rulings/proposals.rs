@@ -5,10 +5,12 @@ use serde_json::json;
 use super::effects::{deals, reveals};
 use super::replay::carry_out;
 use super::{Drafted, Proposal, ProposalStatus, Remedy, Reroll};
-use crate::campaign::{Campaign, Decision, Draft, Drafting, History, Host, Original, Request, SHAPES, is_play};
+use crate::campaign::{
+    Campaign, Decision, Draft, Drafting, History, Host, Original, Request, SHAPES, Stopped, is_play,
+};
 use crate::record::{Audience, Entry, Reader, RecordEvent, Sender, Told, canonical};
 use crate::table::only;
-use crate::{Grounds, Rejection, SeatId, Verdict};
+use crate::{Grounds, Halt, Rejection, SeatId, Verdict};
 
 pub(super) fn take_back(drafting: &mut Drafting, request: &Request, reason: String) -> Drafted {
     let (campaign, seat) = (drafting.campaign, player(&request.sender)?);
@@ -21,7 +23,7 @@ pub(super) fn take_back(drafting: &mut Drafting, request: &Request, reason: Stri
     if ["chance", "supplied", "kept"].iter().any(|kind| entry.has_event(kind)) {
         return Err(refuse(&format!("entry {} used dice or cards", entry.seq)));
     }
-    let is_telling = |event| reveals(campaign, event) || deals(event);
+    let is_telling = |event| reveals(campaign, event) || deals(&entry, event);
     if entry.events.iter().any(is_telling) || entry.has_event("ended") || met_a_secret(drafting, &entry, seat)? {
         return Err(refuse(&format!("entry {} revealed something", entry.seq)));
     }
@@ -61,13 +63,15 @@ pub(super) fn propose(drafting: &mut Drafting, request: &Request, remedy: &Remed
     // It is judged on what its maker may see, so that a refusal cannot be used to probe another seat's secrets.
     let as_maker = Request::new(Sender::new(seat.clone()), request.command.clone());
     let mut host = drafting.host.for_preview();
-    let (trial, _) = carry_out(&mut Drafting::new(campaign, &as_maker, &mut host), &as_maker, remedy, Vec::new())
-        .map_err(|error| error.at("remedy"))?;
+    let mut trial = Drafting::new(campaign, &as_maker, &mut host);
+    let (tried, _) = carry_out(&mut trial, &as_maker, remedy, Vec::new()).map_err(|error| error.at("remedy"))?;
 
     let (mut shown, mut audience) = (json!(remedy), None);
     let mut events = Vec::new();
     if let Remedy::Amend { command, seq, .. } = remedy {
-        audience = amendment_audience(&trial[1], &drafting.host.history.entry(*seq)?, seat);
+        let met_a_secret = trial.stopped == Some(Stopped { seq: *seq, before: Halt::Secret });
+        let may_be_secret = met_a_secret || drafting.host.history.entry(*seq)?.command.audience().is_some();
+        audience = amendment_audience(&tried[1], may_be_secret, seat);
         shown["command"] = json!({"type": "hidden"});
         events.push(Told::new(&RecordEvent::ProposedCommand { command: command.clone() }, audience.clone()));
     }
@@ -80,10 +84,10 @@ pub(super) fn propose(drafting: &mut Drafting, request: &Request, remedy: &Remed
     Ok((drafts, remedied))
 }
 
-/// Secret if the new command is, or if the one that it replaces was.
-fn amendment_audience(replacement: &Draft, replaced: &Entry, maker: &SeatId) -> Audience {
-    let seats = replacement.command.audience.as_ref().or(replaced.command.audience().as_ref())?;
-    only(seats.iter().chain([maker]))
+/// It names only seats that the maker knows to be concerned, since the maker reads it.
+fn amendment_audience(replacement: &Draft, may_be_secret: bool, maker: &SeatId) -> Audience {
+    let concerned = replacement.command.audience.iter().flatten().chain(replacement.sender.seat());
+    only(concerned.chain([maker])).filter(|_| may_be_secret || replacement.command.audience.is_some())
 }
 
 pub(super) fn agree(drafting: &mut Drafting, request: &Request, id: u64) -> Drafted {
@@ -119,12 +123,9 @@ fn carry(drafting: &mut Drafting, request: &Request, proposal: u64, remedy: &Rem
     }
 }
 
-/// The remedy as it applies now: it follows its entry's stand-in, and lets go of a dispute that has been settled.
+/// The remedy as it applies now: it lets go of a dispute that has been settled.
 fn current(campaign: &Campaign, remedy: &Remedy) -> Remedy {
     let mut remedy = remedy.clone();
-    if let Remedy::Strike { seq, .. } | Remedy::Amend { seq, .. } = &mut remedy {
-        *seq = campaign.minutes.stand_in(*seq).unwrap_or(*seq);
-    }
     let (Remedy::Rewind { dispute, .. }
     | Remedy::Strike { dispute, .. }
     | Remedy::Amend { dispute, .. }

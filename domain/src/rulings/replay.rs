@@ -1,9 +1,11 @@
 //! Carries out a remedy: goes back, plays the later commands again, and drafts it all as one commit.
 
+use std::collections::BTreeSet;
+
 use super::effects::Fall;
 use super::plan::{Plan, plan};
 use super::{DisputeStatus, Drafted, Remedied, Remedy, Reroll, Ruled, disputes, written};
-use crate::campaign::{Draft, Drafting, Original, Request};
+use crate::campaign::{Draft, Drafting, Game, Original, Request};
 use crate::chance::Supplied;
 use crate::record::{Entry, RecordEvent, Told, canonical};
 use crate::table::{TableEvent, only};
@@ -30,7 +32,11 @@ pub(super) fn carry_out(drafting: &mut Drafting, request: &Request, remedy: &Rem
     drafting.game = campaign.game_at(plan.base, history)?.seen_by(&campaign.setup, &drafting.eyes);
     plan.option.iter().for_each(|option| drafting.game.table.apply(option));
     drafting.next_seq += 1;
-    let (replays, falls) = play_again(drafting, &mut plan, remedy.chance())?;
+    let (replays, falls, before_last) = play_again(drafting, &mut plan, remedy.chance())?;
+    let games = drafting
+        .stopped
+        .map(|stop| as_far_as(drafting, &mut plan, stop.seq).map(|old| (old, before_last)))
+        .transpose()?;
 
     let Plan { base, target, voids, restores, option, voided, .. } = plan;
     let restored = restores.iter().map(|seq| history.entry(*seq)).collect::<Verdict<_>>()?;
@@ -49,13 +55,25 @@ pub(super) fn carry_out(drafting: &mut Drafting, request: &Request, remedy: &Rem
     let needs_chance = replays.iter().filter(|draft| draft.needs_chance).filter_map(|draft| draft.replays).collect();
     let mut drafts = vec![Draft::new(&request.sender, Told::public(&request.command), events)];
     drafts.extend(replays);
-    Ok((drafts, Some(Remedied { falls, needs_chance, voided, restored })))
+    Ok((drafts, Some(Remedied { falls, needs_chance, voided, restored, games })))
 }
 
-/// Plays each step on the corrected game. Returns the drafts of those still legal, and why the others are not.
-fn play_again(drafting: &mut Drafting, plan: &mut Plan, chance: Reroll) -> Verdict<(Vec<Draft>, Vec<Fall>)> {
-    let (mut drafts, mut falls) = (Vec::new(), Vec::new());
+/// A preview that stopped at a step knows nothing of that step or the later ones, so it must not report them as lost.
+/// Takes them out of the plan's voided entries, and returns the game as it was just before them.
+fn as_far_as(drafting: &Drafting, plan: &mut Plan, stop: u64) -> Verdict<Game> {
+    let (campaign, steps) = (drafting.campaign, plan.steps.iter().skip_while(|step| step.seq != stop));
+    let unreached: BTreeSet<u64> = steps.filter_map(|step| campaign.minutes.in_effect(step.seq)).collect();
+    plan.voided.retain(|entry| !unreached.contains(&entry.seq));
+    let last = unreached.first().map_or(campaign.seq(), |first| campaign.minutes.played_on(*first));
+    campaign.game_at(last, drafting.host.history)
+}
+
+/// Plays each step on the corrected game. Returns the drafts of those still legal, why the others are not, and the game
+/// just before the last step that was tried.
+fn play_again(drafting: &mut Drafting, plan: &mut Plan, chance: Reroll) -> Verdict<(Vec<Draft>, Vec<Fall>, Game)> {
+    let (mut drafts, mut falls, mut before_last) = (Vec::new(), Vec::new(), drafting.game.clone());
     for entry in &plan.steps {
+        before_last = drafting.game.clone();
         let original = Original { entry, keep_chance: chance.keeps() };
         let played = match plan.replacement.take() {
             Some(command) => {
@@ -76,7 +94,7 @@ fn play_again(drafting: &mut Drafting, plan: &mut Plan, chance: Reroll) -> Verdi
             break;
         }
     }
-    Ok((drafts, falls))
+    Ok((drafts, falls, before_last))
 }
 
 fn replay(drafting: &mut Drafting, original: Original) -> Verdict<Draft> {

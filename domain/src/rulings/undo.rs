@@ -34,7 +34,7 @@ pub(super) fn plan(planner: &Planner, ruling: u64) -> Verdict<Plan> {
     }
     let unchanged = before.iter().zip(&script).take_while(|(was, is)| was.seq == is.seq).count();
     let base = match before.get(unchanged) {
-        Some(first) => planner.minutes.rulings.get(&first.seq).map_or(first.seq - 1, |reading| reading.ruled.base),
+        Some(first) => planner.minutes.played_on(first.seq),
         None => start,
     };
     planner.going_back(base, &InForce { as_at: start, later }, script.split_off(unchanged))
@@ -73,14 +73,16 @@ fn edit(planner: &Planner, script: &mut Vec<Entry>, ruling: &Ruling) -> Verdict 
         }
         RemedyKind::Amend | RemedyKind::Rewind => {}
     }
-    // What this ruling amended or rolled stands. What it only carried over from the undone ruling does not.
+    // A command that fell stays fallen: nobody who has played on since expects it back.
+    script.retain(|entry| ruled.dropped.iter().all(|fallen| planner.minutes.origin(*fallen) != origin(entry)));
+    // What this ruling amended, rolled or drew stands. What it only carried over from the undone ruling does not.
     for replay in planner.history.entries(ruling.seq + 1..=ruling.end())? {
-        let is_its_own =
-            !ruled.chance.keeps() || ruled.remedy == RemedyKind::Amend && ruled.target == Some(origin(&replay));
-        if let Some(entry) = script.iter_mut().find(|entry| origin(entry) == origin(&replay))
-            && (replay.replays == Some(entry.seq)
-                || is_its_own
-                    && (ruled.target == Some(origin(&replay)) || entry.command.body() == replay.command.body()))
+        let Some(entry) = script.iter_mut().find(|entry| origin(entry) == origin(&replay)) else { continue };
+        let is_amended = ruled.remedy == RemedyKind::Amend && ruled.target == Some(origin(&replay));
+        let took_chance = replay.has_event("chance") || replay.has_event("supplied");
+        if is_amended
+            || replay.replays == Some(entry.seq)
+            || took_chance && entry.command.body() == replay.command.body()
         {
             *entry = replay;
         }

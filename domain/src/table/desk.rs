@@ -175,7 +175,8 @@ impl Desk {
         audience: &Audience,
     ) -> Verdict<Vec<CardId>> {
         if self.eyes != Reader::Moderator {
-            return Err(Rejection::halted(Halt::Chance));
+            // Whether a card on record is still in the deck is a secret.
+            return Err(Rejection::halted(if self.decided.chance.has_record() { Halt::Secret } else { Halt::Chance }));
         }
         let pile = self.table().cards.deck(deck)?;
         let (mut cards, loose) = (pile.top.clone(), pile.loose.iter().cloned().collect());

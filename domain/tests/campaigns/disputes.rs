@@ -228,3 +228,41 @@ fn a_proposed_amendment_cannot_probe_another_hand() {
     assert_eq!(holding.0, not_holding.0);
     assert_eq!((holding.1, not_holding.1), (json!("carried"), json!("lapsed")));
 }
+
+#[test]
+fn a_proposed_reroll_lapses_with_the_next_roll_and_any_proposal_with_a_ruling() {
+    let mut game = Game::new();
+    let seq = game.adjust("ann", 5);
+    let [reroll, keep] = ["reroll", "keep"]
+        .map(|chance| propose(&mut game, "ann", json!({"type": "strike", "seq": seq, "chance": chance})));
+    let statuses = |game: &Game| [reroll, keep].map(|id| proposal(game, id, "bo")["status"].clone());
+    let rolled = game.play("bo", json!({"type": "roll", "dice": "1d6"})).seq;
+    assert_eq!(statuses(&game), ["lapsed", "open"]);
+    game.rule(json!({"type": "strike", "seq": rolled}));
+    assert_eq!(statuses(&game), ["lapsed", "lapsed"]);
+}
+
+#[test]
+fn a_proposed_amendment_names_no_seat_that_its_maker_did_not_know_of() {
+    let mut game = Game::new();
+    let place = json!({"type": "place", "piece": "spy", "kind": "spy", "at": "reims", "owner": "cy", "secret": true});
+    let seq = game.play("moderator", place).seq;
+    let id =
+        propose(&mut game, "ann", json!({"type": "amend", "seq": seq, "command": {"type": "roll", "dice": "1d6"}}));
+    assert_eq!(json!(game.entry(id, "ann").command.audience()), json!(["ann"]));
+}
+
+#[test]
+fn handing_over_a_piece_with_its_secrets_cannot_be_taken_back() {
+    let mut game = Game::new();
+    game.play(
+        "ann",
+        json!({"type": "place", "piece": "b1", "kind": "block", "at": "reims", "secrets": {"strength": 4}}),
+    );
+    let seq = game.play("ann", json!({"type": "change", "piece": "b1", "owner": "bo"})).seq;
+    game.refused("ann", json!({"type": "take_back"}), "cannot_take_back");
+    assert_eq!(
+        json!(game.rule(json!({"type": "strike", "seq": seq})).effects)["exposed"],
+        json!([{"seq": seq, "players": ["bo"]}])
+    );
+}

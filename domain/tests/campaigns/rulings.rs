@@ -308,3 +308,60 @@ fn the_set_up_can_be_dealt_again_but_not_done_without() {
     assert_eq!(game.state("cy")["players"]["cy"]["hand"], json!(["b"]));
     game.refused("moderator", json!({"type": "set_up"}), "unknown_command");
 }
+
+#[test]
+fn a_seat_added_later_has_no_part_in_what_is_played_again() {
+    let mut game = Game::of(json!({"phases": ["one"], "tracks": {"gold": {}}}), json!({}), 1);
+    let first = game.adjust("ann", 1);
+    for seat in ["ann", "bo", "cy", "ann"] {
+        game.play(seat, json!({"type": "done"}));
+    }
+    game.play("moderator", json!({"type": "add_seat", "player": "dee"}));
+    assert_eq!(effects(&game.rule(strike(first)))["dropped"], json!([]));
+    let state = game.state("dee");
+    assert_eq!(
+        [&state["turn"], &state["awaiting"], &state["players"]["dee"]["hand"]],
+        [&json!(2), &json!(["bo", "cy"]), &json!([])]
+    );
+    assert_eq!(ledger_domain::simulate::check_export(&game.0), Ok(()));
+}
+
+#[test]
+fn undoing_a_ruling_leaves_what_a_later_one_dropped_and_rolled() {
+    let mut game = Game::new();
+    let (unrelated, _) = roll(&mut game, "cy", "1d6");
+    let [one, five, _] = [1, 5, -14].map(|by| game.adjust("ann", by));
+    roll(&mut game, "bo", "5d1000");
+    let first = game.rule(strike(unrelated)).entries[0].seq;
+    let now = |game: &Game, seq| game.entry(seq, "bo").notes.unwrap().stand_in.unwrap();
+    let rerolled = game.rule(json!({"type": "strike", "seq": now(&game, five), "chance": "reroll"}));
+    game.rule(
+        json!({"type": "amend", "seq": now(&game, one), "command": {"type": "adjust", "track": "gold", "by": 4}}),
+    );
+    let undone = game.rule(strike(first));
+    assert_eq!(game.gold("ann"), 14);
+    assert_eq!(event(undone.entries.last().unwrap(), "rolled"), event(&rerolled.entries[1], "rolled"));
+}
+
+#[test]
+fn an_order_for_a_public_piece_does_not_fall_on_a_secret_one_of_that_name() {
+    let mut game = Game::new();
+    game.play("ann", json!({"type": "place", "piece": "a1", "kind": "spy", "at": "reims", "secret": true}));
+    let placed = game.place("ann", "a1", "paris");
+    let removed = game.play("ann", json!({"type": "remove", "piece": "a1"})).seq;
+    assert_eq!(effects(&game.rule(strike(placed)))["dropped"][0]["seq"], removed);
+    assert_eq!(game.state("ann")["pieces"]["ann:a1"]["at"], "reims");
+}
+
+#[test]
+fn a_preview_that_stops_does_not_report_later_play_as_lost() {
+    let mut game = Game::new();
+    let first = game.adjust("ann", 1);
+    let (rolled, _) = roll(&mut game, "ann", "1d6");
+    game.draw("bo", "comet");
+    game.adjust("cy", 5);
+    let reroll = json!({"type": "strike", "seq": first, "chance": "reroll", "reason": "x"});
+    let changes = json!([{"op": "replace", "path": "/players/ann/tracks/gold", "value": 10}]);
+    let expected = json!({"changes": changes, "dropped": [], "exposed": [], "needs_chance": [rolled]});
+    assert_eq!(effects(&game.0.preview(&request("moderator", reroll)).unwrap()), expected);
+}
