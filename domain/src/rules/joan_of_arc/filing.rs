@@ -27,7 +27,9 @@ pub(super) fn submit(turn: &mut Turn, seat: &SeatId, order: Command) -> Verdict 
         let detail = format!("a player has at most {MAX_FILED} orders on file; `cancel_filed` clears them");
         return Err(Rejection::refused("too_many_orders", detail));
     }
-    orders.push(order);
+    // An order behind a filed `end_turn` would never be reached.
+    let end = orders.iter().position(|filed| matches!(filed, Command::EndTurn {}));
+    orders.insert(end.unwrap_or(orders.len()), order);
     turn.confide(seat, Event::OrdersFiled { player: seat.clone(), orders });
     Ok(())
 }

@@ -130,7 +130,10 @@ pub(super) fn order(turn: &mut Play, seat: &SeatId, fief: Option<AreaId>, cards:
         return Err(Rejection::rule("WE-12", "no_battle", detail));
     };
     orders.check(&board)?;
-    if let Some(to) = &orders.retreat_to {
+    orders.check_local()?;
+    let suits_another =
+        |to: &AreaId| fief.is_none() && battles.iter().any(|it| board.lines_of_retreat(seat, it).contains(to));
+    if let Some(to) = orders.retreat_to.as_ref().filter(|to| !suits_another(to)) {
         check_retreat(&board, seat, first, to).map_err(|error| error.at("retreat_to"))?;
     }
     let cards = cards::for_battle(turn, seat, cards, &[Effect::Surge, Effect::Sap])?;

@@ -11,7 +11,7 @@ use super::units::Unit;
 use super::{Board, Play};
 use crate::rules::Standing;
 use crate::table::is_default;
-use crate::{AreaId, SeatId, Verdict};
+use crate::{AreaId, Rejection, SeatId, Verdict};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
@@ -123,9 +123,21 @@ impl Private {
     }
 }
 
+impl Orders {
+    /// Refuses, for one fief or battle, the orders that are only ever read in general.
+    pub(super) fn check_local(&self) -> Verdict {
+        if self.home.is_some() || self.disfavour.is_some() || self.position.is_some() {
+            let detail = "`home`, `disfavour` and `position` hold everywhere; set them with `standing` and no fief";
+            return Err(Rejection::refused("general_order", detail));
+        }
+        Ok(())
+    }
+}
+
 pub(super) fn set(turn: &mut Play, seat: &SeatId, fief: Option<AreaId>, reset: bool, orders: Orders) -> Verdict {
     turn.position().check_fiefs(&fief, "fief")?;
     orders.check(&turn.position())?;
+    fief.as_ref().map_or(Ok(()), |_| orders.check_local())?;
     turn.confide(seat, Event::StandingSet { player: seat.clone(), fief, reset, orders });
     Ok(())
 }

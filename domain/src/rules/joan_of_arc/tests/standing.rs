@@ -71,3 +71,15 @@ fn a_filed_purchase_can_be_replaced_and_filed_orders_cancelled() {
     game.cards(["y6"]).when("navarre", json!({"type": "buy"}));
     assert_eq!((&*game.held("france"), game.awaited()), ("y6", vec!["england"]));
 }
+
+#[test]
+fn an_order_filed_after_the_end_of_the_turn_is_carried_out_before_it() {
+    let mut game = scene().holds("france", "paris").holds("navarre", "caen").turn_of("navarre");
+    game.when("france", end_turn());
+    game.when("france", expand("orleans"));
+    game.when("navarre", end_turn());
+    assert_eq!(
+        (game.table().owner_of("orleans").map(|owner| owner.as_str()), game.awaited()),
+        (Some("france"), vec!["england"])
+    );
+}

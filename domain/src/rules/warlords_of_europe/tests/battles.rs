@@ -189,3 +189,14 @@ fn a_battle_goes_on_after_the_moderator_removes_a_side_that_was_being_asked() {
     assert_eq!(game.owner("B5"), Some("red"));
     game.awaits("red", "reserves");
 }
+
+#[test]
+fn we_22_an_order_for_all_battles_may_name_the_retreat_of_any_and_no_general_order() {
+    let mut game = game();
+    game.holding("red", "A3", "1 Sp").holding("red", "B5", "1 Sp");
+    game.attacking("1 Sp", "A3-A5").when("red", attack("1 Sp", "B5-M2"));
+    assert_eq!(game.refused("red", json!({"type": "fight", "home": "A1"})).code, "general_order");
+    assert_eq!(game.refused("red", json!({"type": "standing", "fief": "A5", "home": "A1"})).code, "general_order");
+    game.forbids("WE-22", "red", json!({"type": "fight", "retreat_to": "A1"}));
+    game.any_chance().when("red", json!({"type": "fight", "retreat_to": "B5"}));
+}
