@@ -61,7 +61,7 @@ impl<F: Footing> March<'_, F> {
 
     fn ways_from(&self, start: &AreaId, steps: u32) -> BTreeMap<AreaId, Vec<AreaId>> {
         self.map.paths(start, steps, |here, next| {
-            (here == self.from || self.footing.may_pass(here).is_ok()) && self.footing.may_enter(next).is_ok()
+            (here == start || self.footing.may_pass(here).is_ok()) && self.footing.may_enter(next).is_ok()
         })
     }
 

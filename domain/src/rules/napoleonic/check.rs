@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::dice::SYMBOLS;
-use super::scenario::{Arm, CENTRE, EAST, WEST};
+use super::scenario::{Arm, CENTRE, EAST, Post, WEST};
 use super::{BANNERS, COMMAND_DECK, DIE, LORE, Rules, TACTICAL_DECK};
 use crate::input::{Faults, escape_pointer as key};
 use crate::table::{Map, Scenario};
@@ -74,6 +74,9 @@ fn check_council(scenario: &Scenario, rules: &Rules, faults: &mut Faults) {
     }
     let cards: u32 = scenario.cards_of(&COMMAND_DECK.into()).iter().map(|card| card.copies).sum();
     let hand = council.command_hand.iter().max().copied().unwrap_or(0);
+    // NA-G14: a leader in each post may add to the hand.
+    let extra = |post: Post| rules.leaders.values().filter(|it| it.post == post).map(|it| it.command_cards).max();
+    let hand = Post::ALL.into_iter().filter_map(extra).fold(hand, u32::saturating_add);
     let detail = format!("{cards} cards are too few for two hands of {hand}; add more");
     faults.require(cards / 2 >= hand, format!("/decks/{COMMAND_DECK}/cards"), detail);
 }

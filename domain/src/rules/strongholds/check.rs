@@ -10,6 +10,9 @@ use crate::input::{Faults, escape_pointer as key};
 use crate::table::{Map, Scenario};
 use crate::{AreaId, Id, SeatId};
 
+/// Tiles that all the armies start with.
+const MAX_TILES: usize = 2000;
+
 pub fn scenario(scenario: &Scenario, rules: &Rules, seats: &[SeatId], faults: &mut Faults) {
     scenario.check_hexes(rules.terrain.keys(), faults);
     scenario.check_counter(RP, "resource points", faults);
@@ -22,6 +25,9 @@ pub fn scenario(scenario: &Scenario, rules: &Rules, seats: &[SeatId], faults: &m
 
     let detail = format!("there are {} armies for {} players; add one for each", rules.armies.len(), seats.len());
     faults.require(rules.armies.len() >= seats.len(), "/rules/armies", detail);
+    let tiles: usize = rules.armies.iter().flat_map(|army| army.tiles.values()).map(Vec::len).sum();
+    let detail = format!("the armies start with at most {MAX_TILES} tiles in all, and these have {tiles}");
+    faults.require(tiles <= MAX_TILES, "/rules/armies", detail);
     let mut board = Board { map: Map::new(&scenario.map), rules, buildings: BTreeSet::new(), units: BTreeMap::new() };
     for (index, army) in rules.armies.iter().enumerate().take(seats.len()) {
         board.check_army(index, army, faults);
@@ -98,8 +104,12 @@ impl<'a> Board<'a> {
     /// SH-G3, SH-G6.
     fn take(&mut self, army: usize, kind: &Id, hex: &'a AreaId) -> Result<(), String> {
         let terrain = self.map.area(hex).map_err(|error| error.detail.clone())?.terrain.as_ref();
-        if terrain.and_then(|name| self.rules.terrain.get(name)).is_some_and(|terrain| terrain.impassable) {
+        let terrain = terrain.and_then(|name| self.rules.terrain.get(name));
+        if terrain.is_some_and(|terrain| terrain.impassable) {
             return Err(format!("{hex} cannot be entered; choose another hex"));
+        }
+        if terrain.is_some_and(|terrain| terrain.no_building) && self.rules.buildings.contains_key(kind) {
+            return Err(format!("nothing is built at {hex}; choose another hex"));
         }
         let fits = if self.rules.buildings.contains_key(kind) {
             self.buildings.insert(hex)

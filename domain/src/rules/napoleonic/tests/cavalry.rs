@@ -122,3 +122,12 @@ fn na_g12_woods_stop_further_steps_but_not_a_bonus_attack_once_earned() {
         assert_eq!([game.unit("hussars-1"), game.unit("line-1")], ["3 G4", line]);
     }
 }
+
+#[test]
+fn na_g5_a_way_that_is_found_does_not_pass_back_through_the_woods_it_left() {
+    let mut game = battle(&["hussars C5"], &["line K3"]).woods(&["C5"]).begin();
+    let moved = game.when(S, json!({"type": "move", "unit": "hussars-1", "path": ["D5"], "to": "B5"}));
+    let path = moved.one("marched")["path"].as_array().unwrap();
+    assert!(path.len() == 4 && !path.contains(&json!("C5")), "{path:?}");
+    assert_eq!(game.unit("hussars-1"), "3 B5");
+}

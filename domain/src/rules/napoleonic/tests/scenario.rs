@@ -50,3 +50,9 @@ fn a_scenario_may_add_terrain_that_stops_both_moves_and_retreats() {
     game.rolls(S, attack("G5", "G4"), "flag red red");
     assert_eq!(game.unit("line-2"), "4 H3");
 }
+
+#[test]
+fn na_g14_the_command_deck_must_fill_two_leaders_hands() {
+    let found = faults(|scenario| scenario["decks"]["command"]["cards"] = json!([{"id": "any_2", "copies": 13}]));
+    assert_eq!(found, ["/decks/command/cards"]);
+}

@@ -48,6 +48,7 @@ fn every_fault_is_reported_with_its_place() {
         ("/rules/buildings/stronghold/limit", json!(2)),
         ("/rules/armies/0/tiles/farm/0", json!("Z9")),
         ("/rules/armies/0/tiles/farm/1", json!("F2")),
+        ("/rules/armies/1/tiles/farm/0", json!("G5")),
         ("/rules/armies/1/tiles/miners/0", json!("B5")),
         ("/rules/armies/1/tiles/stronghold", json!(["L5", "L4", "L3"])),
         ("/rules/armies/0/race", json!("humans")),
