@@ -33,7 +33,7 @@ pub fn open_slots(board: &Board, seat: &SeatId) -> Vec<u32> {
     let has_room = |slot: u32| match slot {
         ..=LAST_MAINLAND_SLOT => is_first_winter && is_new(board, seat) && entered(slot, slot) == 0,
         SEABORNE_SLOT => entered(slot, slot) < 1,
-        _ => entered(LAST_MAINLAND_SLOT + 1, SEABORNE_SLOT - 1) < 2,
+        _ => kept_for(slot) == Some(seat) || entered(LAST_MAINLAND_SLOT + 1, SEABORNE_SLOT - 1) < 2,
     };
     let is_free = |slot: u32| state.players.values().all(|player| player.slot != slot);
     let mut open: Vec<u32> = slots()

@@ -6,7 +6,7 @@ use super::data::Terrain;
 use super::event::Way;
 use super::standing::AtCastle;
 use super::troops::{Force, Kind, Party};
-use super::{Board, Event, Game, battle, bids, cities, pieces, standing, wilderness};
+use super::{Board, Event, Game, battle, bids, cities, pieces, sea, standing, wilderness};
 use crate::input::hint::listed;
 use crate::{AreaId, Id, PieceId, Rejection, SeatId, Verdict};
 
@@ -129,6 +129,11 @@ pub fn march(game: &mut Game, seat: &SeatId, order: &March) -> Verdict {
             pieces::travel(game, seat, &party, &start, &std::mem::take(&mut leg), Way::March);
             party = wilderness::discover(game, seat, party, &from, to)?;
             (start, board) = (to.clone(), Board::of(game));
+        } else if board.parties_at(to).any(|(side, other)| side != seat && !other.can_fight()) {
+            // FW-34: unguarded ships are destroyed in passing.
+            pieces::travel(game, seat, &party, &start, &std::mem::take(&mut leg), Way::March);
+            sea::destroy_captured_ships(game);
+            start = to.clone();
         }
         if index + 1 == order.path.len() || party.leaders.is_empty() || ends_move(&board, seat, &from, to) {
             pieces::travel(game, seat, &party, &start, &leg, Way::March);

@@ -9,7 +9,7 @@ use super::march::{self, Group};
 use super::standing::InStorm;
 use super::state::Season;
 use super::troops::{Force, Kind, Party};
-use super::{Board, Event, Game, bids, pieces, standing, wilderness};
+use super::{Board, Event, Game, bids, pieces, standing, vikings, wilderness};
 use crate::input::hint::listed;
 use crate::table::Roll;
 use crate::{AreaId, Id, Rejection, SeatId, Verdict};
@@ -99,7 +99,13 @@ pub fn sail(game: &mut Game, seat: &SeatId, order: &Sail) -> Verdict {
         at = sea;
         if !weathered.contains(&at) && is_stormy(game, &at)? {
             let Some(riders) = weather_storm(game, seat, party, &at)? else { return Ok(()) };
-            party = riders;
+            // FW-39: Vikings who have lost too many go home before the landing.
+            vikings::count_losses(game);
+            party = riders.within(Board::of(game).party(seat, &at));
+            if party.force.ships() == 0 {
+                march::halt(game, seat, &at, party);
+                return Ok(());
+            }
         }
         weathered.push(at.clone());
     }
@@ -174,7 +180,7 @@ pub fn destroy_captured_ships(game: &mut Game) {
     let board = Board::of(game);
     let is_guarded = |hex: &AreaId, side: &Id, party: &Party| party.can_fight() || board.holds_castle(side, hex);
     for (hex, side, party) in board.parties().filter(|(hex, side, party)| !is_guarded(hex, side, party)) {
-        if board.is_land(hex) && board.has_foreign_force(side, hex) {
+        if board.is_land(hex) && board.forces_at(hex).any(|other| other != side && !board.in_truce(side, other)) {
             pieces::lose(game, side, hex, party.clone(), Cause::ShipsTaken);
         }
     }

@@ -5,7 +5,7 @@ use super::data::{Find, MONEY, WILDERNESS};
 use super::event::{Cause, Feature};
 use super::troops::Party;
 use super::winter::cards::{JOKER, rank, return_hidden_discards};
-use super::{Board, Event, Game, pieces, quests};
+use super::{Board, Event, Game, pieces, quests, vikings};
 use crate::table::TableEvent;
 use crate::{AreaId, CardId, SeatId, Verdict};
 
@@ -56,6 +56,8 @@ pub fn discover(game: &mut Game, seat: &SeatId, mut party: Party, from: &AreaId,
     if find.loss_dice > 0 {
         let killed = pieces::roll(game, find.loss_dice, "stands killed by hostile natives", Some(seat), "FW-35")?;
         party.force = pieces::lose_stands(game, seat, hex, &party.force, killed, Cause::Natives)?;
+        vikings::count_losses(game);
+        party = party.within(Board::of(game).party(seat, hex));
     }
     if find.gift_dice > 0 {
         let gift = pieces::roll(game, find.gift_dice, "the natives' gift", Some(seat), "FW-35")?;

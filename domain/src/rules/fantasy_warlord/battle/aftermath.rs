@@ -9,7 +9,7 @@ use crate::rules::fantasy_warlord::event::{Cause, Way};
 use crate::rules::fantasy_warlord::readings::PursuitChoice;
 use crate::rules::fantasy_warlord::standing::{self, Quarry};
 use crate::rules::fantasy_warlord::troops::{Force, Kind, Party, Spell};
-use crate::rules::fantasy_warlord::{Board, Event, Game, march, pieces, wilderness};
+use crate::rules::fantasy_warlord::{Board, Event, Game, march, pieces, sea, wilderness};
 use crate::{AreaId, Id, Verdict};
 
 /// FW-82: a point kills one cavalry stand, or this many foot.
@@ -98,6 +98,10 @@ fn fall_back(game: &mut Game, board: &Board, battle: &Battle, side: Side, party:
     };
     if refuge != *hex {
         pieces::travel(game, owner, &party, hex, from_ref(&refuge), Way::Retreat);
+    }
+    if board.is_sea(&refuge) {
+        sea::drown_the_shipless(game, owner);
+        party = party.within(Board::of(game).party(owner, &refuge));
     }
     if board.terrain(&refuge) == Terrain::Unknown && board.state.players.contains_key(owner) {
         party = wilderness::discover(game, owner, party, hex, &refuge)?;

@@ -92,7 +92,11 @@ impl<'b> Walk<'b> {
             Some(other) if other.side != unit.side => {
                 return refuse("FW-63", "hex_taken", format!("an enemy fills {to}; stop before it"));
             }
-            Some(friend) if friend.stance.moved || !unit.code.is_light() && !friend.stance.shieldwall => {
+            Some(friend)
+                if friend.stance.moved
+                    || friend.stance.fleeing
+                    || !unit.code.is_light() && !friend.stance.shieldwall =>
+            {
                 let detail = format!(
                     "{friend} fills {to}; light troops pass only through friends who stay still, and close order only \
                      through a shieldwall"

@@ -90,3 +90,11 @@ fn fw_83_a_beaten_landing_goes_back_to_sea() {
     trial.when("ann", sail(json!({"land": "0607"})));
     assert_eq!((trial.place_of("hero-1"), trial.force("ann", "north")), (Some("north"), "1 ship".into()));
 }
+
+#[test]
+fn fw_34_unguarded_ships_are_destroyed_in_passing() {
+    let mut trial = realm();
+    trial.troops("ann", "0307", "hero").troops("bo", "0407", "2 ship").summer();
+    trial.when("ann", march("hero-1", &["0407", "0507"]));
+    assert_eq!((trial.force("bo", "0407"), trial.place_of("hero-1")), ("nothing".into(), Some("0507")));
+}
