@@ -128,7 +128,7 @@ fn extras() -> Markup {
 }
 
 pub async fn create(browser: Browser, request: HttpRequest, body: Body) -> Page {
-    admin(&browser)?;
+    let browser = Browser { acting: Some(admin(&browser)?.form_key), ..browser };
     let (fields, uploads) = Fields::with_uploads(&request, body.bytes(DOCUMENT_BYTES + COMMAND_BYTES).await?).await?;
     browser.check(&fields)?;
     let new = blocking(move || read(&fields, &uploads)).await?;

@@ -40,6 +40,8 @@ pub struct Browser {
     pub passes: Vec<Pass>,
     /// The service's address as this browser reaches it, such as `https://ledger.example.org`.
     pub base: String,
+    /// The key of the pass that this request acts with, once that is known.
+    pub acting: Option<Digest>,
 }
 
 /// A browser on a page of one campaign.
@@ -67,7 +69,7 @@ impl Browser {
         let caller = passes.first().map_or_else(address, |pass| pass.form_key.to_string());
         service.admit(&caller).map_err(Problem::too_fast)?;
         let connection = request.connection_info();
-        Ok(Browser { base: format!("{}://{}", connection.scheme(), connection.host()), service, passes })
+        Ok(Browser { base: format!("{}://{}", connection.scheme(), connection.host()), service, passes, acting: None })
     }
 
     pub fn admin(&self) -> Option<&Pass> {
@@ -87,10 +89,12 @@ impl Browser {
         passes
     }
 
-    /// Refuses a form that did not come from a page that was made for this browser.
+    /// Refuses a form that did not come from a page that was made for this browser. Only the acting pass's key will
+    /// do, since anyone can sign a visitor in with a token of their own, whose key they know.
     pub fn check(&self, fields: &Fields) -> Result<(), Problem> {
         let sent = Digest::of(fields.text("form_key"));
-        if self.passes.iter().any(|pass| Digest::of(pass.form_key.to_string()) == sent) {
+        let mut usable = self.passes.iter().filter(|pass| self.acting.is_none_or(|key| key == pass.form_key));
+        if usable.any(|pass| Digest::of(pass.form_key.to_string()) == sent) {
             return Ok(());
         }
         Err(Problem::forbidden("stale_form", "this form is out of date, or came from another site; reload the page"))
@@ -171,7 +175,8 @@ impl Visit {
             access.look_as(wanted)?;
         }
         let viewpoint = wanted.filter(|wanted| *wanted == viewpoint_of(&access.reader)).map(str::to_owned);
-        Ok(Visit { access, form_key: form_key.unwrap_or(Digest::ZERO), viewpoint, browser })
+        let form_key = form_key.unwrap_or(Digest::ZERO);
+        Ok(Visit { access, form_key, viewpoint, browser: Browser { acting: Some(form_key), ..browser } })
     }
 
     pub fn campaign(&self) -> &Campaign {

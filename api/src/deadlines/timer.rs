@@ -161,7 +161,8 @@ impl Timer {
         if let Rule::At { time, .. } = &mut self.schedule.rule {
             *time = due;
         }
-        self.step = self.step.map(|_| self.step_due(due, now));
+        // Grace that was added after an outage moves with it.
+        self.step = self.step.map(|step| Step { closes: step.closes + (due - step.due), ..self.step_due(due, now) });
     }
 
     pub fn hold(&mut self, is_held: bool, now: DateTime<Utc>) {

@@ -46,7 +46,8 @@ pub(super) async fn run(
     if written.text.lines().count() > MAX_LINES {
         written.text = typed.lines().filter(|line| !line.is_empty()).flat_map(|line| [line, "\n"]).collect();
     }
-    let asides = asides::take_from(&mut written.text, *who == Sender::MODERATOR);
+    let script = change.campaign().language(&reader_for(who)).read(&written.text, Mode::Mail).unwrap_or_default();
+    let asides = asides::take_from(&mut written.text, *who == Sender::MODERATOR, &script.orders);
     let sending = Sending { luck: message.id.into(), ..Sending::new(Sender::new(who.clone()), Mode::Mail) };
     let mut outcome = match orders::run(ledger, change, &written.text, &sending).await {
         Err(Error::Rejected(refusal)) if refusal.grounds != Grounds::Damaged && change.campaign().seq() == first => {

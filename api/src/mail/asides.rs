@@ -2,6 +2,7 @@
 
 use ledger_domain::Rejection;
 use ledger_domain::Verdict;
+use ledger_domain::orders::Order;
 
 use crate::deadlines::{Control, Extension, Setting};
 
@@ -15,11 +16,13 @@ pub(super) enum Aside {
     Deadline(Verdict<Control>),
 }
 
-/// Takes the asides out of a text, and leaves blank lines in their place. Each comes with its line's number.
-pub(super) fn take_from(text: &mut String, moderates: bool) -> Vec<(usize, Aside)> {
+/// Takes the asides out of a text, and leaves blank lines in their place. Each comes with its line's number. The
+/// further lines of the text's `orders`, such as a sealed text, are theirs whatever they say.
+pub(super) fn take_from(text: &mut String, moderates: bool, orders: &[Order]) -> Vec<(usize, Aside)> {
     let (mut asides, mut rest) = (Vec::new(), String::new());
     for (index, line) in text.lines().enumerate() {
-        match aside(line, moderates) {
+        let is_inside = |order: &Order| (order.line..order.line - 1 + order.text.lines().count()).contains(&index);
+        match aside(line, moderates).filter(|_| !orders.iter().any(is_inside)) {
             Some(aside) => asides.push((index + 1, aside)),
             None => rest.push_str(line),
         }

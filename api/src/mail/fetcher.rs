@@ -54,7 +54,15 @@ impl Fetcher {
         };
         let read: Option<Bookmark> = service.ledger.shelved(BOOKMARK, "")?;
         for message in inbox.unread(read.as_ref(), now).await? {
-            let outcome = match inbox.fetch(message.uid).await? {
+            // A message that the server fails on every time is set aside in the end, like one that it does not produce.
+            let fetched = match inbox.fetch(message.uid).await {
+                Err(error) if self.misses < MAX_MISSES => {
+                    self.misses += 1;
+                    return Err(error.into());
+                }
+                fetched => fetched.unwrap_or(Fetched::Gone),
+            };
+            let outcome = match fetched {
                 Fetched::Whole(raw) => receive(service, raw).await?.outcome,
                 Fetched::Head(head) => set_aside_too_large(service, head).await?.outcome,
                 Fetched::Gone if self.misses < MAX_MISSES => {

@@ -71,7 +71,12 @@ impl Transport {
         match self {
             Transport::Smtp(smtp) => {
                 let envelope = Envelope::new(Some(address(from)?), vec![address(to)?]).expect("there is a recipient");
-                smtp.send_raw(&envelope, message).map(drop).map_err(classify)
+                smtp.send_raw(&envelope, message).map(drop).map_err(|error| {
+                    // If the server answers otherwise, the fault is this letter's, which must not hold up the rest.
+                    let is_own =
+                        matches!(error.status().map(u16::from), None | Some(500 | 504)) && self.check().is_ok();
+                    if is_own { Undelivered::Deferred(error.to_string()) } else { classify(error) }
+                })
             }
             Transport::Maildir(folder) => deliver(folder, name, message)
                 .map_err(|error| Undelivered::Unavailable(format!("{} cannot be written: {error}", folder.display()))),

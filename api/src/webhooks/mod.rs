@@ -180,6 +180,14 @@ impl Webhooks {
         change.commit().await.inspect(|()| line.close()).inspect_err(|_| self.lines.insert(&line))
     }
 
+    /// For a seat that changes hands: its view must no longer go where the player who left could read it.
+    pub async fn remove_for_seat(&self, folio: &Arc<Folio>, seat: &Id) -> Result<(), Error> {
+        for webhook in self.of(&folio.head().setup().id).iter().filter(|webhook| webhook.view == *seat) {
+            self.remove(folio, &webhook.id).await?;
+        }
+        Ok(())
+    }
+
     /// Tries the first waiting entry at once, even if the courier had given up.
     pub fn retry(&self, campaign: &str, id: &str) -> Result<(), Error> {
         self.line(campaign, id).map(|line| line.hurry())

@@ -3,6 +3,7 @@
 const CHECK_AFTER_MS = 350;
 const SETTLE_MS = 120;
 const RETRY_AFTER_MS = 3000;
+const CATCH_UP_MS = 30_000;
 
 const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
@@ -77,6 +78,8 @@ function listen(url) {
     };
   };
   document.addEventListener("visibilitychange", connect);
+  // Deadlines and mail make no entry, so the stream does not tell of them.
+  setInterval(() => document.hidden || refresh(), CATCH_UP_MS);
   connect();
 }
 

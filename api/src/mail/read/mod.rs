@@ -135,7 +135,8 @@ fn repeats(attachment: &str, body: &str, is_order: &dyn Fn(&str) -> bool) -> boo
         let lines = text.lines().map(str::trim).filter(|line| is_order(line));
         lines.map(|line| line.split_whitespace().collect()).collect()
     };
-    orders(attachment) == orders(body)
+    let (attached, typed) = (orders(attachment), orders(body));
+    !attached.is_empty() && typed.windows(attached.len()).any(|run| run == attached)
 }
 
 fn is_usable_id(id: &str) -> bool {

@@ -68,9 +68,15 @@ fn one_browser_holds_several_campaigns_and_seats() {
     let tab = Tab::with(&server, &[acre.token("ann"), acre.token("moderator"), tyre.token("bo")]);
     let home = tab.get("/").text();
     assert!(home.contains("/c/acre?as=ann") && home.contains("/c/tyre?as=bo") && !home.contains("jaffa"));
-    for path in ["/c/acre/orders?as=ann", "/c/acre/orders", "/c/acre/orders?as=bo", "/c/tyre/orders?as=ann"] {
-        tab.submit(path, &[ROLL]).expect(201);
-    }
+    let post = |path, token: &str| {
+        let key = ledger_domain::record::Digest::of(format!("form {token}")).to_string();
+        tab.post(path, &[ROLL, ("form_key", &key)])
+    };
+    post("/c/acre/orders", acre.token("ann")).expect(403);
+    post("/c/acre/orders?as=ann", acre.token("ann")).expect(201);
+    post("/c/acre/orders", acre.token("moderator")).expect(201);
+    post("/c/acre/orders?as=bo", acre.token("moderator")).expect(201);
+    post("/c/tyre/orders?as=ann", tyre.token("bo")).expect(201);
     let sender = |game, seq: u64| {
         let entry = server.read(game, "observer", &format!("/entries/{seq}")).json();
         json!([entry["actor"], entry["as"]])
