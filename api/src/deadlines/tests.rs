@@ -145,3 +145,12 @@ fn a_single_deadline_is_used_once_unless_a_ruling_reopens_its_turn() {
     timer.follow(Progress { seq: 9, ruled_back_to: Some(5), ..WAITING }, utc("03-06T00:00"));
     assert_eq!(due(&timer), utc("03-09T00:00"));
 }
+
+#[test]
+fn relief_after_an_outage_survives_a_pause() {
+    let mut timer = timer(Rule::At { time: utc("03-04T00:00"), lead: Span(TimeDelta::days(3)) }, "03-01T00:00");
+    timer.relieve(utc("03-03T00:00"), utc("03-05T00:00"));
+    timer.hold(true, utc("03-05T01:00"));
+    timer.hold(false, utc("03-05T03:00"));
+    assert_eq!(timer.step.unwrap().closes, utc("03-06T02:00"));
+}

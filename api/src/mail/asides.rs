@@ -90,3 +90,21 @@ fn first_word(text: &str) -> (String, &str) {
     let (first, rest) = text.trim().split_once(char::is_whitespace).unwrap_or((text.trim(), ""));
     (first.trim_end_matches(':').to_lowercase(), rest.trim())
 }
+
+#[cfg(test)]
+mod tests {
+    use ledger_domain::campaign::{Chronicle, NewCampaign};
+    use ledger_domain::orders::Mode;
+    use ledger_domain::record::Reader;
+
+    use super::*;
+
+    #[test]
+    fn a_line_inside_a_sealed_text_is_not_an_aside() {
+        let game = Chronicle::create(&NewCampaign::new("Acre", "open-table", &["ann"]), 1).unwrap();
+        let mut text = String::from("seal 1425:\nreport\nend\nreport\n");
+        let script = game.campaign().language(&Reader::Seat("ann".into())).read(&text, Mode::Mail).unwrap();
+        assert_eq!(take_from(&mut text, false, &script.orders), [(4, Aside::Report)]);
+        assert_eq!(text, "seal 1425:\nreport\nend\n\n");
+    }
+}

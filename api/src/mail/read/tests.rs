@@ -136,3 +136,10 @@ fn a_message_cut_off_anywhere_is_read_without_a_panic() {
         assert!(!message.written(&is_order).text.contains("blockade"), "cut at {end}");
     }
 }
+
+#[test]
+fn attached_orders_that_are_pasted_among_others_run_once() {
+    let parts = "--b\n\nroll 1d6 # once\nroll 1d8 # more\n\
+                 --b\nContent-Disposition: attachment; filename=o.txt\n\nroll 1d6 # once\n--b--\n";
+    assert_eq!(labels(&message("Content-Type: multipart/mixed; boundary=b\n", parts)), ["once", "more"]);
+}
