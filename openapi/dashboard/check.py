@@ -8,14 +8,13 @@ import tempfile
 import threading
 from pathlib import Path
 
+from dashboard import expect
 from ledger_client import AuthenticatedClient
 from ledger_client import models as m
 from ledger_client.api.campaigns import create_campaign, import_campaign
 from ledger_client.api.play import send_command
 from ledger_client.api.record import list_entries
 from ledger_client.types import File
-
-from dashboard import expect
 
 ADMIN = "admin-token-for-the-check"
 PATIENCE_SECONDS = 300

@@ -6,7 +6,7 @@ import os
 import signal
 import subprocess
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 ADMIN = "admin-token-of-the-fault-checks"
 
@@ -23,7 +23,7 @@ class Ledger:
         assert "http://" in greeting, "the ledger did not start"
         self.address = greeting.split("http://")[1].strip()
 
-    def __enter__(self) -> "Ledger":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
