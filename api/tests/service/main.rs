@@ -7,6 +7,7 @@ mod commands;
 mod console;
 mod dashboards;
 mod durability;
+mod kept;
 mod mail;
 mod orders;
 mod reading;
