@@ -1,29 +1,52 @@
 // Keeps a page live, and sends its forms in place so that a refusal loses nothing. All markup comes from the server.
 
+/** @typedef {EventTarget & { timer?: number }} Timed */
+/** @typedef {HTMLFormElement & { timer?: number, sent?: object }} Form */
+
 const CHECK_AFTER_MS = 350;
 const SETTLE_MS = 120;
 const RETRY_AFTER_MS = 3000;
 const CATCH_UP_MS = 30_000;
 
-const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+/**
+ * @template {Element} [E=HTMLElement]
+ * @param {string} selector
+ * @param {ParentNode} root
+ */
+const all = (selector, root = document) => /** @type {E[]} */ ([...root.querySelectorAll(selector)]);
+/** @param {string} html */
 const parse = (html) => new DOMParser().parseFromString(html, "text/html");
 
+/**
+ * @template {keyof DocumentEventMap} K
+ * @template {Element} [E=HTMLElement]
+ * @param {K} type
+ * @param {string} selector
+ * @param {(target: E, event: DocumentEventMap[K]) => unknown} handle
+ */
 function on(type, selector, handle) {
   document.addEventListener(type, (event) => {
-    const target = event.target.closest?.(selector);
-    if (target) handle(target, event);
+    const target = /** @type {Element} */ (event.target).closest?.(selector);
+    if (target) handle(/** @type {E} */ (target), event);
   });
 }
 
-/** Runs `work` once its element has been quiet for a while. */
+/**
+ * Runs `work` once its element has been quiet for a while.
+ * @param {Timed} element
+ * @param {number} delay
+ * @param {() => unknown} work
+ */
 function soon(element, delay, work) {
   clearTimeout(element.timer);
   element.timer = setTimeout(work, delay);
 }
 
+/** @param {ParentNode} root */
 function showLocalTimes(root) {
+  /** @type {Intl.DateTimeFormatOptions} */
   const format = { weekday: "short", day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" };
-  for (const time of all("time", root)) {
+  for (const time of /** @type {HTMLTimeElement[]} */ (all("time", root))) {
     const date = new Date(time.dateTime);
     const year = date.getFullYear() === new Date().getFullYear() ? undefined : "numeric";
     time.textContent = date.toLocaleString(undefined, { ...format, year });
@@ -37,7 +60,7 @@ let newestRefresh = 0;
 /** Fetches this page again, and swaps in each of its live parts. */
 async function refresh() {
   const ticket = ++newestRefresh;
-  const response = await fetch(location.href).catch(() => null);
+  const response = await fetch(location.href).catch(/** @returns {null} */ () => null);
   if (response?.status === 401) location.reload();
   if (!response?.ok) return;
   const fresh = document.importNode(parse(await response.text()).body, true);
@@ -48,14 +71,20 @@ async function refresh() {
     if (next) swap(part, next);
   }
   document.body.dataset.seq = fresh.dataset.seq;
-  const [slider, next] = [document, fresh].map((root) => root.querySelector("#slider"));
+  const [slider, next] = [document, fresh].map((root) =>
+    /** @type {HTMLInputElement} */ (root.querySelector("#slider")));
   if (slider) slider.max = next.max;
-  if (slider && !new URL(location).searchParams.has("at")) slider.value = next.max;
+  if (slider && !new URL(/** @type {Location & string} */ (location)).searchParams.has("at")) slider.value = next.max;
 }
 
-/** What the reader has opened stays open, and a form that they have begun to fill in stays as it is. */
+/**
+ * What the reader has opened stays open, and a form that they have begun to fill in stays as it is.
+ * @param {Element} part
+ * @param {Element} next
+ */
 function swap(part, next) {
-  const focused = document.activeElement;
+  const focused = /** @type {HTMLElement} */ (document.activeElement);
+  /** @param {Element} element */
   const twin = (element) => next.querySelector(`#${CSS.escape(element.id)}`);
   for (const details of all("details[id][open]", part)) twin(details)?.setAttribute("open", "");
   for (const box of all(".task[id]:has(form[data-touched])", part)) twin(box)?.replaceWith(box);
@@ -63,8 +92,12 @@ function swap(part, next) {
   if (focused.isConnected && focused !== document.activeElement) focused.focus({ preventScroll: true });
 }
 
-/** A browser allows few connections to one host, so a hidden tab gives its own up. */
+/**
+ * A browser allows few connections to one host, so a hidden tab gives its own up.
+ * @param {string} url
+ */
 function listen(url) {
+  /** @type {EventSource} */
   let source;
   const connect = () => {
     source?.close();
@@ -83,9 +116,13 @@ function listen(url) {
   connect();
 }
 
+/**
+ * @param {HTMLInputElement} slider
+ * @param {string | number} at
+ */
 function travel(slider, at) {
-  const url = new URL(location);
-  slider.value = at;
+  const url = new URL(/** @type {Location & string} */ (location));
+  slider.value = /** @type {string} */ (at);
   if (slider.value === slider.max) url.searchParams.delete("at");
   else url.searchParams.set("at", slider.value);
   soon(slider, SETTLE_MS, () => {
@@ -94,25 +131,32 @@ function travel(slider, at) {
   });
 }
 
-on("input", "#slider", (slider) => travel(slider, slider.value));
+on("input", "#slider", (/** @type {HTMLInputElement} */ slider) => travel(slider, slider.value));
 on("click", "[data-step]", (button) => {
-  const slider = document.getElementById("slider");
+  const slider = /** @type {HTMLInputElement} */ (document.getElementById("slider"));
   travel(slider, button.dataset.step === "now" ? slider.max : Number(slider.value) + Number(button.dataset.step));
 });
 
 // Forms.
 
+/** @param {string} text */
 function note(text) {
   return Object.assign(document.createElement("p"), { className: "note bad", textContent: text });
 }
 
-/** Sends a form, and returns the response with the part of it that answers. */
+/**
+ * Sends a form, and returns the response with the part of it that answers.
+ * @param {Form} form
+ * @param {Record<string, string>} extra
+ */
 async function send(form, extra) {
   const data = new FormData(form);
   for (const [name, value] of Object.entries(extra)) data.set(name, value);
   // The sender's own luck keeps the host from foreseeing the dice.
   data.set("luck", crypto.getRandomValues(new Uint32Array(2)).join("-"));
-  const body = form.enctype === "multipart/form-data" ? data : new URLSearchParams(data);
+  const body = form.enctype === "multipart/form-data"
+    ? data
+    : new URLSearchParams(/** @type {FormData & string[][]} */ (data));
   try {
     const response = await fetch(form.getAttribute("action"), { method: "POST", body });
     const answer = parse(await response.text()).getElementById("answer");
@@ -122,15 +166,19 @@ async function send(form, extra) {
   }
 }
 
+/**
+ * @param {Form} form
+ * @param {Element} answer
+ */
 function show(form, answer) {
   answer.removeAttribute("id");
   showLocalTimes(answer);
   form.nextElementSibling.replaceChildren(answer);
 }
 
-on("submit", "form[method=post]", async (form, event) => {
+on("submit", "form[method=post]", async (/** @type {Form} */ form, event) => {
   event.preventDefault();
-  const button = event.submitter;
+  const button = /** @type {HTMLButtonElement} */ (event.submitter);
   if (form.ariaBusy || (button?.dataset.confirm && !confirm(button.dataset.confirm))) return;
   clearTimeout(form.timer);
   form.sent = {};
@@ -148,6 +196,7 @@ on("submit", "form[method=post]", async (form, event) => {
   else answer.scrollIntoView({ block: "nearest" });
 });
 
+/** @param {Form} form */
 function finish(form) {
   if (!form.classList.contains("keeps")) form.reset();
   delete form.dataset.touched;
@@ -159,7 +208,7 @@ function finish(form) {
   if (document.querySelector("[data-live]")) refresh();
 }
 
-on("input", "form[method=post]", (form) => {
+on("input", "form[method=post]", (/** @type {Form} */ form) => {
   form.dataset.touched = "";
   // A preview no longer shows what the form says.
   if (form.classList.contains("previews")) form.nextElementSibling.replaceChildren();
@@ -171,14 +220,18 @@ on("input", "form[method=post]", (form) => {
   });
 });
 
-on("keydown", "textarea", (box, event) => {
+on("keydown", "textarea", (/** @type {HTMLTextAreaElement} */ box, event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) box.form.requestSubmit();
 });
 
-/** Shows the fieldsets that belong to the choice made in a `data-switch` group, and sends no other. */
+/**
+ * Shows the fieldsets that belong to the choice made in a `data-switch` group, and sends no other.
+ * @param {Element} form
+ */
 function applySwitches(form) {
-  const chosen = form.querySelector("[data-switch] :checked")?.dataset.shows;
-  for (const set of all("[data-case]", form)) set.disabled = set.hidden = !set.dataset.case.split(" ").includes(chosen);
+  const chosen = /** @type {HTMLElement} */ (form.querySelector("[data-switch] :checked"))?.dataset.shows;
+  for (const set of /** @type {HTMLFieldSetElement[]} */ (all("[data-case]", form)))
+    set.disabled = set.hidden = !set.dataset.case.split(" ").includes(chosen);
 }
 
 on("change", "[data-switch]", (group) => applySwitches(group.closest("form")));
@@ -193,14 +246,14 @@ on("click", "#toast > button", (button) => button.previousElementSibling.replace
 
 on("click", "[data-add-row]", (button) => {
   const last = button.previousElementSibling.lastElementChild;
-  const row = last.cloneNode(true);
-  for (const input of all("input", row)) input.value = "";
+  const row = /** @type {Element} */ (last.cloneNode(true));
+  for (const input of /** @type {HTMLInputElement[]} */ (all("input", row))) input.value = "";
   last.after(row);
   row.querySelector("input").focus();
 });
 
 on("click", "[data-copy]", async (button) => {
-  const input = button.previousElementSibling;
+  const input = /** @type {HTMLInputElement} */ (button.previousElementSibling);
   input.select();
   // A page served over plain HTTP has no clipboard API.
   await (navigator.clipboard?.writeText(input.value) ?? document.execCommand("copy"));
@@ -209,14 +262,15 @@ on("click", "[data-copy]", async (button) => {
 
 /** An invitation's token follows `#`. It leaves the address bar, and so the history, before it is sent. */
 function join() {
-  const form = document.querySelector("form.join");
+  const form = /** @type {Form & { elements: { link: HTMLInputElement } }} */ (document.querySelector("form.join"));
   if (!form || location.hash.length < 2) return;
   form.elements.link.value = decodeURIComponent(location.hash.slice(1).replace(/%(?![0-9a-f]{2})/gi, "%25"));
   history.replaceState(null, "", location.pathname);
   form.requestSubmit();
 }
 
-for (const input of all("[data-own-zone]")) input.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
+for (const input of /** @type {HTMLInputElement[]} */ (all("[data-own-zone]")))
+  input.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 all("form:has([data-switch])").forEach(applySwitches);
 showLocalTimes(document);
 if (document.body.dataset.feed) listen(document.body.dataset.feed);

@@ -1,11 +1,41 @@
 // Checks an export of a campaign with the browser's own cryptography, and sends nothing anywhere.
 
+/** @typedef {[sides: number, value: number]} DiePick */
+/** @typedef {{ campaign: string, seq: number, hash: string, signature: string }} Receipt */
+/** @typedef {{ format: number, public_key: string, receipt: Receipt }} Header */
+/** @typedef {HTMLFormElement & { elements: { record: HTMLInputElement, receipt: HTMLTextAreaElement } }} Form */
+
+/**
+ * A command or an event. Its type decides which of the other fields it has.
+ * @typedef {{
+ *   type: string, audience?: unknown, digest?: string, name?: string, supplied_chance?: boolean,
+ *   stream?: string, anchor?: string, links?: number, seed?: string, luck?: string,
+ *   picks?: DiePick[], dice?: string, faces?: number[],
+ * }} Item
+ */
+
+/**
+ * @typedef {{
+ *   campaign: string, seq: number, prev: string, hash: string,
+ *   command: Item, events: Item[], replays?: number, notes?: unknown,
+ * }} Entry
+ */
+
 const ZERO = "0".repeat(64);
+/** @param {string} text */
 const utf8 = (text) => new TextEncoder().encode(text);
+/** @param {ArrayBuffer} bytes */
 const toHex = (bytes) => Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, "0")).join("");
+/** @param {BufferSource} bytes */
 const sha256 = async (bytes) => toHex(await crypto.subtle.digest("SHA-256", bytes));
+/**
+ * @param {Item[]} events
+ * @param {...string} types
+ */
 const ofType = (events, ...types) => events.filter((event) => types.includes(event.type));
+/** @param {Item[]} events */
 const inPublic = (events) => events.filter((event) => !("audience" in event));
+/** @param {Item[]} events */
 const picksOf = (events) => ofType(events, "chance", "supplied", "kept").flatMap((event) => event.picks ?? []);
 
 /** The record is not what an honest ledger writes. */
@@ -13,16 +43,25 @@ class Broken extends Error {}
 /** Nothing can be said about the record. */
 class Unchecked extends Error {}
 
+/**
+ * @param {unknown} holds
+ * @param {string} otherwise
+ */
 function demand(holds, otherwise) {
   if (!holds) throw new Broken(otherwise);
 }
 
+/** @param {string} text */
 function fromHex(text) {
   demand(/^([0-9a-f]{2})+$/.test(text), "a key, seed or signature is not lower-case hex");
   return Uint8Array.from(text.match(/../g), (pair) => parseInt(pair, 16));
 }
 
-/** RFC 8785. JavaScript sorts keys and escapes text just as it asks. */
+/**
+ * RFC 8785. JavaScript sorts keys and escapes text just as it asks.
+ * @param {any} value Parsed JSON.
+ * @returns {string}
+ */
 function canonical(value) {
   if (Array.isArray(value)) return `[${value.map(canonical).join(",")}]`;
   if (typeof value === "number") {
@@ -33,13 +72,16 @@ function canonical(value) {
   return `{${fields.join(",")}}`;
 }
 
+/** @param {Item} item */
 function digestOf(item) {
   if (item.type !== "hidden") return sha256(utf8(canonical(item)));
   demand(Object.keys(item).length === 2, "a hidden item holds more than its digest");
   return item.digest;
 }
 
+/** @param {Entry} entry */
 async function hashOf(entry) {
+  /** @type {Omit<Entry, "command" | "events"> & { command: string, events: (Item | string)[] }} */
   const covered = { ...entry, command: await digestOf(entry.command) };
   covered.events = await Promise.all(entry.events.map(digestOf));
   delete covered.hash;
@@ -47,7 +89,12 @@ async function hashOf(entry) {
   return sha256(utf8(canonical(covered)));
 }
 
-/** Returns a function that gives a seed's picks in turn. */
+/**
+ * Returns a function that gives a seed's picks in turn.
+ * @param {string} seed
+ * @param {string} luck
+ * @returns {Promise<(sides: number) => Promise<number>>}
+ */
 async function picker(seed, luck) {
   const key = await crypto.subtle.importKey("raw", fromHex(seed), { name: "HMAC", hash: "SHA-256" }, false, ["sign"]);
   let index = 0;
@@ -60,22 +107,38 @@ async function picker(seed, luck) {
   };
 }
 
-/** Whether each of `wanted` can have a pick to itself. */
+/**
+ * Whether each of `wanted` can have a pick to itself.
+ * @template T
+ * @param {T[]} wanted
+ * @param {DiePick[]} picks
+ * @param {(item: T, pick: DiePick) => boolean} fits
+ */
 function allFound(wanted, picks, fits) {
   // A three-sided pick can be read in two ways, so those are spent last.
-  const left = picks.toSorted((one, other) => (one[0] === 3) - (other[0] === 3));
+  const left = picks.toSorted((one, other) =>
+    /** @type {number} */ (/** @type {unknown} */ (one[0] === 3)) -
+    /** @type {number} */ (/** @type {unknown} */ (other[0] === 3)));
   return wanted.every((item) => {
     const index = left.findIndex((pick) => fits(item, pick));
     return index >= 0 && left.splice(index, 1);
   });
 }
 
-/** Public dice are exactly the public picks. Secret dice are checked where nothing is hidden. */
+/**
+ * Public dice are exactly the public picks. Secret dice are checked where nothing is hidden.
+ * @param {Item[]} events
+ */
 function checkFaces(events) {
   const hasFudge = ofType(events, "rolled").some((roll) => /df/i.test(roll.dice));
+  /** @type {(face: number, pick: DiePick) => boolean} */
   const shows = (face, [sides, value]) => face === value || (hasFudge && sides === 3 && face === value - 2);
+  /** @param {Item[]} among */
   const facesOf = (among) => ofType(among, "rolled").flatMap((roll) => roll.faces);
-  const inAnyOrder = (faces, picks) => allFound(faces.toSorted((a, b) => (a === 1) - (b === 1)), picks, shows);
+  /** @type {(faces: number[], picks: DiePick[]) => boolean} */
+  const inAnyOrder = (faces, picks) => allFound(faces.toSorted((a, b) =>
+    /** @type {number} */ (/** @type {unknown} */ (a === 1)) -
+    /** @type {number} */ (/** @type {unknown} */ (b === 1))), picks, shows);
   const open = inPublic(events);
   const [faces, picks] = [facesOf(open), picksOf(open)];
   const isMixed = ofType(open, "chance", "supplied", "kept").length > 1;
@@ -85,13 +148,23 @@ function checkFaces(events) {
   demand(!isWhole || inAnyOrder(facesOf(events), picksOf(events)), "a secret die shows a face that was never picked");
 }
 
+/** @typedef {Audit & { created?: Item & { campaign: string } }} Begun An audit gains `created` in `add`. */
+
 /** Follows one export from its first entry to its last. */
 class Audit {
+  /** @type {Map<string, { tip: string, left: number }>} */
   chains = new Map();
-  /** For each entry so far: its hash, its public picks, and whether it is part of a ruling. */
+  /**
+   * For each entry so far: its hash, its public picks, and whether it is part of a ruling.
+   * @type {{ hash: string, picks: DiePick[], inRuling: boolean }[]}
+   */
   past = [];
   counts = { picks: 0, supplied: 0, hidden: 0, rulings: 0, moves: 0 };
 
+  /**
+   * @this {Begun}
+   * @param {Entry} entry
+   */
   async add(entry) {
     const { events } = entry;
     this.created ??= { ...ofType(events, "created")[0], campaign: entry.campaign };
@@ -108,6 +181,7 @@ class Audit {
     this.past.push({ hash: entry.hash, picks: picksOf(inPublic(events)), inRuling });
   }
 
+  /** @param {Item[]} events */
   count(events) {
     this.counts.picks += picksOf(ofType(events, "chance")).length;
     this.counts.supplied += ofType(events, "supplied").length;
@@ -116,6 +190,7 @@ class Audit {
     this.counts.moves += ofType(events, "imported", "restored").length;
   }
 
+  /** @param {Item[]} events */
   async spendSeeds(events) {
     const spent = ofType(events, "chance");
     demand(new Set(spent.map((event) => event.stream)).size === spent.length, "it uses two seeds of one chain");
@@ -128,16 +203,22 @@ class Audit {
     }
   }
 
+  /**
+   * @this {Begun}
+   * @param {Entry} entry
+   */
   checkOtherSources({ events, replays }) {
     const isAllowed = this.created.supplied_chance || ofType(events, "supplied").length === 0;
     demand(isAllowed, "it uses dice from a real table, which this campaign does not allow");
     const original = this.past[replays - 1];
     demand(replays === undefined || (original && this.past.at(-1).inRuling), "it is played again with no ruling");
     const kept = picksOf(inPublic(ofType(events, "kept")));
+    /** @type {(one: DiePick, other: DiePick) => boolean} */
     const isSame = (one, other) => one[0] === other[0] && one[1] === other[1];
     demand(allFound(kept, original?.picks ?? [], isSame), "it keeps a die that was never rolled");
   }
 
+  /** @param {Item[]} events */
   commit(events) {
     const hasMoved = ofType(events, "imported", "restored").length > 0;
     for (const { stream, anchor, links } of ofType(events, "committed")) {
@@ -148,18 +229,30 @@ class Audit {
     }
   }
 
+  /**
+   * @this {Begun}
+   * @param {Receipt} receipt
+   * @param {string} publicKey
+   * @param {string} name
+   */
   async checkReceipt({ campaign, seq, hash, signature }, publicKey, name) {
     const key = await crypto.subtle.importKey("raw", fromHex(publicKey), "Ed25519", false, ["verify"]).catch(() => {
       throw new Unchecked("This browser cannot check Ed25519 signatures. Use a newer one.");
     });
     const signed = utf8(canonical({ campaign, seq, hash }));
-    demand(await crypto.subtle.verify("Ed25519", key, fromHex(signature), signed), `${name} is not signed by this host.`);
+    demand(await crypto.subtle.verify("Ed25519", key, fromHex(signature), signed),
+      `${name} is not signed by this host.`);
     demand(campaign === this.created.campaign, `${name} is for another campaign.`);
     demand(seq <= this.past.length, `${name} is for entry ${seq}, but the export ends at entry ${this.past.length}.`);
     demand(this.past[seq - 1].hash === hash, `${name} shows that entry ${seq}, or one before it, has been rewritten.`);
   }
 }
 
+/**
+ * @param {string} text
+ * @param {(value: any) => unknown} isRight
+ * @param {string} otherwise
+ */
 function parsed(text, isRight, otherwise) {
   try {
     const value = JSON.parse(text);
@@ -170,9 +263,15 @@ function parsed(text, isRight, otherwise) {
   throw new Unchecked(otherwise);
 }
 
+/**
+ * @param {string} text
+ * @param {string} receiptText
+ * @param {(step: string) => void} progress
+ */
 async function verify(text, receiptText, progress) {
   if (!crypto.subtle) throw new Unchecked("Save this page, and open the saved file: here the browser will not check.");
   const [first, ...lines] = text.split(/\r?\n/).filter((line) => line.trim());
+  /** @type {Header} */
   const header = parsed(first, (it) => it.receipt.hash && it.public_key, "This is not an export of a campaign.");
   if (header.format !== 1) throw new Unchecked("This export is in a newer format. Save the verifier again.");
   const audit = new Audit();
@@ -187,12 +286,18 @@ async function verify(text, receiptText, progress) {
   await audit.checkReceipt(header.receipt, header.public_key, "The export’s receipt");
   demand(header.receipt.seq === lines.length, `Entry ${header.receipt.seq + 1}: the host has not signed it.`);
   if (receiptText) {
+    /** @type {Receipt} */
     const kept = parsed(receiptText, (it) => it.signature && it.hash, "Paste the whole receipt, from { to }.");
     await audit.checkReceipt(kept, header.public_key, "Your receipt");
   }
   return findings(audit, header, Boolean(receiptText));
 }
 
+/**
+ * @param {Begun} audit
+ * @param {Header} header
+ * @param {boolean} hasReceipt
+ */
 function findings({ counts, created, past }, header, hasReceipt) {
   return [
     `“${created.name}” is an unbroken chain, up to entry ${past.length}.`,
@@ -206,14 +311,23 @@ function findings({ counts, created, past }, header, hasReceipt) {
   ].filter(Boolean);
 }
 
+/**
+ * @param {string} kind
+ * @param {string} heading
+ * @param {string[]} lines
+ */
 function report(kind, heading, lines) {
+  /** @type {(tag: string, textContent: string) => HTMLElement} */
   const element = (tag, textContent) => Object.assign(document.createElement(tag), { textContent });
   const verdict = document.getElementById("verdict");
   verdict.className = `note ${kind}`;
   verdict.replaceChildren(element("h2", heading), ...lines.map((line) => element("p", line)));
 }
 
-/** Notepad and PowerShell may have saved the file again as UTF-16. */
+/**
+ * Notepad and PowerShell may have saved the file again as UTF-16.
+ * @param {File} file
+ */
 async function textOf(file) {
   const bytes = new Uint8Array(await file.arrayBuffer());
   return new TextDecoder({ 255: "utf-16le", 254: "utf-16be" }[bytes[0]] ?? "utf-8").decode(bytes);
@@ -221,7 +335,7 @@ async function textOf(file) {
 
 document.querySelector("form").addEventListener("submit", async (event) => {
   event.preventDefault();
-  const { record, receipt } = event.target.elements;
+  const { record, receipt } = /** @type {Form} */ (event.target).elements;
   try {
     const text = await textOf(record.files[0]);
     report("good", "The record is sound", await verify(text, receipt.value.trim(), (step) => report("", step, [])));
