@@ -5,9 +5,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import expect
-
 from forgeries import forgeries
+from playwright.sync_api import expect
 from stage import ADMIN, chromium, service
 
 CAMPAIGN = 'Acre <script>alert(1)</script> & "co"'
