@@ -1,4 +1,4 @@
-//! Two services hold the same campaign, but for Ann's secrets. On every `GET` route of the OpenAPI document, others
+//! Two services hold the same campaign, but for Ann's secrets. On every route of the OpenAPI document, others
 //! must get the same from both, but for digests, hashes, salts and times. A new route is covered once it is documented.
 
 use std::collections::BTreeSet;
@@ -158,4 +158,50 @@ fn changing_a_secret_changes_nothing_that_others_can_read() {
     for route in ["/state", "/entries", "/entries/{seq}", "/entries.csv", "/export", "/stream", "/diff", "/stats"] {
         assert!(telling_ann.contains(&route), "{route} is the same for Ann in both worlds");
     }
+}
+
+/// What to send to a route that writes: commands and orders that aim at Ann's secrets, and otherwise nothing much.
+fn probes(path: &str) -> Vec<String> {
+    let commands = [
+        json!({"type": "play", "card": "comet"}),
+        json!({"type": "retrieve", "card": "flood"}),
+        json!({"type": "move", "piece": "aardvark", "to": "acre"}),
+        json!({"type": "reveal", "piece": "ann:aardvark"}),
+        json!({"type": "reveal", "piece": "a1"}),
+        json!({"type": "place", "piece": "mole-aardvark", "kind": "spy", "at": "tyre", "secret": true}),
+        json!({"type": "seal", "round": "1191", "text": "hold"}),
+        json!({"type": "take_back"}),
+        json!({"type": "propose", "remedy": {"type": "rewind", "to": 1, "reason": "start again"}}),
+    ];
+    let orders = ["play comet", "move aardvark to acre", "check draw omens", "check take 1 from ann", "status", "help"];
+    match path.rsplit('/').next() {
+        Some("commands") => commands.iter().map(|command| json!({"command": command}).to_string()).collect(),
+        Some("orders") => orders.map(String::from).into(),
+        _ => vec!["{}".into()],
+    }
+}
+
+#[test]
+fn changing_a_secret_changes_no_answer_to_what_others_send() {
+    let (one, other) = (World::new(&ONE), World::new(&OTHER));
+    let (document, mut statuses) = (one.server.get("/openapi.json", "").json(), BTreeSet::new());
+    for (path, item) in document["paths"].as_object().unwrap() {
+        let address = path.replace("{campaign}", "acre");
+        let address: Vec<&str> =
+            address.split('/').map(|part| if part.starts_with('{') { "ann" } else { part }).collect();
+        for method in item.as_object().unwrap().keys().filter(|method| *method != "get") {
+            for (who, query) in OTHERS.iter().flat_map(|who| [(who, "?dry_run=true"), (who, "")]) {
+                for body in probes(path) {
+                    let [answer, answer_otherwise] = [&one, &other].map(|world| {
+                        let (address, token) = (address.join("/") + query, world.game.token(who));
+                        let reply = world.server.call(&method.to_uppercase(), &address, token, &[], &body);
+                        (reply.status, less_chance_and_time(&reply.text()))
+                    });
+                    assert_eq!(answer, answer_otherwise, "{who} sent {body} to {method} {path}{query}");
+                    statuses.insert(answer.0);
+                }
+            }
+        }
+    }
+    assert!([200, 201, 401, 403, 422].iter().all(|status| statuses.contains(status)), "{statuses:?}");
 }
