@@ -15,9 +15,11 @@ pub enum Syntax {
 }
 
 impl Syntax {
-    /// A JSON document opens with a brace, which a TOML one cannot.
+    /// A JSON document opens with a brace, which a TOML one cannot. Stray lines before it are left for JSON to name.
     pub fn of(text: &str) -> Syntax {
-        if text.trim_start().starts_with('{') { Syntax::Json } else { Syntax::Toml }
+        let mut lines = text.lines().map(str::trim_start);
+        let first = lines.find(|line| !line.is_empty() && !["//", "/*", "```"].iter().any(|it| line.starts_with(it)));
+        if first.is_some_and(|line| line.starts_with('{')) { Syntax::Json } else { Syntax::Toml }
     }
 }
 
@@ -130,6 +132,14 @@ mod tests {
     fn toml_errors_give_the_line_and_spot_curly_quotes() {
         let error = parse_document("a = 1\r\nname = “Acre”\r\n", Syntax::Toml).unwrap_err();
         assert!(error.detail.contains("line 2") && error.detail.contains("straight quotes"), "{error}");
+    }
+
+    #[test]
+    fn json_under_a_comment_is_not_blamed_for_bad_toml() {
+        assert_eq!(
+            ["// mine\n{}", "```json\n {}", "a = 1\nb = [\n{}]"].map(Syntax::of),
+            [Syntax::Json, Syntax::Json, Syntax::Toml]
+        );
     }
 
     #[test]

@@ -196,3 +196,11 @@ fn g_4_hold_stops_a_unit_for_one_turn_and_works_once() {
     trial.when("ann", done());
     trial.when("bo", go(1, &["1212"]));
 }
+
+#[test]
+fn fw_64_fw_68_nobody_passes_through_a_friend_who_has_yet_to_flee() {
+    let mut trial = field(&["8 MI 1210", "4 LI 1207"], &["1 HI 0116"]);
+    trial.when("ann", go_facing(1, &[], "south"));
+    next_turn(&mut trial);
+    trial.forbids("FW-68", "ann", go(2, &["1208", "1209"]));
+}

@@ -304,3 +304,13 @@ fn fw_90_a_hero_founds_a_kingdom_finds_treasure_or_meets_a_wizard() {
     assert!(quest(&[6], |_| {}).piece("wizard", "0307").is_some());
     assert_eq!(quest(&[6], |trial| _ = trial.troops("ann", "0407", "wizard")).piece("wizard", "0307"), None);
 }
+
+#[test]
+fn fw_41_crusaders_leave_each_others_unguarded_ships_alone() {
+    let mut trial = realm();
+    trial.troops("ann", "0307", "hero").standing("bo", json!({"crusade": true}));
+    trial.hand("10C").play("ann", json!({}));
+    trial.when("moderator", json!({"type": "time_out"}));
+    trial.close().troops("bo", "0407", "2 ship").summer().when("ann", march("hero-1", &["0407"]));
+    assert_eq!(trial.force("bo", "0407"), "2 ships");
+}

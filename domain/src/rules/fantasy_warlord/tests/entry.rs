@@ -171,3 +171,13 @@ fn g_10_four_home_castles_win_at_once() {
     assert_eq!(end_fall(&mut trial, 1), json!(null));
     assert_eq!(end_fall(trial.city("0104", 1, Some("bo")), 2), json!(["bo"]));
 }
+
+#[test]
+fn fw_7_fw_8_a_restart_in_the_first_winter_does_not_shut_a_seat_out_of_its_slot() {
+    let mut trial = Campaign::new(&["a", "b", "c", "d", "e", "sixth", "seventh"]);
+    trial.set_up();
+    trial.when("sixth", json!({"type": "enter"}));
+    trial.when("sixth", json!({"type": "restart"}));
+    trial.when("seventh", json!({"type": "enter"}));
+    assert_eq!(trial.slots()["seventh"], 7);
+}
