@@ -25,7 +25,7 @@ impl Default for Metrics {
         registry.register("requests", "Requests answered, by status", requests.clone());
         registry.register("request_seconds", "Time taken to answer a request", seconds.clone());
         registry.register("campaigns", "Campaigns in the store", campaigns.clone());
-        registry.register("entries", "Entries in all campaigns", entries.clone());
+        registry.register("entries", "Entries committed, in all campaigns", entries.clone());
         registry.register("writable", "1 while the store takes writes", writable.clone());
         Metrics { registry, requests, seconds, campaigns, entries, writable }
     }
@@ -39,7 +39,7 @@ impl Metrics {
 
     /// In the OpenMetrics text format. It waits for any sync in progress.
     pub fn text(&self, ledger: &ledger_store::Ledger) -> String {
-        self.campaigns.set(ledger.campaign_ids(None, usize::MAX, |_, _| true).len() as i64);
+        self.campaigns.set(ledger.campaign_ids(None, usize::MAX, |_| true).len() as i64);
         self.entries.set(*ledger.feed_end().borrow() as i64);
         self.writable.set(ledger.health().is_ok().into());
         let mut text = String::new();

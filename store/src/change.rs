@@ -6,16 +6,21 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, PoisonError};
 
 use chrono::SecondsFormat;
-use ledger_domain::campaign::{Campaign, Decision, History, Host, Request, SHAPES, Status};
-use ledger_domain::record::{Digest, Entry, Sender};
+use ledger_domain::campaign::{Campaign, Decision, History, Position, Request, SHAPES, Status};
+use ledger_domain::record::{Digest, Entry, Reader, Sender};
 use ledger_domain::{Rejection, SeatId, Verdict};
 use tokio::sync::OwnedMutexGuard;
 
 use crate::disk::{Bytes, Write};
-use crate::folio::{Row, Spacing};
+use crate::feed::Listing;
+use crate::folio::Row;
+use crate::keys::Key;
+use crate::ledger::{host, unknown_campaign};
 use crate::shelf::to_json;
+use crate::snapshots::Spacing;
+use crate::stored::{self, Stored};
 use crate::tokens::{new_token, token_id};
-use crate::{Contact, Error, Folio, Grant, Issued, Ledger, Role, Run, Shelved, Tokens, keys};
+use crate::{Contact, Error, Folio, Grant, Issued, Ledger, Role, Shelved, Tokens, blocking, keys};
 
 /// Sees every commit, and may add to it. This is how mail and webhooks are queued with their entries.
 pub trait Watcher: Send + Sync {
@@ -46,6 +51,8 @@ pub struct Change {
     row: Arc<Row>,
     issued: Vec<Issued>,
     revoked: Vec<Digest>,
+    /// The first of the pending entries, as they will be stored.
+    packed: Vec<(Key, Vec<u8>)>,
     pub(crate) writes: Vec<Write>,
     pub shelved: Shelved,
 }
@@ -68,6 +75,10 @@ impl History for Pending {
 
     fn checkpoint(&self, seq: u64) -> Verdict<Campaign> {
         if seq == self.campaign.seq() { Ok(Campaign::clone(&self.campaign)) } else { self.folio.log.checkpoint(seq) }
+    }
+
+    fn position(&self, seq: u64) -> Verdict<Position> {
+        if seq == self.campaign.seq() { self.checkpoint(seq).map(Position::from) } else { self.folio.log.position(seq) }
     }
 }
 
@@ -100,7 +111,7 @@ impl Ledger {
     pub async fn change(&self, folio: &Arc<Folio>) -> Change {
         let turn = folio.turn.clone().lock_owned().await;
         let pending = Arc::new(Pending { folio: folio.clone(), entries: Vec::new(), campaign: folio.head() });
-        let (issued, revoked, writes, shelved) = Default::default();
+        let (issued, revoked, packed, writes, shelved) = Default::default();
         Change {
             ledger: self.clone(),
             turn,
@@ -109,6 +120,7 @@ impl Ledger {
             row: folio.row(),
             issued,
             revoked,
+            packed,
             writes,
             shelved,
         }
@@ -126,12 +138,14 @@ impl Ledger {
     }
 
     async fn decide(&self, pending: Arc<Pending>, request: &Request, in_earnest: bool) -> Result<Decision, Error> {
+        if pending.folio.is_archived() {
+            let detail = "this campaign is archived, and can only be read; the admin can bring it back";
+            return Err(Rejection::conflict("campaign_archived", detail).into());
+        }
         let now = self.now();
         let decide = move |request: &Request| {
             let mut seeds = in_earnest.then(|| pending.folio.seeds.lock().unwrap_or_else(PoisonError::into_inner));
-            let mut host =
-                Host { now, entropy: Digest(rand::random()), seeds: seeds.as_deref_mut(), history: &*pending };
-            Ok(pending.campaign.decide(request, &mut host)?)
+            Ok(pending.campaign.decide(request, &mut host(now, seeds.as_deref_mut(), &*pending))?)
         };
         // A remedy can play thousands of entries again, which must not hold up this thread's other requests.
         let kind = request.command["type"].as_str().unwrap_or_default();
@@ -141,13 +155,6 @@ impl Ledger {
         }
         catch_unwind(AssertUnwindSafe(|| decide(request))).unwrap_or(Err(Error::Panicked))
     }
-}
-
-/// Runs slow work off the caller's thread.
-pub(crate) async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> Result<T, Error> + Send + 'static,
-) -> Result<T, Error> {
-    tokio::task::spawn_blocking(work).await.unwrap_or(Err(Error::Panicked))
 }
 
 impl Change {
@@ -242,9 +249,34 @@ impl Change {
         self.row.number
     }
 
-    /// Reads one of this campaign's own keys. Under its lock they are all durable, unless a write has failed.
+    /// Reads one of this campaign's own keys. Under its lock they are all durable.
     pub(crate) fn read(&self, key: &[u8]) -> Result<Option<Bytes>, Error> {
-        self.ledger.0.disk.get(key)?.map(|found| self.ledger.0.writer.settled(|_| Ok(found))).transpose()
+        self.ledger.0.disk.get(key)
+    }
+
+    /// Makes the campaign read-only, or playable again.
+    pub fn set_archived(&mut self, archived: bool) {
+        Arc::make_mut(&mut self.row).archived = archived;
+    }
+
+    fn pack(&mut self) {
+        for entry in &self.pending.entries[self.packed.len()..] {
+            let key = keys::entry(self.row.number, entry.seq);
+            let bytes = stored::pack(&key, entry, &self.pending.campaign);
+            self.packed.push((key, bytes));
+        }
+    }
+
+    /// Appends the entries decided so far as a JSON list, as `reader` will see them.
+    pub(crate) fn show(&mut self, reader: &Reader, out: &mut Vec<u8>) {
+        self.pack();
+        out.push(b'[');
+        for (index, (key, bytes)) in self.packed.iter().enumerate() {
+            out.extend((index > 0).then_some(b','));
+            let shown = Stored::unpack(key, bytes).and_then(|stored| stored.show(self.campaign(), reader, out));
+            shown.expect("what has just been packed can be read");
+        }
+        out.push(b']');
     }
 
     fn check_seat(&self, seat: &SeatId) -> Verdict {
@@ -262,20 +294,20 @@ impl Change {
     }
 
     /// As [`commit`](Self::commit), and drops `held` only once the outcome is known, even if the caller goes away.
-    pub(crate) async fn commit_holding(self, held: impl Send + 'static) -> Result<(), Error> {
-        let Change { ledger, mut turn, is_new, pending, row, issued, revoked, mut writes, mut shelved } = self;
+    pub(crate) async fn commit_holding(mut self, held: impl Send + 'static) -> Result<(), Error> {
+        self.pack();
+        let Change { ledger, mut turn, is_new, pending, row, issued, revoked, packed, mut writes, mut shelved } = self;
         let Pending { folio, entries, campaign } = Arc::unwrap_or_clone(pending);
         let (before, watchers) = (folio.head(), ledger.watchers());
         let before = (!is_new).then_some(&*before);
         let commit = Commit { before, after: &campaign, entries: &entries, contacts: &row.contacts, issued: &issued };
         watchers.iter().for_each(|watcher| watcher.before_commit(&commit, &mut shelved));
 
-        let stored: Vec<Write> =
-            entries.iter().map(|entry| Write::Append(keys::entry(row.number, entry.seq), to_json(entry))).collect();
+        let stored: Vec<Write> = packed.into_iter().map(|(key, bytes)| Write::Append(key, bytes)).collect();
         let mut spacing = *turn;
         writes.extend(spacing.after(stored.iter().map(Write::len).sum(), row.number, &campaign));
         writes.extend(stored.into_iter().chain(shelved.0));
-        let changed_row = Some(row).filter(|row| is_new || !Arc::ptr_eq(row, &folio.row()));
+        let changed_row = Some(row.clone()).filter(|row| is_new || !Arc::ptr_eq(row, &folio.row()));
         writes.extend(changed_row.iter().map(|row| Write::Put(keys::campaign(&row.id), to_json(row))));
         let granted: Vec<(Digest, Grant)> =
             issued.into_iter().map(|issued| (Digest::of(&issued.token), issued.grant)).collect();
@@ -284,11 +316,7 @@ impl Change {
 
         // An import's earlier entries are on disk already, and join the feed with this commit.
         let known = before.map_or(0, Campaign::seq);
-        let run = (campaign.seq() > known).then(|| Run {
-            campaign: campaign.setup().id.clone(),
-            first: known + 1,
-            count: campaign.seq() - known,
-        });
+        let listing = (campaign.seq() > known).then(|| Listing(row.number, known + 1, campaign.seq() - known));
 
         let registry = ledger.0.registry.clone();
         let publish = move || {
@@ -300,6 +328,14 @@ impl Change {
             drop((turn, held));
             watchers.iter().for_each(|watcher| watcher.after_commit(&campaign));
         };
-        ledger.0.writer.queue_entries(writes, run, publish).durable().await
+        // The registry stays locked until the writes are queued, so that none can follow the campaign's erasure.
+        let queued = {
+            let registry = ledger.registry();
+            if !is_new && !registry.is_live(&row) {
+                return Err(unknown_campaign(&row.id).into());
+            }
+            ledger.0.writer.queue(writes, listing, publish)
+        };
+        queued.durable().await
     }
 }

@@ -1,24 +1,24 @@
-//! sled, used so that what it has acknowledged survives a power cut. No other module touches it.
+//! Values of any size under ordered keys, written all or nothing.
 
-use std::fs::{File, OpenOptions};
-use std::ops::{Bound, Deref, RangeInclusive};
-use std::path::{Path, PathBuf};
+use std::ops::{Deref, Range, RangeInclusive};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use ledger_domain::Rejection;
 
 use crate::Error;
-use crate::folder::{private_folder, sync_folder};
+use crate::engine::{Batch, Engine, Order, Shared};
 use crate::frozen::{Frozen, Page};
+use crate::guarded::Guarded;
 use crate::keys::{self, Key};
 
-/// sled moves a node of over a quarter of a segment to a blob file, which it never syncs. Large segments and small
-/// values keep every node under that size. The segment size cannot be changed once a folder exists.
-const SEGMENT_BYTES: usize = 8 << 20;
+/// sled cannot open on a full disk, so writes are refused while there is still this much room.
+const FREE_FLOOR_BYTES: u64 = 64 << 20;
+/// A larger value is stored in parts of this size.
 const CHUNK_BYTES: usize = 32 << 10;
 /// A stored value starts with one of these. After `CHUNKED` comes the number of chunks.
 const WHOLE: u8 = 0;
 const CHUNKED: u8 = 1;
+const MAX_KEYS_AT_A_TIME: usize = 256;
 
 pub(crate) enum Write {
     /// A key that has never been written.
@@ -28,16 +28,24 @@ pub(crate) enum Write {
 }
 
 pub(crate) enum Bytes {
-    Whole(sled::IVec),
+    Whole(Shared),
     Joined(Vec<u8>),
 }
 
 pub(crate) struct Disk {
-    tree: sled::Db,
-    file: File,
-    path: PathBuf,
+    engine: Guarded,
     /// While a backup is being taken.
     frozen: Mutex<Option<Frozen>>,
+}
+
+/// The keys of a range with their values, read a few at a time. It ends after an error.
+pub(crate) struct Scan<'a> {
+    disk: &'a Disk,
+    /// `None` once the engine has no more.
+    unread: Option<Range<Key>>,
+    order: Order,
+    at_a_time: usize,
+    found: std::vec::IntoIter<Result<(Shared, Shared), Error>>,
 }
 
 impl Write {
@@ -59,103 +67,138 @@ impl Deref for Bytes {
     }
 }
 
-impl Disk {
-    pub fn open(path: &Path, cache_bytes: u64) -> Result<Disk, Error> {
-        private_folder(path)?;
-        let config = sled::Config::new().path(path).segment_size(SEGMENT_BYTES).cache_capacity(cache_bytes);
-        let tree = config.flush_every_ms(None).open()?;
-        let writable = |name: &str| OpenOptions::new().write(true).open(path.join(name));
-        let disk = Disk { tree, file: writable("db")?, path: path.into(), frozen: Mutex::default() };
-        // What a killed process wrote and never synced is about to be read, so it must be durable first.
-        disk.sync()?;
-        writable("conf")?.sync_all()?;
-        path.canonicalize()?.ancestors().take(2).try_for_each(sync_folder)?;
-        // The folder above the data folder need not be ours to open.
-        path.canonicalize()?.ancestors().nth(2).map(sync_folder);
-        Ok(disk)
+impl Scan<'_> {
+    pub fn backwards(self) -> Self {
+        Scan { order: Order::Descending, ..self }
     }
 
-    pub fn free_bytes(&self) -> Result<u64, Error> {
-        Ok(fs4::available_space(&self.path)?)
+    /// For a caller who knows how many keys it will take.
+    pub fn expecting(self, count: usize) -> Self {
+        Scan { at_a_time: count.clamp(1, MAX_KEYS_AT_A_TIME), ..self }
+    }
+
+    pub fn keys(mut self) -> impl Iterator<Item = Result<Shared, Error>> {
+        std::iter::from_fn(move || Some(self.next_stored()?.map(|(key, _)| key)))
+    }
+
+    fn next_stored(&mut self) -> Option<Result<(Shared, Shared), Error>> {
+        if self.found.len() == 0 {
+            let unread = self.unread.take().filter(|unread| !unread.is_empty())?;
+            let found = self.disk.engine.scan(&unread, self.order, self.at_a_time);
+            if let Some(Ok((last, _))) = found.get(self.at_a_time - 1) {
+                self.unread = Some(match self.order {
+                    Order::Ascending => keys::after(last)..unread.end,
+                    Order::Descending => unread.start..last.to_vec(),
+                });
+            }
+            (self.found, self.at_a_time) = (found.into_iter(), MAX_KEYS_AT_A_TIME.min(4 * self.at_a_time));
+        }
+        self.found.next()
+    }
+}
+
+impl Iterator for Scan<'_> {
+    type Item = Result<(Shared, Bytes), Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        Some(self.next_stored()?.and_then(|(key, stored)| self.disk.join(&key, stored).map(|bytes| (key, bytes))))
+    }
+}
+
+impl Disk {
+    pub fn new(engine: impl Engine + 'static) -> Disk {
+        Disk { engine: Guarded::new(Box::new(engine)), frozen: Mutex::default() }
     }
 
     pub fn get(&self, key: &[u8]) -> Result<Option<Bytes>, Error> {
-        self.tree.get(key)?.map(|stored| self.join(key, stored)).transpose()
+        self.engine.get(key)?.map(|stored| self.join(key, stored)).transpose()
     }
 
-    pub fn range(
-        &self,
-        keys: RangeInclusive<Key>,
-    ) -> impl DoubleEndedIterator<Item = Result<(sled::IVec, Bytes), Error>> {
-        self.joined(self.tree.range(keys))
+    pub fn scan(&self, keys: Range<Key>) -> Scan<'_> {
+        Scan { disk: self, unread: Some(keys), order: Order::Ascending, at_a_time: 1, found: Vec::new().into_iter() }
     }
 
-    pub fn with_prefix(
-        &self,
-        prefix: &[u8],
-    ) -> impl DoubleEndedIterator<Item = Result<(sled::IVec, Bytes), Error>> + use<'_> {
-        self.joined(self.tree.scan_prefix(prefix))
+    pub fn range(&self, keys: RangeInclusive<Key>) -> Scan<'_> {
+        let (first, last) = keys.into_inner();
+        self.scan(first..keys::after(&last))
     }
 
-    fn joined(&self, found: sled::Iter) -> impl DoubleEndedIterator<Item = Result<(sled::IVec, Bytes), Error>> {
-        found.map(|pair| {
-            let (key, stored) = pair?;
-            self.join(&key, stored).map(|bytes| (key, bytes))
-        })
+    pub fn with_prefix(&self, prefix: &[u8]) -> Scan<'_> {
+        self.scan(prefix.into()..keys::beyond(prefix))
     }
 
-    fn join(&self, key: &[u8], stored: sled::IVec) -> Result<Bytes, Error> {
+    fn join(&self, key: &[u8], stored: Shared) -> Result<Bytes, Error> {
         if stored.first() == Some(&WHOLE) {
             return Ok(Bytes::Whole(stored));
         }
         let mut bytes = Vec::new();
         for index in 0..chunks_in(&stored) {
-            let chunk = self.tree.get(keys::chunk(key, index))?;
+            let chunk = self.engine.get(&keys::chunk(key, index))?;
             bytes.extend_from_slice(&chunk.ok_or_else(|| Error::Storage("part of a stored value is missing".into()))?);
         }
         Ok(Bytes::Joined(bytes))
     }
 
-    /// Writes all or nothing, and returns once it is on the disk. Only the writer's thread calls this.
+    /// Whether a write of so many bytes would be taken now.
+    pub fn readiness(&self, bytes: usize) -> Result<(), Error> {
+        self.check_room(bytes).and_then(|()| self.engine.soundness())
+    }
+
+    fn check_room(&self, bytes: usize) -> Result<(), Error> {
+        if self.engine.free_bytes()? < FREE_FLOOR_BYTES + 2 * bytes as u64 {
+            return Err(Error::Storage("the disk is nearly full; writing resumes when there is room".into()));
+        }
+        Ok(())
+    }
+
+    pub fn has_failed(&self) -> bool {
+        self.engine.soundness().is_err()
+    }
+
+    /// Tries to put right a write that failed. Only the writer calls this.
+    pub fn mend(&self) -> Result<(), Error> {
+        self.check_room(0).and_then(|()| self.engine.mend())
+    }
+
+    /// Writes all or nothing, and returns once it is on the disk. Only the writer calls this.
     pub fn commit(&self, writes: impl IntoIterator<Item = Write>) -> Result<(), Error> {
-        let mut batch = sled::Batch::default();
-        let mut frozen = self.frozen();
+        let (mut batch, mut replaced, mut frozen) = (Batch::new(), Batch::new(), self.frozen());
         for write in writes {
             if let Some(frozen) = &mut *frozen {
                 let (Write::Append(key, _) | Write::Put(key, _) | Write::Delete(key)) = &write;
                 frozen.before_change(key, || Ok(self.get(key)?.map(|bytes| bytes.to_vec())))?;
             }
-            if let Write::Put(key, _) | Write::Delete(key) = &write {
-                let chunks = self.tree.get(key)?.map_or(0, |stored| chunks_in(&stored));
-                (0..chunks).for_each(|index| batch.remove(keys::chunk(key, index)));
+            if let Write::Put(key, _) | Write::Delete(key) = &write
+                && let Some(stored) = self.engine.get(key)?
+            {
+                for chunk in (0..chunks_in(&stored)).map(|index| Shared::from(keys::chunk(key, index))) {
+                    replaced.push((chunk.clone(), self.engine.get(&chunk)?));
+                    batch.push((chunk, None));
+                }
+                replaced.push((key[..].into(), Some(stored)));
             }
             match write {
-                Write::Delete(key) => batch.remove(key),
+                Write::Delete(key) => batch.push((key.into(), None)),
                 Write::Append(key, value) | Write::Put(key, value) if value.len() <= CHUNK_BYTES => {
-                    batch.insert(key, [&[WHOLE], &value[..]].concat());
+                    batch.push((key.into(), Some([&[WHOLE], &value[..]].concat().into())));
                 }
                 Write::Append(key, value) | Write::Put(key, value) => {
-                    let count = value.len().div_ceil(CHUNK_BYTES) as u32;
-                    (0..)
-                        .zip(value.chunks(CHUNK_BYTES))
-                        .for_each(|(index, chunk)| batch.insert(keys::chunk(&key, index), chunk));
-                    batch.insert(key, [&[CHUNKED][..], &count.to_be_bytes()].concat());
+                    let (count, chunks) =
+                        (value.len().div_ceil(CHUNK_BYTES) as u32, (0..).zip(value.chunks(CHUNK_BYTES)));
+                    batch.extend(chunks.map(|(index, chunk)| (keys::chunk(&key, index).into(), Some(chunk.into()))));
+                    batch.push((key.into(), Some([&[CHUNKED][..], &count.to_be_bytes()].concat().into())));
                 }
             }
         }
-        self.tree.apply_batch(batch)?;
-        self.sync()
+        self.engine.write(batch, replaced)
     }
 
     /// Fixes the moment that [`next_frozen`](Self::next_frozen) reads. Call both between commits.
     pub fn freeze(&self) -> Result<(), Error> {
         let mut frozen = self.frozen();
         if frozen.is_some() {
-            return Err(Rejection::conflict(
-                "backup_running",
-                "another backup is being taken; try again when it is done",
-            )
-            .into());
+            let detail = "another backup is being taken; try again when it is done";
+            return Err(Rejection::conflict("backup_running", detail).into());
         }
         *frozen = Some(Frozen::default());
         Ok(())
@@ -163,8 +206,7 @@ impl Disk {
 
     pub fn next_frozen(&self) -> Result<Page, Error> {
         let Some(frozen) = &mut *self.frozen() else { return Ok(Page::new()) };
-        let later = self
-            .joined(self.tree.range((Bound::Excluded(frozen.reached.clone()), Bound::Excluded(keys::CHUNKS.to_vec()))));
+        let later = self.scan(keys::after(&frozen.reached)..keys::CHUNKS.into());
         frozen.next_page(later.map(|pair| pair.map(|(key, value)| (key.to_vec(), value.to_vec()))))
     }
 
@@ -174,12 +216,6 @@ impl Disk {
 
     fn frozen(&self) -> MutexGuard<'_, Option<Frozen>> {
         self.frozen.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// On Linux sled's `flush` only calls `sync_file_range`, which does not reach the disk.
-    fn sync(&self) -> Result<(), Error> {
-        self.tree.flush()?;
-        Ok(self.file.sync_data()?)
     }
 }
 

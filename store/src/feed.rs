@@ -1,7 +1,7 @@
 //! One order over the entries of all campaigns: the order in which they were committed.
 //!
-//! An entry's position counts from 1, with no gaps. The writer adds one key for a whole group of commits, so the feed
-//! costs a command next to nothing.
+//! An entry's position counts from 1. Only an erased campaign leaves gaps. The writer adds one key for a whole group of
+//! commits, so the feed costs a command next to nothing.
 
 use std::ops::RangeInclusive;
 
@@ -14,58 +14,64 @@ use crate::shelf::{from_json, to_json};
 use crate::{Error, Ledger, keys};
 
 /// Entries of one campaign that follow each other in the feed.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Run {
     pub campaign: Id,
-    pub first: u64,
-    pub count: u64,
+    pub seqs: RangeInclusive<u64>,
+    /// The position of the first of them.
+    pub position: u64,
 }
 
-impl Run {
-    pub fn seqs(&self) -> RangeInclusive<u64> {
-        self.first..=self.first + self.count - 1
-    }
-}
+/// A run as it is stored: a campaign's number, the first `seq`, and how many entries there are.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Listing(pub u64, pub u64, pub u64);
 
 /// The position of the last entry on disk.
 pub(crate) fn last_position(disk: &Disk) -> Result<u64, Error> {
-    Ok(disk.with_prefix(keys::FEED).next_back().transpose()?.map_or(0, |(key, _)| keys::last_number(&key)))
+    Ok(disk.with_prefix(keys::FEED).backwards().keys().next().transpose()?.map_or(0, |key| keys::last_number(&key)))
 }
 
-/// The write that puts `runs` after position `last`, and the position at which they end.
-pub(crate) fn extend(last: u64, runs: &[Run]) -> (Option<Write>, u64) {
-    let end = last + total(runs);
-    ((end > last).then(|| Write::Append(keys::feed(end), to_json(&runs))), end)
+/// The write that puts `listings` after position `last`, and the position at which they end.
+pub(crate) fn extend(last: u64, listings: &[Listing]) -> (Option<Write>, u64) {
+    let end = last + total(listings);
+    ((end > last).then(|| Write::Append(keys::feed(end), to_json(&listings))), end)
 }
 
-fn total(runs: &[Run]) -> u64 {
-    runs.iter().map(|run| run.count).sum()
+fn total(listings: &[Listing]) -> u64 {
+    listings.iter().map(|Listing(_, _, count)| count).sum()
 }
 
 impl Ledger {
     /// The position of the last entry that readers can see, and word of each change to it.
     pub fn feed_end(&self) -> watch::Receiver<u64> {
-        self.0.writer.feed_end.subscribe()
+        self.0.writer.feed_end().subscribe()
     }
 
-    /// The entries after position `after`, `limit` at most.
-    pub fn feed(&self, after: u64, limit: u64) -> Result<Vec<Run>, Error> {
-        let until = after.saturating_add(limit).min(*self.0.writer.feed_end.borrow());
-        let mut found = Vec::new();
-        let mut groups = self.0.disk.range(keys::feed(after.saturating_add(1))..=keys::feed(u64::MAX));
-        let mut reached = after;
-        while reached < until {
-            let (key, bytes) = groups.next().ok_or_else(|| Error::Storage("part of the feed is missing".into()))??;
-            let runs: Vec<Run> = from_json(&bytes)?;
-            reached = keys::last_number(&key) - total(&runs);
-            for run in runs {
-                let (skipped, end) = (after.saturating_sub(reached), run.count.min(until.saturating_sub(reached)));
-                reached += run.count;
-                if skipped < end {
-                    found.push(Run { campaign: run.campaign, first: run.first + skipped, count: end - skipped });
+    /// The next `limit` entries after position `after`, or all that there are, and the position to read on from.
+    pub fn feed(&self, after: u64, limit: u64) -> Result<(Vec<Run>, u64), Error> {
+        let (end, mut found, mut reached, mut wanted) = (*self.0.writer.feed_end().borrow(), Vec::new(), after, limit);
+        let mut groups = self.0.disk.range(keys::feed(after.saturating_add(1))..=keys::feed(end));
+        while reached < end && wanted > 0 {
+            let missing = || Error::Storage("part of the feed is missing".into());
+            let (key, bytes) = groups.next().ok_or_else(missing)??;
+            let listings: Vec<Listing> = from_json(&bytes)?;
+            let start = keys::last_number(&key).checked_sub(total(&listings));
+            let mut start = start.filter(|start| *start <= reached).ok_or_else(missing)?;
+            for Listing(number, first, count) in listings {
+                if wanted > 0 && start + count > reached {
+                    let (first, left) = (first + reached - start, start + count - reached);
+                    let campaign = self.registry().ids.get(&number).cloned();
+                    let taken = if campaign.is_some() { left.min(wanted) } else { left };
+                    if let Some(campaign) = campaign {
+                        found.push(Run { campaign, seqs: first..=first + taken - 1, position: reached + 1 });
+                        wanted -= taken;
+                    }
+                    reached += taken;
                 }
+                start += count;
             }
         }
-        Ok(found)
+        Ok((found, reached))
     }
 }

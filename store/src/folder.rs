@@ -41,6 +41,10 @@ impl Folder {
         self.path.join("ledger")
     }
 
+    pub fn tidemark_path(&self) -> PathBuf {
+        self.ledger_path().join("entries-held")
+    }
+
     pub fn admin_token_path(&self) -> PathBuf {
         self.path.join("admin-token")
     }
@@ -68,7 +72,7 @@ pub(crate) fn private_folder(path: &Path) -> io::Result<()> {
     builder.recursive(true).create(path)
 }
 
-fn private_file() -> OpenOptions {
+pub(crate) fn private_file() -> OpenOptions {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);

@@ -3,16 +3,18 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError, RwLock};
 
-use ledger_domain::campaign::{Campaign, Decision, Host, NewCampaign, NoHistory, check_email};
+use ledger_domain::campaign::{Campaign, Decision, NewCampaign, NoHistory, check_email};
 use ledger_domain::chance::Seeds;
 use ledger_domain::record::{Digest, Receipt};
 use ledger_domain::{Id, Rejection, SeatId};
 
-use crate::change::blocking;
-use crate::disk::{Disk, Write};
-use crate::folio::{Log, Row, Spacing};
+use crate::disk::Write;
+use crate::folio::Row;
+use crate::ledger::host;
+use crate::log::Log;
 use crate::registry::Registry;
-use crate::{Contact, Error, Folio, Ledger, Tokens, keys};
+use crate::snapshots::Spacing;
+use crate::{Contact, Error, Folio, Ledger, Tokens, blocking, random};
 
 /// A campaign that has just been created or imported.
 pub struct Founded {
@@ -46,12 +48,8 @@ impl Ledger {
         let (ledger, id, number, secret) = (self.clone(), reserved.id.clone(), reserved.number, reserved.seed_secret);
         let (log, decision) = blocking(move || {
             let seeds = Some(&mut Seeds::new(secret));
-            let decision = Campaign::create(
-                &new,
-                &id,
-                &mut Host { now: ledger.now(), entropy: Digest(rand::random()), seeds, history: &NoHistory },
-            )?;
-            Ok((Log::new(&ledger.0.disk, number, Campaign::begin(&decision.entries[0])?), decision))
+            let decision = Campaign::create(&new, &id, &mut host(ledger.now(), seeds, &NoHistory))?;
+            Ok((Log::new(&ledger.0.disk, number, &decision.entries[0])?, decision))
         })
         .await?;
         self.found(reserved, log, &decision, emails, Vec::new()).await
@@ -59,7 +57,7 @@ impl Ledger {
 
     /// With `or_next`, a taken id gets a number after it.
     pub(crate) fn reserve(&self, wanted: Id, or_next: bool) -> Result<Reserved, Rejection> {
-        let mut registry = self.0.registry.write().unwrap_or_else(PoisonError::into_inner);
+        let mut registry = self.registry_mut();
         let numbered = (2_u64..).take_while(|_| or_next).map(|number| Id::from(format!("{wanted}-{number}")));
         let is_free = |id: &Id| !registry.campaigns.contains_key(id) && !registry.reserved.contains(id);
         let id = std::iter::once(wanted.clone()).chain(numbered).find(is_free);
@@ -71,7 +69,7 @@ impl Ledger {
         Ok(Reserved {
             id,
             number: registry.last_number,
-            seed_secret: Digest(rand::random()),
+            seed_secret: Digest(random()),
             registry: self.0.registry.clone(),
         })
     }
@@ -89,7 +87,14 @@ impl Ledger {
         let contacts =
             campaign.seats().iter().map(|seat| (seat.id.clone(), Contact::new(emails.remove(&seat.id)))).collect();
         let Reserved { number, seed_secret, .. } = reserved;
-        let row = Row { id: reserved.id.clone(), number, public: campaign.setup().public, seed_secret, contacts };
+        let row = Row {
+            id: reserved.id.clone(),
+            number,
+            public: campaign.setup().public,
+            archived: false,
+            seed_secret,
+            contacts,
+        };
         let folio = Arc::new(Folio::new(log, Arc::new(row), campaign.clone(), Spacing::default()));
         let mut change = self.change(&folio).await;
         change.keep(decision);
@@ -98,30 +103,4 @@ impl Ledger {
         change.commit_holding(reserved).await?;
         Ok(Founded { folio, tokens, receipt: self.receipt(campaign) })
     }
-}
-
-/// Deletes what imports left behind when the service stopped in the middle of them.
-pub(crate) fn discard_unfinished(disk: &Disk) -> Result<(), Error> {
-    let numbers: Vec<u64> = disk
-        .with_prefix(keys::UNFINISHED)
-        .map(|found| Ok(keys::last_number(&found?.0)))
-        .collect::<Result<_, Error>>()?;
-    numbers.into_iter().try_for_each(|number| discard(disk, number, |writes| disk.commit(writes)))
-}
-
-/// Deletes all that is kept under a number, a part at a time, and last its mark as unfinished.
-pub(crate) fn discard(disk: &Disk, number: u64, commit: impl Fn(Vec<Write>) -> Result<(), Error>) -> Result<(), Error> {
-    const KEYS_AT_A_TIME: usize = 4096;
-    for prefix in keys::all_of(number) {
-        loop {
-            let keys = disk.with_prefix(&prefix).take(KEYS_AT_A_TIME);
-            let deletes: Vec<Write> =
-                keys.map(|found| Ok(Write::Delete(found?.0.to_vec()))).collect::<Result<_, Error>>()?;
-            if deletes.is_empty() {
-                break;
-            }
-            commit(deletes)?;
-        }
-    }
-    commit(vec![Write::Delete(keys::unfinished(number))])
 }

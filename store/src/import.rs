@@ -6,17 +6,18 @@ use std::fs::File;
 use std::io::{Seek, Write as _};
 
 use ledger_domain::audit::{Broken, Expected};
-use ledger_domain::campaign::{Arrival, Campaign, Decision, Host};
+use ledger_domain::campaign::{Arrival, Campaign, Decision};
 use ledger_domain::chance::Seeds;
-use ledger_domain::record::{Digest, ExportHeader};
+use ledger_domain::record::{Entry, ExportHeader};
 use ledger_domain::{Grounds, Rejection};
 
-use crate::change::blocking;
 use crate::disk::Write;
-use crate::folio::{Log, Spacing};
-use crate::found::{Reserved, discard};
-use crate::shelf::to_json;
-use crate::{Error, ExportFile, Founded, Ledger, keys};
+use crate::erase::discard;
+use crate::found::Reserved;
+use crate::ledger::host;
+use crate::log::Log;
+use crate::snapshots::Spacing;
+use crate::{Error, ExportFile, Founded, Ledger, blocking, keys, stored};
 
 const BATCH_BYTES: usize = 4 << 20;
 
@@ -73,19 +74,18 @@ impl Ledger {
     }
 
     fn arrive(&self, reserved: &Reserved, Taken { header, first, campaign }: Taken) -> Result<(Log, Decision), Error> {
-        let (log, mut seeds) = (Log::new(&self.0.disk, reserved.number, first), Seeds::new(reserved.seed_secret));
-        let mut host =
-            Host { now: self.now(), entropy: Digest(rand::random()), seeds: Some(&mut seeds), history: &log };
+        let (log, mut seeds) = (Log::new(&self.0.disk, reserved.number, &first)?, Seeds::new(reserved.seed_secret));
+        let mut host = host(self.now(), Some(&mut seeds), &log);
         let decision =
             campaign.arrive(Arrival::Imported { public_key: header.public_key, receipt: header.receipt }, &mut host)?;
         Ok((log, decision))
     }
 }
 
-/// An export that has been checked whole: the campaign after its first entry, and after its last.
+/// An export that has been checked whole: its first entry, and the campaign after its last.
 struct Taken {
     header: ExportHeader,
-    first: Campaign,
+    first: Entry,
     campaign: Campaign,
 }
 
@@ -112,9 +112,11 @@ impl Staging<'_> {
                 return Err(Rejection::refused("redacted_export", detail).into());
             }
             let campaign = export.audit.campaign().expect("an entry has been checked");
-            first.get_or_insert_with(|| campaign.clone());
+            first.get_or_insert_with(|| entry.clone());
             if let Some(Reserved { number, .. }) = self.reserved {
-                let write = Write::Append(keys::entry(*number, entry.seq), to_json(&entry));
+                let key = keys::entry(*number, entry.seq);
+                let packed = stored::pack(&key, &entry, campaign);
+                let write = Write::Append(key, packed);
                 self.bytes += write.len();
                 self.writes.extend(spacing.after(write.len(), *number, campaign));
                 self.writes.push(write);
@@ -135,11 +137,11 @@ impl Staging<'_> {
         }
         self.writes.push(Write::Put(keys::unfinished(number), Vec::new()));
         (self.bytes, self.begun) = (0, true);
-        self.ledger.0.writer.queue(std::mem::take(&mut self.writes), || {}).wait()
+        self.ledger.0.writer.write(std::mem::take(&mut self.writes))
     }
 
     fn abandon(&self) -> Result<(), Error> {
-        let commit = |writes| self.ledger.0.writer.queue(writes, || {}).wait();
+        let commit = |writes| self.ledger.0.writer.write(writes);
         self.reserved
             .filter(|_| self.begun)
             .map_or(Ok(()), |reserved| discard(&self.ledger.0.disk, reserved.number, commit))

@@ -3,16 +3,20 @@
 //! | Prefix | Then | Value |
 //! |---|---|---|
 //! | `c` | campaign id | its number, seed secret and contacts |
-//! | `e` | number, seq | the entry's JSON |
+//! | `e` | number, seq | the entry, as `stored.rs` lays it out |
 //! | `f` | position of the last of them | the entries of one group of commits, in the feed's order |
+//! | `g` | number, seq | a snapshot of the game |
 //! | `i` | number, digest of caller and key | digest of the request, then the first answer |
 //! | `k` | | the signing key |
+//! | `m` | number, seq | a snapshot of the minutes |
+//! | `n` | number | nothing: marks the number of an erased campaign, which is never used again |
 //! | `o` | number, seq | the text from which an entry was made |
-//! | `p` | number | nothing: marks an import that has not finished |
-//! | `s` | number, seq | a snapshot |
+//! | `p` | number | nothing: marks an import or an erasure that has not finished |
 //! | `t` | digest of a token | what it grants |
 //! | `x` | shelf name, 0, key | whatever the shelf's owner keeps |
 //! | `~` | another key, index | one chunk of that key's value |
+
+use std::ops::RangeInclusive;
 
 use ledger_domain::record::Digest;
 
@@ -23,6 +27,8 @@ pub const FEED: &[u8] = b"f";
 /// Chunks sort after every other key.
 pub const CHUNKS: &[u8] = b"~";
 pub const ENTRIES: &[u8] = b"e";
+pub const ERASED: &[u8] = b"n";
+pub const SHELVES: &[u8] = b"x";
 pub const SIGNING_KEY: &[u8] = b"k";
 pub const UNFINISHED: &[u8] = b"p";
 pub const TOKENS: &[u8] = b"t";
@@ -33,6 +39,14 @@ pub fn campaign(id: &str) -> Key {
 
 pub fn entry(number: u64, seq: u64) -> Key {
     numbered(ENTRIES[0], number, &seq.to_be_bytes())
+}
+
+pub fn entries(number: u64, seqs: &RangeInclusive<u64>) -> RangeInclusive<Key> {
+    entry(number, *seqs.start())..=entry(number, *seqs.end())
+}
+
+pub fn erased(number: u64) -> Key {
+    numbered(ERASED[0], number, &[])
 }
 
 pub fn feed(position: u64) -> Key {
@@ -51,8 +65,12 @@ pub fn unfinished(number: u64) -> Key {
     numbered(UNFINISHED[0], number, &[])
 }
 
-pub fn snapshot(number: u64, seq: u64) -> Key {
-    numbered(b's', number, &seq.to_be_bytes())
+pub fn game(number: u64, seq: u64) -> Key {
+    numbered(b'g', number, &seq.to_be_bytes())
+}
+
+pub fn minutes(number: u64, seq: u64) -> Key {
+    numbered(b'm', number, &seq.to_be_bytes())
 }
 
 pub fn token(digest: &Digest) -> Key {
@@ -60,7 +78,7 @@ pub fn token(digest: &Digest) -> Key {
 }
 
 pub fn shelved(shelf: &str, key: &[u8]) -> Key {
-    [b"x", shelf.as_bytes(), b"\0", key].concat()
+    [SHELVES, shelf.as_bytes(), b"\0", key].concat()
 }
 
 pub fn chunk(key: &[u8], index: u32) -> Key {
@@ -68,13 +86,24 @@ pub fn chunk(key: &[u8], index: u32) -> Key {
 }
 
 /// The prefixes of all that is kept under a campaign's number.
-pub fn all_of(number: u64) -> [Key; 4] {
-    [b'e', b'i', b'o', b's'].map(|prefix| numbered(prefix, number, &[]))
+pub fn all_of(number: u64) -> [Key; 5] {
+    [b'e', b'g', b'i', b'm', b'o'].map(|prefix| numbered(prefix, number, &[]))
 }
 
 /// Whether a key's value can be made again from the entries.
 pub fn is_cache(key: &[u8]) -> bool {
-    key.starts_with(b"s")
+    matches!(key, [b'g' | b'm', ..])
+}
+
+/// The first key after this one.
+pub fn after(key: &[u8]) -> Key {
+    [key, &[0]].concat()
+}
+
+/// The first key after all that start with `prefix`.
+pub fn beyond(prefix: &[u8]) -> Key {
+    let last = prefix.iter().rposition(|byte| *byte < u8::MAX).expect("every prefix starts with a letter");
+    [&prefix[..last], &[prefix[last] + 1]].concat()
 }
 
 /// The number with which a key ends.

@@ -2,19 +2,27 @@
 
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard};
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use chrono::{DateTime, Utc};
+use ledger_domain::campaign::{History, Host};
+use ledger_domain::chance::Seeds;
 use ledger_domain::record::{Digest, Signer};
 use ledger_domain::{Id, Rejection, SeatId};
 
-use crate::change::blocking;
 use crate::disk::{Disk, Write};
 use crate::folder::Folder;
+use crate::folio::Row;
+use crate::log::Log;
 use crate::registry::Registry;
+use crate::sled_engine::Sled;
+use crate::tidemark::Tidemark;
 use crate::tokens::new_token;
 use crate::writer::Writer;
-use crate::{Caller, Contact, Error, Folio, Grant, OpenError, Watcher, found, keys};
+use crate::{Caller, Contact, Error, Folio, Grant, OpenError, Watcher, blocking, erase, feed, keys, random};
+
+const SNAPSHOT_BYTES_AT_A_TIME: usize = 1 << 20;
 
 /// The time now. Tests put their own in place of the system's.
 pub type Clock = Arc<dyn Fn() -> DateTime<Utc> + Send + Sync>;
@@ -25,14 +33,32 @@ pub struct Settings {
     pub data: PathBuf,
     /// With none, the token kept in the data folder is used, and the first start makes it.
     pub admin_token: Option<String>,
+    /// For sled's cache.
     pub cache_bytes: u64,
+    /// Idle campaigns are unloaded when those in memory take about this much.
+    pub loaded_bytes: usize,
     pub clock: Clock,
 }
 
 impl Settings {
     pub fn new(data: impl Into<PathBuf>) -> Settings {
-        Settings { data: data.into(), admin_token: None, cache_bytes: 64 << 20, clock: Arc::new(Utc::now) }
+        Settings {
+            data: data.into(),
+            admin_token: None,
+            cache_bytes: 64 << 20,
+            loaded_bytes: 64 << 20,
+            clock: Arc::new(Utc::now),
+        }
     }
+}
+
+/// What is known of a campaign without loading it.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub struct Label<'a> {
+    pub id: &'a Id,
+    pub public: bool,
+    pub archived: bool,
 }
 
 /// Cheap to clone. The folder is released when the last clone, and the last [`Folio`], are dropped.
@@ -52,20 +78,26 @@ pub(crate) struct Inner {
 
 impl Ledger {
     pub fn open(settings: Settings) -> Result<Ledger, OpenError> {
-        let folder = Folder::open(&settings.data)?;
-        let data = settings.data.clone();
-        Ledger::open_in(folder, settings)
-            .map_err(|error| OpenError::Unusable { folder: data, cause: error.to_string() })
+        let (folder, data) = (Folder::open(&settings.data)?, settings.data.clone());
+        let open = || {
+            let disk = Disk::new(Sled::open(&folder.ledger_path(), settings.cache_bytes)?);
+            let tidemark = Tidemark::open(&folder.tidemark_path(), feed::last_position(&disk)?)?;
+            let ledger = Ledger::open_on(disk, folder, settings)?;
+            ledger.0.writer.start(tidemark).map(|()| ledger)
+        };
+        open().map_err(|error| OpenError::Unusable { folder: data, cause: error.to_string() })
     }
 
-    fn open_in(folder: Folder, settings: Settings) -> Result<Ledger, Error> {
-        let disk = Arc::new(Disk::open(&folder.ledger_path(), settings.cache_bytes)?);
-        let admin = settings.admin_token.map_or_else(|| folder.admin_token(new_token), Ok)?;
-        found::discard_unfinished(&disk)?;
+    /// Its writer has yet to be started.
+    pub(crate) fn open_on(disk: Disk, folder: Folder, settings: Settings) -> Result<Ledger, Error> {
+        let (disk, admin) = (Arc::new(disk), settings.admin_token.map_or_else(|| folder.admin_token(new_token), Ok)?);
+        if let Err(error) = disk.readiness(0).and_then(|()| erase::discard_unfinished(&disk)) {
+            tracing::warn!(%error, "the store opens without tidying up");
+        }
         Ok(Ledger(Arc::new(Inner {
-            registry: Arc::new(RwLock::new(Registry::read(&disk)?)),
+            registry: Arc::new(RwLock::new(Registry::read(&disk, settings.loaded_bytes)?)),
             signer: signer(&disk)?,
-            writer: Writer::start(disk.clone())?,
+            writer: Writer::new(disk.clone())?,
             disk,
             watchers: RwLock::default(),
             admin: Digest::of(admin),
@@ -81,7 +113,7 @@ impl Ledger {
 
     /// Whether a write would be taken now.
     pub fn health(&self) -> Result<(), Error> {
-        self.0.writer.health()
+        self.0.disk.readiness(0)
     }
 
     pub fn now(&self) -> DateTime<Utc> {
@@ -110,7 +142,11 @@ impl Ledger {
         self.0.watchers.read().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
-    fn registry(&self) -> RwLockReadGuard<'_, Registry> {
+    pub(crate) fn registry_mut(&self) -> RwLockWriteGuard<'_, Registry> {
+        self.0.registry.write().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(crate) fn registry(&self) -> RwLockReadGuard<'_, Registry> {
         self.0.registry.read().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -171,31 +207,72 @@ impl Ledger {
         self.registry().campaigns.get(campaign).map(|listed| listed.row.public)
     }
 
-    /// The first `limit` ids after `after` for which `wanted(id, is_public)` holds.
-    pub fn campaign_ids(&self, after: Option<&str>, limit: usize, wanted: impl Fn(&Id, bool) -> bool) -> Vec<Id> {
+    /// Whether there is such a campaign, and it is archived.
+    pub fn is_archived(&self, campaign: &str) -> bool {
+        self.registry().campaigns.get(campaign).is_some_and(|listed| listed.row.archived)
+    }
+
+    /// A campaign's last entry, if that is known without loading it.
+    pub fn last_seq(&self, campaign: &str) -> Option<u64> {
+        let registry = self.registry();
+        let listed = registry.campaigns.get(campaign)?;
+        listed.folio.get().map(|folio| folio.head().seq()).or(listed.unloaded_at)
+    }
+
+    /// The first `limit` ids after `after` that are `wanted`.
+    pub fn campaign_ids(&self, after: Option<&str>, limit: usize, wanted: impl Fn(Label) -> bool) -> Vec<Id> {
         let registry = self.registry();
         let later =
             registry.campaigns.range::<str, _>((after.map_or(Bound::Unbounded, Bound::Excluded), Bound::Unbounded));
-        later.filter(|(id, listed)| wanted(id, listed.row.public)).map(|(id, _)| id.clone()).take(limit).collect()
+        let is_wanted = |row: &&Row| wanted(Label { id: &row.id, public: row.public, archived: row.archived });
+        later.map(|(_, listed)| &*listed.row).filter(is_wanted).map(|row| row.id.clone()).take(limit).collect()
     }
 
-    /// Finds a campaign, and replays it if this is the first time since the start.
+    /// Finds a campaign, and replays it if it is not loaded.
     pub async fn campaign(&self, id: &str) -> Result<Arc<Folio>, Error> {
-        let listed = self.registry().campaigns.get(id).map(|listed| (listed.row.clone(), listed.folio.clone()));
-        let detail = || {
-            format!(
-                "there is no campaign `{}`; GET /v1/campaigns lists yours",
-                ledger_domain::input::hint::shortened(id)
-            )
+        let (row, cell) = {
+            let registry = self.registry();
+            let listed = registry.campaigns.get(id).ok_or_else(|| unknown_campaign(id))?;
+            if let Some(folio) = listed.folio.get() {
+                folio.wanted.store(true, Ordering::Relaxed);
+                return Ok(folio.clone());
+            }
+            (listed.row.clone(), listed.folio.clone())
         };
-        let (row, folio) = listed.ok_or_else(|| Rejection::missing("unknown_campaign", detail()))?;
-        let load = || {
+        let load = async || {
             let ledger = self.clone();
-            let rebuilt = |ledger: &Ledger, snapshot: Write| _ = ledger.0.writer.queue(vec![snapshot], || {}).wait();
-            blocking(move || Folio::load(&ledger.0.disk, row, |snapshot| rebuilt(&ledger, snapshot)).map(Arc::new))
+            let folio = blocking(move || ledger.load(row)).await?;
+            self.registry_mut().has_loaded(&folio);
+            Ok(Arc::new(folio))
         };
-        folio.get_or_try_init(load).await.cloned()
+        cell.get_or_try_init(load).await.cloned()
     }
+
+    /// Snapshots are a cache, so those that cannot be written are done without.
+    fn load(&self, row: Arc<Row>) -> Result<Folio, Error> {
+        let (log, mut rebuilt, mut bytes) = (Log::open(&self.0.disk, &row.id, row.number)?, Vec::new(), 0);
+        let (head, spacing) = log.head(|snapshot| {
+            bytes += snapshot.len();
+            rebuilt.push(snapshot);
+            if bytes > SNAPSHOT_BYTES_AT_A_TIME {
+                (_, bytes) = (self.0.writer.write(std::mem::take(&mut rebuilt)), 0);
+            }
+        })?;
+        if !rebuilt.is_empty() {
+            _ = self.0.writer.write(rebuilt);
+        }
+        Ok(Folio::new(log, row, head, spacing))
+    }
+}
+
+pub(crate) fn unknown_campaign(id: &str) -> Rejection {
+    let id = ledger_domain::input::hint::shortened(id);
+    Rejection::missing("unknown_campaign", format!("there is no campaign `{id}`; GET /v1/campaigns lists yours"))
+}
+
+/// What one decision needs from outside.
+pub(crate) fn host<'a>(now: DateTime<Utc>, seeds: Option<&'a mut Seeds>, history: &'a dyn History) -> Host<'a> {
+    Host { now, entropy: Digest(random()), seeds, history }
 }
 
 fn signer(disk: &Disk) -> Result<Signer, Error> {
@@ -205,7 +282,7 @@ fn signer(disk: &Disk) -> Result<Signer, Error> {
             .map(Signer::new)
             .ok_or_else(|| Error::Storage("the signing key is damaged".into()));
     }
-    let secret: [u8; 32] = rand::random();
+    let secret: [u8; 32] = random();
     disk.commit([Write::Append(keys::SIGNING_KEY.into(), secret.into())])?;
     Ok(Signer::new(&secret))
 }

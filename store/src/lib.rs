@@ -5,6 +5,8 @@
 mod backup;
 mod change;
 mod disk;
+mod engine;
+mod erase;
 mod error;
 mod export_file;
 mod feed;
@@ -12,15 +14,24 @@ mod folder;
 mod folio;
 mod found;
 mod frozen;
+mod guarded;
 mod import;
 mod keys;
 mod ledger;
+mod log;
+mod outside;
 mod registry;
 mod restore;
 mod shelf;
+#[doc(hidden)]
+pub mod simulation;
+mod sled_engine;
+mod snapshots;
+mod stored;
 mod submit;
 #[cfg(test)]
 mod tests;
+mod tidemark;
 mod tokens;
 mod writer;
 
@@ -33,7 +44,9 @@ pub use folder::FORMAT;
 pub use folio::{Contact, Folio};
 pub use found::Founded;
 pub use import::Upload;
-pub use ledger::{Clock, Ledger, Settings};
+pub use ledger::{Clock, Label, Ledger, Settings};
+pub use log::Showing;
+pub use outside::{blocking, random};
 pub use restore::{Restored, restore};
 pub use shelf::{Shelf, Shelved};
 pub use submit::{Answer, Answered, Idempotency, Submission};

@@ -1,6 +1,7 @@
-//! What the store knows of every campaign without loading it: its row, its tokens and its mail addresses.
+//! What the store knows of every campaign without loading it, and which campaigns are loaded.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet, VecDeque};
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, PoisonError};
 
 use ledger_domain::record::Digest;
@@ -12,27 +13,43 @@ use crate::folio::Row;
 use crate::shelf::from_json;
 use crate::{Error, Folio, Grant, keys};
 
+/// How many loaded campaigns are looked at for each that is loaded.
+const MAX_LOOKS: usize = 64;
+
 #[derive(Default)]
 pub(crate) struct Registry {
     pub campaigns: BTreeMap<Id, Listed>,
+    /// Each campaign's id, by its number. One that is being erased is not here.
+    pub ids: HashMap<u64, Id>,
     pub grants: HashMap<Digest, Arc<Grant>>,
     /// The campaign and seat of each secret address.
     pub mail: HashMap<String, (Id, SeatId)>,
     /// Ids of campaigns that are being created or imported.
     pub reserved: HashSet<Id>,
     pub last_number: u64,
+    /// The number and weight of each loaded campaign, in the order in which they will be looked at for unloading.
+    loaded: VecDeque<(u64, usize)>,
+    loaded_bytes: usize,
+    max_loaded_bytes: usize,
 }
 
 pub(crate) struct Listed {
     pub row: Arc<Row>,
     pub tokens: Vec<Digest>,
-    /// Loaded when first asked for.
+    /// Loaded when it is asked for.
     pub folio: Arc<OnceCell<Arc<Folio>>>,
+    /// Its last entry when it was unloaded.
+    pub unloaded_at: Option<u64>,
 }
 
 impl Registry {
-    pub fn read(disk: &Disk) -> Result<Registry, Error> {
-        let mut registry = Registry::default();
+    pub fn read(disk: &Disk, max_loaded_bytes: usize) -> Result<Registry, Error> {
+        let last_of = |prefix| {
+            let last = disk.with_prefix(prefix).backwards().keys().next().transpose();
+            last.map(|last| last.map_or(0, |key| keys::last_number(&key)))
+        };
+        let last_number = last_of(keys::ERASED)?.max(last_of(keys::UNFINISHED)?);
+        let mut registry = Registry { last_number, max_loaded_bytes, ..Registry::default() };
         for found in disk.with_prefix(keys::CAMPAIGNS) {
             registry.list(Arc::new(from_json(&found?.1)?));
         }
@@ -41,6 +58,11 @@ impl Registry {
             registry.grant(Digest(key.last_chunk().copied().unwrap_or_default()), from_json(&bytes)?);
         }
         Ok(registry)
+    }
+
+    /// Whether a campaign may be written to: it has not been erased, and is not being erased.
+    pub fn is_live(&self, row: &Row) -> bool {
+        self.ids.contains_key(&row.number)
     }
 
     /// Takes in a commit that has become durable.
@@ -53,7 +75,9 @@ impl Registry {
     ) {
         if let Some(row) = row {
             *folio.row.write().unwrap_or_else(PoisonError::into_inner) = row.clone();
-            _ = self.list(row).folio.set(folio.clone());
+            if self.list(row).folio.set(folio.clone()).is_ok() {
+                self.has_loaded(folio);
+            }
         }
         granted.into_iter().for_each(|(digest, grant)| self.grant(digest, grant));
         for digest in revoked {
@@ -63,9 +87,35 @@ impl Registry {
         }
     }
 
+    /// Forgets a campaign that has been erased.
+    pub fn remove(&mut self, id: &Id) -> Option<Listed> {
+        let listed = self.campaigns.remove(id)?;
+        listed.tokens.iter().for_each(|digest| _ = self.grants.remove(digest));
+        listed.row.contacts.values().for_each(|contact| _ = self.mail.remove(&contact.mail_secret));
+        Some(listed)
+    }
+
+    /// Counts a campaign that has just been loaded. If they now take too much memory, unloads some that are idle.
+    pub fn has_loaded(&mut self, folio: &Folio) {
+        self.loaded_bytes += folio.weight;
+        for _ in 0..MAX_LOOKS.min(self.loaded.len()) {
+            let Some((number, weight)) = self.loaded.pop_front_if(|_| self.loaded_bytes > self.max_loaded_bytes) else {
+                break;
+            };
+            if self.ids.get(&number).and_then(|id| self.campaigns.get_mut(id)).is_none_or(Listed::unload_if_idle) {
+                self.loaded_bytes -= weight;
+            } else {
+                self.loaded.push_back((number, weight));
+            }
+        }
+        self.loaded.push_back((folio.log.number, folio.weight));
+    }
+
     fn list(&mut self, row: Arc<Row>) -> &Listed {
-        let new = || Listed { row: row.clone(), tokens: Vec::new(), folio: Arc::default() };
-        let listed = self.campaigns.entry(row.id.clone()).or_insert_with(new);
+        let listed = self.campaigns.entry(row.id.clone()).or_insert_with(|| {
+            self.ids.insert(row.number, row.id.clone());
+            Listed { row: row.clone(), tokens: Vec::new(), folio: Arc::default(), unloaded_at: None }
+        });
         listed.row.contacts.values().for_each(|contact| _ = self.mail.remove(&contact.mail_secret));
         self.mail.extend(
             row.contacts.iter().map(|(seat, contact)| (contact.mail_secret.clone(), (row.id.clone(), seat.clone()))),
@@ -80,5 +130,15 @@ impl Registry {
             listed.tokens.push(digest);
             self.grants.insert(digest, Arc::new(grant));
         }
+    }
+}
+
+impl Listed {
+    /// A campaign that anyone holds must stay, since a second copy would have a second lock, and could fork its chain.
+    fn unload_if_idle(&mut self) -> bool {
+        let is_idle =
+            |folio: &Arc<Folio>| !folio.wanted.swap(false, Ordering::Relaxed) && Arc::strong_count(folio) == 1;
+        let idle = Arc::get_mut(&mut self.folio).filter(|cell| cell.get().is_some_and(is_idle));
+        idle.and_then(OnceCell::take).map(|folio| self.unloaded_at = Some(folio.head().seq())).is_some()
     }
 }

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use ledger_domain::campaign::{Arrival, Host};
+use ledger_domain::campaign::Arrival;
 use ledger_domain::chance::Seeds;
 use ledger_domain::record::Digest;
 use ledger_domain::{Id, Rejection};
@@ -13,7 +13,9 @@ use ledger_domain::{Id, Rejection};
 use crate::backup::{self, ADMIN_TOKEN, BackupError};
 use crate::disk::{Disk, Write};
 use crate::folder::{Folder, private_folder, sync_folder};
-use crate::{Error, Folio, Ledger, Settings};
+use crate::ledger::host;
+use crate::sled_engine::Sled;
+use crate::{Error, Folio, Ledger, Settings, random};
 
 const BATCH_BYTES: usize = 4 << 20;
 
@@ -49,7 +51,7 @@ pub async fn restore(file: impl Read, data: &Path, checked: impl Fn(u64, u64)) -
 
 fn unpack(file: impl Read, path: &Path) -> Result<(), BackupError> {
     let folder = Folder::open(path).map_err(|error| BackupError::Other(error.to_string()))?;
-    let disk = Disk::open(&folder.ledger_path(), Settings::new(path).cache_bytes)?;
+    let disk = Disk::new(Sled::open(&folder.ledger_path(), Settings::new(path).cache_bytes)?);
     let (mut writes, mut bytes) = (Vec::new(), 0);
     backup::read(file, |key, value| {
         if key == ADMIN_TOKEN {
@@ -68,7 +70,7 @@ fn unpack(file: impl Read, path: &Path) -> Result<(), BackupError> {
 
 impl Ledger {
     async fn check_and_start_anew(&self, checked: impl Fn(u64, u64)) -> Result<Restored, Error> {
-        let (ids, mut restored) = (self.campaign_ids(None, usize::MAX, |_, _| true), Restored::default());
+        let (ids, mut restored) = (self.campaign_ids(None, usize::MAX, |_| true), Restored::default());
         for (done, id) in (1..).zip(&ids) {
             match self.restore_campaign(id).await {
                 Ok(entries) => {
@@ -85,10 +87,9 @@ impl Ledger {
     /// Seeds used after the backup was taken are known to players, so both chains start anew, from a new secret.
     async fn restore_campaign(&self, id: &Id) -> Result<u64, Error> {
         let folio = self.campaign(id).await?;
-        let (head, secret, mut change) = (folio.head(), Digest(rand::random()), self.change(&folio).await);
+        let (head, secret, mut change) = (folio.head(), Digest(random()), self.change(&folio).await);
         let seeds = Some(&mut Seeds::new(secret));
-        let mut host = Host { now: self.now(), entropy: Digest(rand::random()), seeds, history: folio.history() };
-        change.keep(&head.arrive(Arrival::Restored, &mut host)?);
+        change.keep(&head.arrive(Arrival::Restored, &mut host(self.now(), seeds, folio.history()))?);
         change.set_seed_secret(secret);
         change.commit().await?;
         check_chain(&folio, head.seq()).map(|()| head.seq())
@@ -98,7 +99,7 @@ impl Ledger {
 fn check_chain(folio: &Arc<Folio>, last: u64) -> Result<(), Error> {
     let mut prev = Digest::ZERO;
     Ok(folio.history().each(1..=last, &mut |entry| {
-        let follows = std::mem::replace(&mut prev, entry.hash) == entry.prev;
+        let follows = std::mem::replace(&mut prev, entry.hash) == entry.prev && entry.hash == entry.computed_hash();
         if follows { Ok(()) } else { Err(Rejection::damaged(format!("entry {} does not fit the chain", entry.seq))) }
     })?)
 }

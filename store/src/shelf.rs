@@ -7,6 +7,8 @@ use crate::disk::Write;
 use crate::{Error, Ledger, keys};
 
 /// A named set of values with byte keys, kept as JSON. Its name is part of the stored format.
+///
+/// A campaign's values have its id as their key, or its id, a zero byte and more. They are erased with it.
 #[derive(Debug, Clone, Copy)]
 pub struct Shelf(pub &'static str);
 
@@ -54,7 +56,7 @@ impl Ledger {
 
     /// Commits writes that go with no entry.
     pub async fn shelve(&self, writes: Shelved) -> Result<(), Error> {
-        self.0.writer.queue(writes.0, || {}).durable().await
+        self.0.writer.queue(writes.0, None, || {}).durable().await
     }
 }
 

@@ -13,6 +13,9 @@ use crate::disk::Write;
 use crate::shelf::to_json;
 use crate::{Change, Error, Folio, Ledger, keys};
 
+/// How the JSON of an [`Answer`] starts.
+const OPENING: &[u8] = br#"{"entries":"#;
+
 pub struct Submission {
     pub request: Request,
     /// The command is refused unless this is the last entry.
@@ -80,9 +83,13 @@ impl Ledger {
             return Ok(Answered { json, repeated: true });
         }
         check_expected(change.campaign(), expected_seq)?;
-        let Decision { entries, campaign, effects, .. } = change.decide(&request, None).await?;
-        let entries = entries.into_iter().map(|entry| campaign.show(entry, &request.reader)).collect();
-        let json = to_json(&Answer { entries, receipt: Some(self.receipt(&campaign)), stopped: None, effects });
+        let Decision { campaign, effects, .. } = change.decide(&request, None).await?;
+        let rest =
+            to_json(&Answer { entries: Vec::new(), receipt: Some(self.receipt(&campaign)), stopped: None, effects });
+        let mut json = Vec::with_capacity(1024);
+        json.extend_from_slice(OPENING);
+        change.show(&request.reader, &mut json);
+        json.extend_from_slice(&rest[OPENING.len() + "[]".len()..]);
         idempotency.into_iter().for_each(|idempotency| change.remember(idempotency, &json));
         change.commit().await?;
         Ok(Answered { json, repeated: false })

@@ -24,9 +24,10 @@ async fn two_campaigns(folder: &tempfile::TempDir) -> Ledger {
 /// Changes one stored value, and opens the folder again.
 fn damaged(ledger: Ledger, folder: &tempfile::TempDir, key: keys::Key, from: &str, to: &str) -> Ledger {
     ledger.close();
-    let text = String::from_utf8(ledger.0.disk.get(&key).unwrap().unwrap().to_vec()).unwrap();
-    assert!(text.contains(from));
-    ledger.0.disk.commit([Write::Put(key, text.replace(from, to).into())]).unwrap();
+    let mut bytes = ledger.0.disk.get(&key).unwrap().unwrap().to_vec();
+    let at = bytes.windows(from.len()).position(|window| window == from.as_bytes()).unwrap();
+    bytes.splice(at..at + from.len(), to.bytes());
+    ledger.0.disk.commit([Write::Put(key, bytes)]).unwrap();
     drop(ledger);
     Ledger::open(Settings::new(folder.path())).unwrap()
 }
@@ -35,8 +36,23 @@ fn damaged(ledger: Ledger, folder: &tempfile::TempDir, key: keys::Key, from: &st
 async fn a_damaged_entry_is_named_and_leaves_other_campaigns_working() {
     let folder = tempfile::tempdir().unwrap();
     let ledger = damaged(two_campaigns(&folder).await, &folder, keys::entry(1, 3), "1d6", "1d8");
-    assert!(ledger.campaign("a").await.err().unwrap().to_string().contains("entry 3 is damaged"));
+    assert!(ledger.campaign("a").await.err().unwrap().to_string().contains("entry 3 of campaign `a` is damaged"));
     assert_eq!(ledger.campaign("b").await.unwrap().head().seq(), 3);
+    ledger.erase("a").await.unwrap();
+    assert!(keys::all_of(1).iter().all(|prefix| ledger.0.disk.with_prefix(prefix).next().is_none()));
+}
+
+#[tokio::test]
+async fn entries_that_sled_drops_in_silence_are_missed_at_the_start() {
+    let folder = tempfile::tempdir().unwrap();
+    two_campaigns(&folder).await.close();
+    let path = folder.path().join("ledger/db");
+    let mut bytes = std::fs::read(&path).unwrap();
+    let at = bytes.windows(3).position(|window| window == b"1d6").unwrap();
+    bytes[at] ^= 1;
+    std::fs::write(path, bytes).unwrap();
+    let error = Ledger::open(Settings::new(folder.path())).err().unwrap().to_string();
+    assert!(error.contains("it held 6 entries, and only the first 2 can be read"), "{error}");
 }
 
 #[tokio::test]
@@ -44,7 +60,7 @@ async fn a_damaged_snapshot_is_passed_over_and_rebuilt() {
     let folder = tempfile::tempdir().unwrap();
     let ledger = two_campaigns(&folder).await;
     let live = ledger.campaign("a").await.unwrap().head().snapshot();
-    let ledger = damaged(ledger, &folder, keys::snapshot(1, 2), r#""remaining":52"#, r#""remaining":51"#);
+    let ledger = damaged(ledger, &folder, keys::game(1, 2), r#""remaining":52"#, r#""remaining":51"#);
     let folio = ledger.campaign("a").await.unwrap();
     assert!(folio.head().snapshot() == live);
     let rebuilt: Campaign = folio.history().checkpoint(3).unwrap();

@@ -95,7 +95,7 @@ impl Caller {
 }
 
 pub(crate) fn new_token() -> String {
-    format!("cl_{}", hex::encode(rand::random::<[u8; 24]>()))
+    format!("cl_{}", hex::encode(crate::random::<24>()))
 }
 
 pub(crate) fn token_id(digest: &Digest) -> String {

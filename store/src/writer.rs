@@ -1,90 +1,113 @@
 //! The one thread that writes. All that is waiting goes into one batch, and shares one sync.
 
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 use tokio::sync::{oneshot, watch};
 
 use crate::Error;
 use crate::disk::{Disk, Write};
-use crate::feed::{self, Run};
+use crate::feed::{self, Listing};
+use crate::tidemark::Tidemark;
 
-/// sled cannot open on a full disk, so writes are refused while there is still this much room.
-const FREE_FLOOR_BYTES: u64 = 64 << 20;
 const MAX_GROUP_BYTES: usize = 8 << 20;
+/// How often the writer tries to mend a failed disk, and moves the tidemark.
+const CHORES_EVERY: Duration = Duration::from_secs(1);
 
 struct Job {
     writes: Vec<Write>,
     /// The entries that these writes bring into the feed.
-    entries: Option<Run>,
+    entries: Option<Listing>,
     /// Runs on the writer's thread once the writes are durable, so it runs even if the caller has gone away. If they
     /// fail, it is dropped.
     publish: Box<dyn FnOnce() + Send>,
     done: oneshot::Sender<Result<(), Error>>,
 }
 
-/// Held for writing from a batch until its sync. It keeps the first storage error, after which nothing is written.
-type Gate = RwLock<Option<Error>>;
-
 pub(crate) struct Writer {
-    running: Mutex<Option<(Sender<Job>, JoinHandle<()>)>>,
+    jobs: Mutex<Option<Sender<Job>>>,
+    thread: Mutex<Option<JoinHandle<()>>>,
+    desk: Arc<Desk>,
+}
+
+/// What the writer's thread works with.
+struct Desk {
     disk: Arc<Disk>,
-    gate: Arc<Gate>,
+    waiting: Mutex<Receiver<Job>>,
+    /// Held for writing from a batch until its sync.
+    gate: RwLock<()>,
     /// The feed's last published position.
-    pub feed_end: watch::Sender<u64>,
+    feed_end: watch::Sender<u64>,
 }
 
 impl Writer {
-    pub fn start(disk: Arc<Disk>) -> Result<Writer, Error> {
-        let ((jobs, waiting), gate) = (channel(), Arc::new(Gate::default()));
-        let feed_end = watch::Sender::new(feed::last_position(&disk)?);
-        let (its_disk, its_gate, its_end) = (disk.clone(), gate.clone(), feed_end.clone());
-        let thread = std::thread::Builder::new()
-            .name("writer".into())
-            .spawn(move || run(&its_disk, &its_gate, &its_end, &waiting))?;
-        Ok(Writer { running: Mutex::new(Some((jobs, thread))), disk, gate, feed_end })
+    /// A writer that writes only when it is [stepped](Self::step), until it is [started](Self::start).
+    pub fn new(disk: Arc<Disk>) -> Result<Writer, Error> {
+        let ((jobs, waiting), feed_end) = (channel(), watch::Sender::new(feed::last_position(&disk)?));
+        let desk = Arc::new(Desk { disk, waiting: Mutex::new(waiting), gate: RwLock::default(), feed_end });
+        Ok(Writer { jobs: Mutex::new(Some(jobs)), thread: Mutex::default(), desk })
+    }
+
+    pub fn start(&self, tidemark: Tidemark) -> Result<(), Error> {
+        let desk = self.desk.clone();
+        *locked(&self.thread) =
+            Some(std::thread::Builder::new().name("writer".into()).spawn(move || desk.run(tidemark))?);
+        Ok(())
+    }
+
+    /// Does what the thread would do next, for a writer that has none. Says whether anything was waiting.
+    pub fn step(&self) -> bool {
+        _ = self.desk.disk.mend();
+        let waiting = locked(&self.desk.waiting);
+        waiting.try_recv().map(|first| self.desk.write_group(first, &waiting)).is_ok()
+    }
+
+    pub fn feed_end(&self) -> &watch::Sender<u64> {
+        &self.desk.feed_end
     }
 
     /// Queues the writes at once. Dropping the result does not cancel them.
-    pub fn queue(&self, writes: Vec<Write>, publish: impl FnOnce() + Send + 'static) -> Queued {
-        self.queue_entries(writes, None, publish)
-    }
-
-    /// As [`queue`](Self::queue), for writes that hold entries.
-    pub fn queue_entries(
+    pub fn queue(
         &self,
         writes: Vec<Write>,
-        entries: Option<Run>,
+        entries: Option<Listing>,
         publish: impl FnOnce() + Send + 'static,
     ) -> Queued {
         let (done, result) = oneshot::channel();
-        if let Some((jobs, _)) = &*self.running.lock().unwrap_or_else(PoisonError::into_inner) {
-            _ = jobs.send(Job { writes, entries, publish: Box::new(publish), done });
+        let job = Job { writes, entries, publish: Box::new(publish), done };
+        if let Some(jobs) = &*locked(&self.jobs) {
+            _ = jobs.send(job);
         }
         Queued(result)
     }
 
+    /// Writes, for a thread that may block.
+    pub fn write(&self, writes: Vec<Write>) -> Result<(), Error> {
+        let Queued(mut result) = self.queue(writes, None, || {});
+        if locked(&self.thread).is_some() {
+            return result.blocking_recv().unwrap_or_else(|_| Err(stopped()));
+        }
+        while result.is_empty() && self.step() {}
+        result.try_recv().unwrap_or_else(|_| Err(stopped()))
+    }
+
     /// Reads with no write in flight, so that what is read is durable.
     pub fn settled<T>(&self, read: impl FnOnce(&Disk) -> Result<T, Error>) -> Result<T, Error> {
-        let failure = self.gate.read().unwrap_or_else(PoisonError::into_inner);
-        failure.clone().map_or_else(|| read(&self.disk), Err)
+        let _gate = self.desk.gate.read().unwrap_or_else(PoisonError::into_inner);
+        read(&self.desk.disk)
     }
 
-    /// Whether a write would be taken now.
-    pub fn health(&self) -> Result<(), Error> {
-        self.settled(|disk| check_room(disk, 0))
-    }
-
-    /// Finishes what is queued, and takes no more.
+    /// Takes no more. Its thread first finishes what is queued; with no thread, that is lost as in a crash.
     pub fn stop(&self) {
-        let running = self.running.lock().unwrap_or_else(PoisonError::into_inner).take();
-        if let Some((jobs, thread)) = running {
-            drop(jobs);
+        locked(&self.jobs).take();
+        let thread = locked(&self.thread).take();
+        match thread {
             // A job may hold the last reference to the ledger, and a thread cannot wait for itself.
-            if thread.thread().id() != std::thread::current().id() {
-                _ = thread.join();
-            }
+            Some(thread) if thread.thread().id() != std::thread::current().id() => _ = thread.join(),
+            Some(_) => {}
+            None => drop(self.desk.waiting.try_lock().map(|waiting| waiting.try_iter().collect::<Vec<Job>>())),
         }
     }
 }
@@ -95,49 +118,48 @@ impl Drop for Writer {
     }
 }
 
-pub(crate) struct Queued(oneshot::Receiver<Result<(), Error>>);
-
-impl Queued {
-    pub async fn durable(self) -> Result<(), Error> {
-        self.0.await.unwrap_or_else(|_| Err(stopped()))
+impl Desk {
+    fn run(&self, mut tidemark: Tidemark) {
+        let (waiting, mut last_chores) = (locked(&self.waiting), Instant::now());
+        loop {
+            match waiting.recv_timeout(CHORES_EVERY) {
+                Ok(first) => self.write_group(first, &waiting),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+            if last_chores.elapsed() >= CHORES_EVERY {
+                self.do_chores(&mut tidemark);
+                last_chores = Instant::now();
+            }
+        }
+        self.do_chores(&mut tidemark);
     }
 
-    /// For a thread that may block.
-    pub fn wait(self) -> Result<(), Error> {
-        self.0.blocking_recv().unwrap_or_else(|_| Err(stopped()))
+    fn do_chores(&self, tidemark: &mut Tidemark) {
+        if self.disk.has_failed() {
+            _ = self.disk.mend();
+        }
+        tidemark.rise_to(*self.feed_end.borrow());
     }
-}
 
-fn stopped() -> Error {
-    Error::Storage("the service is stopping".into())
-}
-
-fn run(disk: &Disk, gate: &Gate, feed_end: &watch::Sender<u64>, waiting: &Receiver<Job>) {
-    while let Ok(first) = waiting.recv() {
+    fn write_group(&self, first: Job, waiting: &Receiver<Job>) {
         let (mut group, mut bytes, mut next) = (Vec::new(), 0, Some(first));
         while let Some(job) = next {
             bytes += job.writes.iter().map(Write::len).sum::<usize>();
             group.push(job);
             next = (bytes < MAX_GROUP_BYTES).then(|| waiting.try_recv().ok()).flatten();
         }
-        let runs: Vec<Run> = group.iter_mut().filter_map(|job| job.entries.take()).collect();
-        let (listing, end) = feed::extend(*feed_end.borrow(), &runs);
-        let result = check_room(disk, bytes).and_then(|()| {
-            let mut failure = gate.write().unwrap_or_else(PoisonError::into_inner);
-            if failure.is_none() {
-                let writes = group.iter_mut().flat_map(|job| std::mem::take(&mut job.writes));
-                *failure = disk.commit(writes.chain(listing)).err();
-                failure
-                    .iter()
-                    .for_each(|error| tracing::error!(%error, "a write failed; no more are taken until a restart"));
-            }
-            failure.clone().map_or(Ok(()), Err)
+        let listings: Vec<Listing> = group.iter().filter_map(|job| job.entries).collect();
+        let (listed, end) = feed::extend(*self.feed_end.borrow(), &listings);
+        let result = self.disk.readiness(bytes).and_then(|()| {
+            let _gate = self.gate.write().unwrap_or_else(PoisonError::into_inner);
+            self.disk.commit(group.iter_mut().flat_map(|job| std::mem::take(&mut job.writes)).chain(listed))
         });
         let (publishers, callers): (Vec<_>, Vec<_>) = group.into_iter().map(|job| (job.publish, job.done)).unzip();
         if result.is_ok() {
             // The feed names only what is published, and holds an entry by the time that its sender is answered.
             publishers.into_iter().for_each(|publish| publish());
-            feed_end.send_replace(end);
+            self.feed_end.send_replace(end);
         } else {
             drop(publishers);
         }
@@ -145,9 +167,18 @@ fn run(disk: &Disk, gate: &Gate, feed_end: &watch::Sender<u64>, waiting: &Receiv
     }
 }
 
-fn check_room(disk: &Disk, bytes: usize) -> Result<(), Error> {
-    if disk.free_bytes()? < FREE_FLOOR_BYTES + 2 * bytes as u64 {
-        return Err(Error::Storage("the disk is nearly full; writing resumes when there is room".into()));
+pub(crate) struct Queued(oneshot::Receiver<Result<(), Error>>);
+
+impl Queued {
+    pub async fn durable(self) -> Result<(), Error> {
+        self.0.await.unwrap_or_else(|_| Err(stopped()))
     }
-    Ok(())
+}
+
+fn stopped() -> Error {
+    Error::Storage("the service is stopping".into())
+}
+
+fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,12 +1,13 @@
 //! The store through its own interface.
 
 use std::future::Future;
+use std::sync::Arc;
 use std::task::{Context, Waker};
 
 use ledger_domain::campaign::{Campaign, Chronicle, NewCampaign, Request};
-use ledger_domain::record::Sender;
+use ledger_domain::record::{Reader, Sender};
 use ledger_domain::simulate::Whim;
-use ledger_store::{Caller, Ledger, Settings, Shelf, Shelved, Submission};
+use ledger_store::{Caller, Ledger, Settings, Shelf, Shelved, Showing, Submission};
 use serde_json::{Value, json};
 
 fn open(folder: &tempfile::TempDir) -> Ledger {
@@ -33,13 +34,16 @@ async fn every_snapshot_and_every_state_read_back_equals_replay_from_nothing() {
         let ledger = open(&folder);
         let folio = ledger.create(acre()).await.unwrap().folio;
         let mut heads = Vec::new();
-        for _ in 0..150 {
+        for _ in 0..250 {
             let (head, seat) = (folio.head(), *whim.among(&["ann", "bo"]).unwrap());
             let seq = head.seq().saturating_sub(whim.below(20).into());
             let submission = match whim.below(12) {
                 0 => from("moderator", json!({"type": "strike", "seq": seq, "reason": "x"})),
                 1 => from("moderator", json!({"type": "rewind", "to": seq, "reason": "x"})),
-                _ => from(seat, head.automatic(&seat.into(), &mut whim).unwrap()),
+                2 => from("moderator", json!({"type": "resume"})),
+                3 if whim.one_in(6) => from("moderator", json!({"type": "pause", "reason": "x"})),
+                4 if whim.one_in(6) => from("moderator", json!({"type": "add_seat", "player": format!("late{seq}")})),
+                _ => from(seat, head.automatic(&seat.into(), &mut whim).unwrap_or_default()),
             };
             heads.extend(ledger.submit(&folio, submission).await.ok().map(|_| folio.head()));
         }
@@ -57,6 +61,10 @@ async fn every_snapshot_and_every_state_read_back_equals_replay_from_nothing() {
                 head.snapshot(),
                 "seed {seed}"
             );
+            for reader in [Reader::Moderator, Reader::Seat("bo".into())] {
+                let now = folio.head();
+                assert_eq!(now.view_at(head.seq(), &reader, folio.history()).unwrap(), now.view_of(head, &reader));
+            }
             let nearest = folio.history().checkpoint(head.seq()).unwrap();
             if nearest.seq() == head.seq() {
                 assert_eq!(
@@ -69,6 +77,63 @@ async fn every_snapshot_and_every_state_read_back_equals_replay_from_nothing() {
         }
         assert!(snapshots >= 2, "seed {seed}");
     }
+}
+
+#[tokio::test]
+async fn entries_shown_from_their_stored_text_are_what_the_campaign_shows() {
+    let (folder, mut whim) = (tempfile::tempdir().unwrap(), Whim::new(1));
+    let ledger = open(&folder);
+    let folio = ledger.create(acre()).await.unwrap().folio;
+    for step in 1..=120 {
+        let (head, seat) = (folio.head(), *whim.among(&["ann", "bo"]).unwrap());
+        let submission = match step {
+            50 => from("moderator", json!({"type": "rename_seat", "player": "ann", "name": "Anne"})),
+            60 => from("bo", json!({"type": "say", "text": "\"long\" ".repeat(1000)})),
+            110 => from("moderator", json!({"type": "end", "winners": []})),
+            _ if step % 15 == 0 => from("moderator", json!({"type": "strike", "seq": head.seq() - 3, "reason": "x"})),
+            _ => from(seat, head.automatic(&seat.into(), &mut whim).unwrap_or_default()),
+        };
+        _ = ledger.submit(&folio, submission).await;
+        let (campaign, readers) = (&*folio.head(), [Reader::Moderator, Reader::Seat("ann".into()), Reader::Observer]);
+        for reader in readers.iter().filter(|_| step % 20 == 0) {
+            let (seqs, mut text) = (1..=campaign.seq(), Vec::new());
+            folio.show(seqs.clone(), Showing { campaign, reader, after: b'\n', most: usize::MAX }, &mut text).unwrap();
+            let shown = folio.history().entries(seqs).unwrap().into_iter().map(|entry| campaign.show(entry, reader));
+            let lines: Vec<String> = shown.map(|entry| serde_json::to_string(&entry).unwrap()).collect();
+            assert_eq!(String::from_utf8(text).unwrap().lines().collect::<Vec<_>>(), lines);
+        }
+    }
+}
+
+#[tokio::test]
+async fn only_a_campaign_that_nobody_holds_is_unloaded() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut settings = Settings::new(folder.path());
+    settings.loaded_bytes = 0;
+    let ledger = Ledger::open(settings).unwrap();
+    let create = async |name: &str| ledger.create(NewCampaign::new(name, "open-table", &["ann"])).await.unwrap().folio;
+    let (held, idle) = (create("held").await, Arc::downgrade(&create("idle").await));
+    for name in ["a", "b", "c"] {
+        create(name).await;
+    }
+    assert!(idle.upgrade().is_none() && Arc::ptr_eq(&held, &ledger.campaign("held").await.unwrap()));
+    assert_eq!((ledger.last_seq("idle"), ledger.campaign("idle").await.unwrap().head().seq()), (Some(1), 1));
+}
+
+#[tokio::test]
+async fn a_change_begun_before_its_campaign_was_erased_writes_nothing() {
+    let (folder, shelf) = (tempfile::tempdir().unwrap(), Shelf("notes"));
+    let ledger = open(&folder);
+    let folio = ledger.create(acre()).await.unwrap().folio;
+    let mut writes = Shelved::default();
+    ["acr", "acre", "acre\0own", "acre-2", "acre-2\0own"].iter().for_each(|key| writes.put(shelf, key, &1));
+    ledger.shelve(writes).await.unwrap();
+    let mut change = ledger.change(&folio).await;
+    change.shelved.put(shelf, "acre\0late", &1);
+    ledger.erase("acre").await.unwrap();
+    assert!(change.commit().await.unwrap_err().to_string().contains("there is no campaign `acre`"));
+    let left = ledger.shelved_under::<u8>(shelf, "", 9).unwrap().into_iter().map(|(key, _)| key);
+    assert!(left.eq(["acr", "acre-2", "acre-2\0own"].map(Vec::from)));
 }
 
 #[tokio::test]

@@ -19,7 +19,9 @@ const CAMPAIGNS_A_PAGE: usize = 50;
 pub async fn page(browser: Browser, request: HttpRequest) -> Page {
     let (ledger, query) = (&browser.service.ledger, Fields::of_query(&request)?);
     let is_own = |id: &str| !browser.passes_for(id).is_empty();
-    let mut ids = ledger.campaign_ids(query.given("after"), CAMPAIGNS_A_PAGE + 1, |id, public| public || is_own(id));
+    let mut ids = ledger.campaign_ids(query.given("after"), CAMPAIGNS_A_PAGE + 1, |label| {
+        label.public && !label.archived || is_own(label.id)
+    });
     let next = (ids.len() > CAMPAIGNS_A_PAGE).then(|| ids[CAMPAIGNS_A_PAGE - 1].clone());
     ids.truncate(CAMPAIGNS_A_PAGE);
     let (mut own, mut public) = (Vec::new(), Vec::new());

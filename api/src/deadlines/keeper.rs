@@ -67,10 +67,11 @@ impl Keeper {
 
 async fn tend(service: &Service, id: &str, stored: &Timer, down_since: Option<DateTime<Utc>>) -> Result<(), Error> {
     let (ledger, now) = (&service.ledger, service.ledger.now());
-    let folio = ledger.campaign(id).await?;
-    if down_since.is_none() && stored.seq == folio.head().seq() && alarm(service, stored, now).is_none() {
+    let is_quiet = down_since.is_none() && ledger.last_seq(id) == Some(stored.seq);
+    if is_quiet && alarm(service, stored, now).is_none() || ledger.is_archived(id) {
         return Ok(());
     }
+    let folio = ledger.campaign(id).await?;
     let mut change = ledger.change(&folio).await;
     let campaign = change.campaign().clone();
     let Some(mut timer) = timer_of(ledger, &campaign, change.history())? else { return Ok(()) };

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use actix_web::http::header;
 use actix_web::web::{Data, Json};
 use actix_web::{HttpResponse, get, post};
-use ledger_domain::campaign::{Campaign, NewCampaign, Status};
+use ledger_domain::campaign::{NewCampaign, Status};
 use ledger_domain::input::{Syntax, decode_text, parse_document};
 use ledger_domain::record::{Receipt, Seat};
 use ledger_domain::{Id, SeatId, Verdict};
-use ledger_store::{Founded, Tokens};
+use ledger_store::{Folio, Founded, Label, Tokens};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -37,7 +37,7 @@ pub struct Founding {
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = Campaign)]
-struct Summary {
+pub(super) struct Summary {
     id: Id,
     name: String,
     ruleset: &'static str,
@@ -47,6 +47,8 @@ struct Summary {
     players: Vec<Seat>,
     awaiting: Vec<SeatId>,
     public: bool,
+    /// Whether the admin has made it read-only.
+    archived: bool,
     supplied_chance: bool,
     #[schema(format = DateTime)]
     created_at: String,
@@ -62,6 +64,8 @@ struct CampaignQuery {
     after: Option<String>,
     /// At most this many campaigns: 100 unless given, and never over 1,000.
     limit: Option<u32>,
+    /// `true` lists the archived campaigns instead of the others.
+    archived: Option<bool>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -73,7 +77,8 @@ struct CampaignPage {
 }
 
 impl Summary {
-    fn of(campaign: &Campaign) -> Summary {
+    pub fn of(folio: &Folio) -> Summary {
+        let campaign = folio.head();
         let setup = campaign.setup();
         Summary {
             id: setup.id.clone(),
@@ -84,6 +89,7 @@ impl Summary {
             players: campaign.seats().to_vec(),
             awaiting: campaign.awaiting().to_vec(),
             public: setup.public,
+            archived: folio.is_archived(),
             supplied_chance: setup.supplied_chance,
             created_at: setup.created_at.clone(),
             updated_at: campaign.updated_at().into(),
@@ -160,12 +166,14 @@ async fn list_campaigns(
     Params(query): Params<CampaignQuery>,
 ) -> Result<Json<CampaignPage>, Problem> {
     let limit = page_size(query.limit)?;
-    let may_read = |id: &Id, public: bool| public || caller.as_ref().is_some_and(|caller| caller.reader(id).is_some());
-    let ids = service.ledger.campaign_ids(query.after.as_deref(), limit + 1, may_read);
+    let is_own = |id: &Id| caller.as_ref().is_some_and(|caller| caller.reader(id).is_some());
+    let is_wanted =
+        |label: Label| label.archived == (query.archived == Some(true)) && (label.public || is_own(label.id));
+    let ids = service.ledger.campaign_ids(query.after.as_deref(), limit + 1, is_wanted);
     let mut campaigns = Vec::new();
     for id in ids.iter().take(limit) {
         match service.ledger.campaign(id).await {
-            Ok(folio) => campaigns.push(Summary::of(&folio.head())),
+            Ok(folio) => campaigns.push(Summary::of(&folio)),
             Err(error) => {
                 tracing::error!(campaign = %id, %error, "a campaign cannot be loaded, and is left out of the list")
             }
@@ -178,5 +186,5 @@ async fn list_campaigns(
 #[utoipa::path(tag = "campaigns", responses((status = OK, description = "The campaign", body = Summary)))]
 #[get("/v1/campaigns/{campaign}")]
 async fn get_campaign(access: Access, _: Params<NoParams>) -> Json<Summary> {
-    Json(Summary::of(&access.campaign))
+    Json(Summary::of(&access.folio))
 }

@@ -1,12 +1,16 @@
 //! Reading the record: a page of entries, one entry, or the whole export.
 
-use actix_web::http::header::ContentDisposition;
+use std::ops::RangeInclusive;
+
+use actix_web::http::header::{ContentDisposition, ContentType};
 use actix_web::web::{Bytes, Data, Json, Path};
 use actix_web::{HttpRequest, HttpResponse, get};
 use futures_util::{StreamExt, stream};
 use ledger_domain::Verdict;
 use ledger_domain::record::{Entry, ExportHeader};
+use ledger_store::Showing;
 use serde::Serialize;
+use serde_json::json;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
@@ -19,6 +23,9 @@ use crate::service::Service;
 /// A page ends early, with a `next`, once it holds this much or has looked at this many entries.
 pub const MAX_PAGE_BYTES: usize = 16 << 20;
 const MAX_SCANNED: u64 = 100_000;
+const USUAL_ENTRY_BYTES: usize = 640;
+/// An export is sent in parts of about this size.
+const PART_BYTES: usize = 256 << 10;
 /// How many entries are read from the store at a time.
 pub const STRIDE: u64 = 128;
 
@@ -63,14 +70,37 @@ impl Access {
         }
         Ok(EntryPage { entries, next: (seen < head).then_some(seen) })
     }
+
+    /// The JSON of a [`page`](Self::page). With no filter, it is put together from the stored text.
+    fn page_json(&self, query: &EntryFilter) -> Verdict<Vec<u8>> {
+        if !query.wants_all() {
+            return Ok(serde_json::to_vec(&self.page(query)?).expect("entries are plain JSON"));
+        }
+        let (limit, head) = (page_size(query.limit)?, self.campaign.seq());
+        let (start, mut json) = (query.after.unwrap_or(0).min(head), Vec::with_capacity(limit * USUAL_ENTRY_BYTES));
+        json.extend_from_slice(br#"{"entries":["#);
+        let seen = start + self.append(start + 1..=head.min(start + limit as u64), b',', MAX_PAGE_BYTES, &mut json)?;
+        json.pop_if(|last| *last == b',');
+        json.extend(format!(r#"],"next":{}}}"#, json!((seen < head).then_some(seen))).bytes());
+        Ok(json)
+    }
+
+    fn append(&self, seqs: RangeInclusive<u64>, after: u8, most: usize, out: &mut Vec<u8>) -> Verdict<u64> {
+        self.folio.show(seqs, Showing { campaign: &self.campaign, reader: &self.reader, after, most }, out)
+    }
 }
 
 /// List entries, oldest first.
 #[utoipa::path(tag = "record", params(EntryQuery), responses((status = OK, description = "One page", body = EntryPage)))]
 #[get("/v1/campaigns/{campaign}/entries")]
-async fn list_entries(access: Access, Params(query): Params<EntryQuery>) -> Result<Json<EntryPage>, Problem> {
-    let query = query.checked()?;
-    blocking(move || access.page(&query)).await.map(Json)
+async fn list_entries(
+    request: HttpRequest,
+    access: Access,
+    Params(query): Params<EntryQuery>,
+) -> Result<HttpResponse, Problem> {
+    let (query, tag) = (query.checked()?, access.etag(&request));
+    let json = blocking(move || access.page_json(&query)).await?;
+    Ok(HttpResponse::Ok().content_type(ContentType::json()).insert_header(tag).body(json))
 }
 
 /// Read one entry.
@@ -97,22 +127,20 @@ pub fn exported(service: &Service, request: &HttpRequest, access: Access) -> Htt
     let (id, head) = (access.campaign.setup().id.clone(), access.campaign.seq());
     let header: ExportHeader = service.ledger.signer().export_header(&id, head, access.campaign.hash());
     let tag = access.etag(request);
-    let entries = stream::iter((1..=head).step_by(STRIDE as usize)).then(move |first| {
+    let entries = stream::try_unfold(0, move |sent| {
         let access = access.clone();
-        blocking(move || access.stride_from(first).map(|entries| lines(&entries)))
+        blocking(move || {
+            let mut part = Vec::new();
+            let count = access.append(sent + 1..=head, b'\n', PART_BYTES, &mut part)?;
+            Verdict::Ok((count > 0).then(|| (Bytes::from(part), sent + count)))
+        })
     });
     HttpResponse::Ok()
         .content_type("application/x-ndjson")
         .insert_header(ContentDisposition::attachment(format!("{id}.jsonl")))
         .insert_header(tag)
-        .streaming(stream::iter([Ok(lines(&[header]))]).chain(entries))
-}
-
-fn lines(values: &[impl Serialize]) -> Bytes {
-    let mut text = Vec::new();
-    for value in values {
-        serde_json::to_writer(&mut text, value).expect("entries are plain JSON");
-        text.push(b'\n');
-    }
-    text.into()
+        .streaming(
+            stream::iter([Ok(format!("{}\n", serde_json::to_string(&header).expect("a header is plain JSON")).into())])
+                .chain(entries),
+        )
 }

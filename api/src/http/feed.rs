@@ -2,10 +2,10 @@
 
 use actix_web::web::{Data, Json};
 use actix_web::{HttpRequest, HttpResponse, get};
-use futures_util::stream;
+use futures_util::{TryStreamExt, stream};
 use ledger_domain::record::{Entry, Reader};
-use ledger_domain::{Rejection, Verdict};
-use ledger_store::{Caller, Ledger};
+use ledger_domain::{Grounds, Rejection, Verdict};
+use ledger_store::{Caller, Error, Ledger};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -50,8 +50,8 @@ async fn get_feed(
     Params(query): Params<FeedQuery>,
 ) -> Result<Json<FeedPage>, Problem> {
     let after = check_cursor(&service.ledger, query.after)?;
-    let entries = read(&service.ledger, after, page_size(query.limit)? as u64).await?;
-    let cursor = after + entries.len() as u64;
+    let (entries, cursor) = read(&service.ledger, after, page_size(query.limit)? as u64).await?;
+    let entries = entries.into_iter().map(|(_, entry)| entry).collect();
     Ok(Json(FeedPage { entries, cursor, more: cursor < *service.ledger.feed_end().borrow() }))
 }
 
@@ -71,14 +71,16 @@ async fn stream_feed(
     Params(query): Params<FeedQuery>,
 ) -> Result<HttpResponse, Problem> {
     let start = check_cursor(&service.ledger, last_event_id(&request)?.or(query.after))?;
-    let stop = query.limit.map_or(u64::MAX, |limit| start + u64::from(limit));
-    let all = stream::try_unfold((service.ledger.clone(), start), move |(ledger, seen)| async move {
-        if seen == stop || ledger.feed_end().wait_for(|end| *end > seen).await.is_err() {
+    let most = query.limit.map_or(u64::MAX, u64::from);
+    let all = stream::try_unfold((service.ledger.clone(), start, most), |(ledger, seen, left)| async move {
+        if left == 0 || ledger.feed_end().wait_for(|end| *end > seen).await.is_err() {
             return Ok(None);
         }
-        let entries = read(&ledger, seen, STRIDE.min(stop - seen)).await?;
-        Ok(Some((events((seen + 1..).zip(&entries)), (ledger, seen + entries.len() as u64))))
+        let (entries, reached) = read(&ledger, seen, STRIDE.min(left)).await?;
+        let text = events(entries.iter().map(|(cursor, entry)| (*cursor, entry)));
+        Ok(Some((text, (ledger, reached, left - entries.len() as u64))))
     });
+    let all = all.try_filter(|text| std::future::ready(!text.is_empty()));
     respond(&service, &request, Some(&Caller::Admin), all)
 }
 
@@ -93,24 +95,29 @@ fn check_cursor(ledger: &Ledger, cursor: Option<u64>) -> Verdict<u64> {
     }
 }
 
-/// Up to `limit` entries, and fewer if they are large.
-async fn read(ledger: &Ledger, after: u64, limit: u64) -> Result<Vec<Entry>, Problem> {
-    let (its_ledger, mut runs) = (ledger.clone(), Vec::new());
-    for run in blocking(move || its_ledger.feed(after, limit)).await? {
-        runs.push((ledger.campaign(&run.campaign).await?, run.seqs()));
+/// Up to `limit` entries with their cursors, fewer if they are large, and the cursor with which to read on.
+async fn read(ledger: &Ledger, after: u64, limit: u64) -> Result<(Vec<(u64, Entry)>, u64), Problem> {
+    let (its_ledger, mut loaded) = (ledger.clone(), Vec::new());
+    let (runs, reached) = blocking(move || its_ledger.feed(after, limit)).await?;
+    for run in runs {
+        match ledger.campaign(&run.campaign).await {
+            Err(Error::Rejected(erased)) if erased.grounds == Grounds::Missing => {}
+            folio => loaded.push((folio?, run)),
+        }
     }
     blocking(move || {
         let (mut entries, mut bytes) = (Vec::new(), 0);
-        let seqs = runs.iter().flat_map(|(folio, seqs)| seqs.clone().map(move |seq| (folio, seq)));
-        for (folio, seq) in seqs {
-            let entry = folio.history().entry(seq)?;
-            bytes += entry.items().map(|item| item.text().len()).sum::<usize>();
-            entries.push(folio.head().show(entry, &Reader::Moderator));
-            if bytes > MAX_PAGE_BYTES {
-                break;
+        for (folio, run) in loaded {
+            for (cursor, seq) in (run.position..).zip(run.seqs) {
+                let entry = folio.history().entry(seq)?;
+                bytes += entry.items().map(|item| item.text().len()).sum::<usize>();
+                entries.push((cursor, folio.head().show(entry, &Reader::Moderator)));
+                if bytes > MAX_PAGE_BYTES {
+                    return Ok((entries, cursor));
+                }
             }
         }
-        Verdict::Ok(entries)
+        Verdict::Ok((entries, reached))
     })
     .await
 }

@@ -71,6 +71,11 @@ impl EntryFilter {
             && piece.as_deref().is_none_or(|piece| entry.events.iter().any(|event| is_about(event, piece)))
     }
 
+    pub fn wants_all(&self) -> bool {
+        let EntryQuery { actor, event, kind, piece, effective, .. } = &self.query;
+        [actor, event, kind, piece].iter().all(|it| it.is_none()) && *effective != Some(true) && self.times.is_none()
+    }
+
     /// For a stream or a file, which has no limit unless one is given.
     pub fn most(&self) -> usize {
         self.limit.map_or(usize::MAX, |limit| limit as usize)

@@ -19,6 +19,7 @@ mod orders;
 mod problem;
 mod queries;
 mod reports;
+mod retire;
 mod rulesets;
 mod sharing;
 mod site;
@@ -57,6 +58,7 @@ fn routes(config: &mut ServiceConfig) {
     contacts::routes(config);
     deadline::routes(config);
     campaigns::routes(config);
+    retire::routes(config);
     rulesets::routes(config);
     backup::routes(config);
     site::routes(config);

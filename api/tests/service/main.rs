@@ -11,6 +11,7 @@ mod kept;
 mod mail;
 mod orders;
 mod reading;
+mod retire;
 mod secrecy;
 mod stream;
 mod support;

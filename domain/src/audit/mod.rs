@@ -59,6 +59,12 @@ impl History for Checked<'_> {
     }
 }
 
+/// Checkpoints thin out with age. Their number grows as the logarithm of the export's length, and going back costs at
+/// most an eighth more than it would with all of them.
+fn is_worth_keeping(checkpoint: u64, latest: u64) -> bool {
+    checkpoint.is_multiple_of(((latest - checkpoint) / 16).next_power_of_two())
+}
+
 /// Why an entry is bad.
 type Check = Result<(), String>;
 
@@ -153,6 +159,7 @@ impl Audit {
         applied.map_err(|error| error.to_string())?;
         if entry.seq % CHECKPOINT_EVERY == 1 {
             self.checkpoints.extend(self.campaign.clone().map(|campaign| (entry.seq, campaign)));
+            self.checkpoints.retain(|seq, _| is_worth_keeping(seq / CHECKPOINT_EVERY, entry.seq / CHECKPOINT_EVERY));
         }
         self.count(entry);
         Ok(())

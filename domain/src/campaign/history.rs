@@ -3,9 +3,6 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
-
 use super::{Campaign, Game, Minutes, Setup};
 use crate::record::{Entry, RecordEvent};
 use crate::rules::rulebook;
@@ -22,6 +19,11 @@ pub trait History {
 
     /// The campaign just after `seq`, or after any earlier entry. The nearer it is, the less there is to replay.
     fn checkpoint(&self, seq: u64) -> Verdict<Campaign>;
+
+    /// As [`checkpoint`](Self::checkpoint), for the game alone.
+    fn position(&self, seq: u64) -> Verdict<Position> {
+        self.checkpoint(seq).map(Position::from)
+    }
 
     fn entry(&self, seq: u64) -> Verdict<Entry> {
         self.entries(seq..=seq)?.pop().ok_or_else(|| Rejection::damaged(format!("entry {seq} is missing")))
@@ -49,11 +51,16 @@ impl History for NoHistory {
     }
 }
 
-#[derive(Serialize, Deserialize)]
-struct Snapshot {
-    minutes: Minutes,
-    table: Table,
-    own: Value,
+/// The game just after one entry, without the minutes, which grow with every ruling.
+pub struct Position {
+    pub(super) seq: u64,
+    pub(super) game: Game,
+}
+
+impl From<Campaign> for Position {
+    fn from(campaign: Campaign) -> Position {
+        Position { seq: campaign.seq(), game: campaign.game }
+    }
 }
 
 impl Campaign {
@@ -150,8 +157,8 @@ impl Campaign {
     pub(crate) fn game_at(&self, seq: u64, history: &dyn History) -> Verdict<Game> {
         let (mut stretches, mut last) = (Vec::new(), seq);
         let mut game = loop {
-            let checkpoint = history.checkpoint(last)?;
-            match self.minutes.rulings.range(..=last).next_back().filter(|(ruling, _)| **ruling > checkpoint.seq()) {
+            let checkpoint = history.position(last)?;
+            match self.minutes.rulings.range(..=last).next_back().filter(|(ruling, _)| **ruling > checkpoint.seq) {
                 Some((ruling, made)) if (1..*ruling).contains(&made.ruled.base) => {
                     stretches.push(*ruling..=last);
                     last = made.ruled.base;
@@ -160,7 +167,7 @@ impl Campaign {
                     return Err(Rejection::damaged(format!("ruling {ruling} goes back to no earlier entry")));
                 }
                 None => {
-                    stretches.push(checkpoint.seq() + 1..=last);
+                    stretches.push(checkpoint.seq + 1..=last);
                     break checkpoint.game;
                 }
             }
@@ -170,19 +177,5 @@ impl Campaign {
         }
         game.table.seats = self.minutes.seats_at(self.seq());
         Ok(game)
-    }
-
-    /// The state as bytes. A snapshot is a cache for this version alone: the entries are the truth.
-    pub fn snapshot(&self) -> Vec<u8> {
-        let own = self.setup.rulebook.rules.save(&self.game.own);
-        let snapshot = Snapshot { minutes: self.minutes.clone(), table: self.game.table.clone(), own };
-        serde_json::to_vec(&snapshot).expect("the state has text or number keys")
-    }
-
-    /// This campaign as one of its snapshots has it, or `None` if the bytes are not a snapshot.
-    pub fn restored(&self, snapshot: &[u8]) -> Option<Campaign> {
-        let Snapshot { minutes, table, own } = serde_json::from_slice(snapshot).ok()?;
-        let game = Game { table, own: self.setup.rulebook.rules.load(own)? };
-        Some(Campaign { setup: self.setup.clone(), minutes, game })
     }
 }

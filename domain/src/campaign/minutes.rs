@@ -20,9 +20,13 @@ pub(crate) struct Minutes {
     pub seats: Arc<Vec<Seat>>,
     /// The entry in which each seat that was not there at the start was added.
     late_seats: Vec<u64>,
+    /// The last entry that added or renamed a seat.
+    pub names_changed_in: u64,
     pub chains: Chains,
     pub names: PieceNames,
     pub paused: bool,
+    /// Each entry at which play stopped or went on, by a pause or by a dispute.
+    stops: OrdMap<u64, bool>,
     /// The last entry whose secrets the game's end has opened.
     pub opened_through: u64,
     pub docket: Docket,
@@ -53,9 +57,11 @@ impl Minutes {
             at,
             seats,
             late_seats: Vec::new(),
+            names_changed_in: 0,
             chains,
             names,
             paused: false,
+            stops: OrdMap::new(),
             opened_through: 0,
             docket,
             rulings,
@@ -67,6 +73,11 @@ impl Minutes {
 
     pub fn is_paused(&self) -> bool {
         self.paused || self.docket.pauses_play()
+    }
+
+    /// Whether play was paused just after entry `seq`.
+    pub fn was_paused(&self, seq: u64) -> bool {
+        self.stops.get_prev(&seq).is_some_and(|(_, paused)| *paused)
     }
 
     /// The seats that there were just after entry `seq`.
@@ -119,6 +130,9 @@ impl Minutes {
         if is_play(entry) {
             self.docket.game_moved_on();
         }
+        if self.is_paused() != self.was_paused(entry.seq) {
+            self.stops.insert(entry.seq, self.is_paused());
+        }
         Ok(())
     }
 
@@ -132,11 +146,13 @@ impl Minutes {
             RecordEvent::SeatAdded { player, name } => {
                 Arc::make_mut(&mut self.seats).push(Seat { id: player, name });
                 self.late_seats.push(entry.seq);
+                self.names_changed_in = entry.seq;
             }
             RecordEvent::SeatRenamed { player, name } => {
                 if let Some(seat) = Arc::make_mut(&mut self.seats).iter_mut().find(|seat| seat.id == player) {
                     seat.name = name;
                 }
+                self.names_changed_in = entry.seq;
             }
             RecordEvent::Paused { .. } => self.paused = true,
             RecordEvent::Resumed {} => self.paused = false,

@@ -10,6 +10,7 @@ mod game;
 mod history;
 mod minutes;
 mod shapes;
+mod snapshot;
 mod view;
 
 use std::any::Any;
@@ -22,7 +23,7 @@ pub(crate) use decide::moderators_only;
 pub use decide::{Arrival, Decision, Host, Stopped};
 pub(crate) use drafting::{Draft, Drafting, Original, SET_UP};
 pub(crate) use game::Game;
-pub use history::{History, NoHistory};
+pub use history::{History, NoHistory, Position};
 pub(crate) use minutes::{Minutes, is_play};
 pub use shapes::{SHAPES, SharedShapes};
 pub use view::{StateView, Status};
@@ -77,11 +78,7 @@ impl Campaign {
     }
 
     pub fn status(&self) -> Status {
-        match (self.game.table.has_ended(), self.minutes.is_paused()) {
-            (true, _) => Status::Ended,
-            (_, true) => Status::Paused,
-            _ => Status::Active,
-        }
+        Status::of(&self.game, self.minutes.is_paused())
     }
 
     pub fn awaiting(&self) -> &[Id] {
@@ -112,13 +109,22 @@ impl Campaign {
         let opened = self.is_opened(entry.seq);
         reader.filter(&mut entry, opened);
         let text = self.sentences(&entry).join(" ");
-        entry.notes =
-            Some(Notes { text, voided_by: self.voided_by(entry.seq), stand_in: self.minutes.stand_in(entry.seq) });
+        entry.notes = Some(Notes { text, voided_by: self.voided_by(entry.seq), stand_in: self.stand_in(entry.seq) });
         entry
     }
 
     pub fn voided_by(&self, seq: u64) -> Option<u64> {
         self.minutes.voided.get(&seq).copied()
+    }
+
+    /// The entry in effect that stands in for a void one.
+    pub fn stand_in(&self, seq: u64) -> Option<u64> {
+        self.minutes.stand_in(seq)
+    }
+
+    /// The last entry that added or renamed a seat, or 0. Earlier entries may since be told in other words.
+    pub fn names_changed_in(&self) -> u64 {
+        self.minutes.names_changed_in
     }
 
     /// Whether the game's end has opened the secrets of this entry.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::{Campaign, History};
+use super::{Campaign, Game, History};
 use crate::Verdict;
 use crate::record::Reader;
 use crate::table::TableView;
@@ -15,6 +15,16 @@ pub enum Status {
     Active,
     Paused,
     Ended,
+}
+
+impl Status {
+    pub(super) fn of(game: &Game, is_paused: bool) -> Status {
+        match (game.table.has_ended(), is_paused) {
+            (true, _) => Status::Ended,
+            (_, true) => Status::Paused,
+            _ => Status::Active,
+        }
+    }
 }
 
 /// A campaign just after one entry, holding only what the reader may see.
@@ -38,15 +48,22 @@ impl Campaign {
 
     /// The state just after an earlier entry, as `reader` may see it now.
     pub fn view_at(&self, seq: u64, reader: &Reader, history: &dyn History) -> Verdict<StateView> {
-        Ok(self.view_of(&self.at(seq, history)?, reader))
+        self.check_seq(seq)?;
+        let mut game = if seq == self.seq() { self.game.clone() } else { self.game_at(seq, history)? };
+        game.table.seats = self.minutes.seats_at(seq);
+        Ok(self.view_of_game(seq, &game, Status::of(&game, self.minutes.was_paused(seq)), reader))
     }
 
     /// The state of this campaign at another time, as `reader` may see it now.
     pub fn view_of(&self, then: &Campaign, reader: &Reader) -> StateView {
-        let eyes = self.lens(reader, then.seq());
-        let seen = then.game.seen_by(&self.setup, &eyes);
+        self.view_of_game(then.seq(), &then.game, then.status(), reader)
+    }
+
+    fn view_of_game(&self, seq: u64, game: &Game, status: Status, reader: &Reader) -> StateView {
+        let eyes = self.lens(reader, seq);
+        let seen = game.seen_by(&self.setup, &eyes);
         let game = self.setup.rulebook.rules.view(&seen.own);
-        StateView { seq: then.seq(), status: then.status(), table: seen.table.view(&eyes), game }
+        StateView { seq, status, table: seen.table.view(&eyes), game }
     }
 }
 

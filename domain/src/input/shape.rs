@@ -92,7 +92,9 @@ impl Shape {
 
     /// Notes every fault of `value`, whose own pointer is `at`.
     pub fn check(&self, value: &mut Value, at: &str, reading: Reading, faults: &mut Faults) {
-        Walk { shape: self, lenient: reading == Reading::Lenient, faults }.value(&self.root, value, at);
+        let variant = value["type"].as_str().and_then(|tag| self.variants.get(tag));
+        let mut walk = Walk { shape: self, lenient: reading == Reading::Lenient, faults };
+        walk.value(variant.unwrap_or(&self.root), value, at);
     }
 }
 

@@ -109,7 +109,8 @@ pub fn check_record(game: &Chronicle) -> Checked {
     if replayed.snapshot() != live.snapshot() {
         return Err("replay differs from the live state in what no reader sees".into());
     }
-    if live.restored(&live.snapshot()).is_none_or(|restored| restored.snapshot() != live.snapshot()) {
+    let restored = live.restored(&live.game_snapshot(), &live.minutes_snapshot());
+    if restored.is_none_or(|restored| restored.snapshot() != live.snapshot()) {
         return Err("a snapshot does not restore the state".into());
     }
     // The end opens every secret, so the last state with secrets in it is the one before.

@@ -21,7 +21,7 @@ fn replay_from_nothing_equals_the_live_state_at_every_entry_and_earlier_entries_
         }
         for head in &heads {
             let replayed = Campaign::replay(game.0.history(), head.seq()).unwrap();
-            let restored = replayed.restored(&head.snapshot()).unwrap();
+            let restored = replayed.restored(&head.game_snapshot(), &head.minutes_snapshot()).unwrap();
             assert!(
                 replayed.snapshot() == head.snapshot() && restored.snapshot() == head.snapshot(),
                 "seed {seed}, entry {}",

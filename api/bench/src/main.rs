@@ -1,0 +1,99 @@
+//! The parts of the benchmark that are timed inside a process. `run` calls these, and each prints JSON.
+
+use std::error::Error;
+use std::hint::black_box;
+use std::ops::RangeInclusive;
+use std::time::Instant;
+
+use ledger_domain::Verdict;
+use ledger_domain::campaign::{Campaign, Chronicle, History, Position, Status};
+use ledger_domain::record::{Entry, Reader};
+use ledger_domain::simulate::{Simulation, Whim};
+use ledger_store::{Ledger, Settings};
+use serde_json::{Value, json};
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+const COMMANDS_AFTER_THE_STRUCK: usize = 1000;
+
+type Outcome = Result<Value, Box<dyn Error>>;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    let figures = match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["replay", data, campaign] => replay(data, campaign),
+        ["warlords", export] => warlords(export),
+        _ => Err("usage: ledger-probes replay DATA CAMPAIGN | warlords EXPORT".into()),
+    };
+    println!("{}", figures?);
+    Ok(())
+}
+
+/// A history whose only checkpoint is its first entry.
+struct WithoutSnapshots<'a>(&'a dyn History);
+
+impl History for WithoutSnapshots<'_> {
+    fn entries(&self, seqs: RangeInclusive<u64>) -> Verdict<Vec<Entry>> {
+        self.0.entries(seqs)
+    }
+
+    fn each(&self, seqs: RangeInclusive<u64>, visit: &mut dyn FnMut(Entry) -> Verdict) -> Verdict {
+        self.0.each(seqs, visit)
+    }
+
+    fn checkpoint(&self, _: u64) -> Verdict<Campaign> {
+        self.0.checkpoint(1)
+    }
+
+    fn position(&self, _: u64) -> Verdict<Position> {
+        self.0.position(1)
+    }
+}
+
+/// Replays a campaign from a store that has just been opened, and then decodes the same entries from memory.
+fn replay(data: &str, id: &str) -> Outcome {
+    let ledger = Ledger::open(Settings::new(data))?;
+    let folio = tokio::runtime::Builder::new_current_thread().build()?.block_on(ledger.campaign(id))?;
+    let (head, started) = (folio.head(), Instant::now());
+    let replayed = Campaign::replay(&WithoutSnapshots(folio.history()), head.seq())?;
+    let replay = started.elapsed().as_secs_f64();
+    assert!(replayed.snapshot() == head.snapshot(), "replay gave another state");
+
+    let entries = folio.history().entries(1..=head.seq())?;
+    let lines = entries.iter().map(serde_json::to_vec).collect::<Result<Vec<_>, _>>()?;
+    let started = Instant::now();
+    for line in &lines {
+        black_box(serde_json::from_slice::<Value>(line)?);
+    }
+    Ok(json!({"entries": head.seq(), "replay": replay, "decode": started.elapsed().as_secs_f64()}))
+}
+
+/// Writes the export of a game in which 1,000 commands follow a harmless roll, and times deciding them in memory.
+fn warlords(export: &str) -> Outcome {
+    for seed in 0.. {
+        let begin = || -> Result<Chronicle, Box<dyn Error>> {
+            let mut game = Simulation::new("warlords-of-europe", 4, seed).begin()?;
+            game.send("red", json!({"type": "roll", "dice": "1d6"}))?;
+            Ok(game)
+        };
+        let (mut game, mut whim, mut commands) = (begin()?, Whim::new(seed), Vec::new());
+        let struck = game.campaign().seq();
+        while commands.len() < COMMANDS_AFTER_THE_STRUCK && game.campaign().status() != Status::Ended {
+            let seat = whim.among(game.campaign().awaiting()).ok_or("nobody is awaited")?.clone();
+            let command = game.campaign().automatic(&seat, &mut whim).ok_or("a seat has nothing to do")?;
+            game.send(&seat, command.clone())?;
+            commands.push((seat, command));
+        }
+        if commands.len() == COMMANDS_AFTER_THE_STRUCK {
+            std::fs::write(export, game.export(&Reader::Moderator))?;
+            let (mut again, started) = (begin()?, Instant::now());
+            for (seat, command) in commands {
+                again.send(&seat, command)?;
+            }
+            let decide = started.elapsed().as_secs_f64();
+            return Ok(json!({"campaign": game.campaign().setup().id, "struck": struck, "decide": decide}));
+        }
+    }
+    unreachable!("the seeds have no end")
+}

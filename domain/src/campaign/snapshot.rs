@@ -1,0 +1,33 @@
+//! A campaign as bytes. A snapshot is a cache for this version alone: the entries are the truth.
+
+use serde_json::Value;
+
+use super::{Campaign, Game, Position};
+
+impl Campaign {
+    /// The whole state: the game, and then the minutes.
+    pub fn snapshot(&self) -> Vec<u8> {
+        [self.game_snapshot(), self.minutes_snapshot()].join(&b'\n')
+    }
+
+    pub fn game_snapshot(&self) -> Vec<u8> {
+        let own = self.setup.rulebook.rules.save(&self.game.own);
+        serde_json::to_vec(&(self.seq(), &self.game.table, own)).expect("the state has text or number keys")
+    }
+
+    pub fn minutes_snapshot(&self) -> Vec<u8> {
+        serde_json::to_vec(&self.minutes).expect("the state has text or number keys")
+    }
+
+    /// This campaign's game as a [`game_snapshot`](Self::game_snapshot) has it, or `None` if the bytes are not one.
+    pub fn restored_game(&self, game: &[u8]) -> Option<Position> {
+        let (seq, table, own): (_, _, Value) = serde_json::from_slice(game).ok()?;
+        Some(Position { seq, game: Game { table, own: self.setup.rulebook.rules.load(own)? } })
+    }
+
+    /// This campaign as the two snapshots of one entry have it.
+    pub fn restored(&self, game: &[u8], minutes: &[u8]) -> Option<Campaign> {
+        let (Position { seq, game }, minutes) = (self.restored_game(game)?, serde_json::from_slice(minutes).ok()?);
+        Some(Campaign { setup: self.setup.clone(), minutes, game }).filter(|campaign| campaign.seq() == seq)
+    }
+}

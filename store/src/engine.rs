@@ -1,0 +1,35 @@
+//! What the store needs of a key-value engine: sled in earnest, and memory in a simulation.
+
+use std::ops::Range;
+
+use crate::Error;
+use crate::keys::Key;
+
+/// Bytes that are cheap to clone.
+pub(crate) type Shared = sled::IVec;
+/// Keys with their new values, or `None` to delete them. Of two for one key, the later counts.
+pub(crate) type Batch = Vec<(Shared, Option<Shared>)>;
+/// What a scan found. It ends with its first error.
+pub(crate) type Found = Vec<Result<(Shared, Shared), Error>>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Order {
+    Ascending,
+    Descending,
+}
+
+pub(crate) trait Engine: Send + Sync {
+    fn get(&self, key: &[u8]) -> Result<Option<Shared>, Error>;
+
+    /// The first `limit` keys of a range, with their values.
+    fn scan(&self, keys: &Range<Key>, order: Order, limit: usize) -> Found;
+
+    /// Writes all or nothing, and returns once it would survive a power cut. After an error any part of it may be read,
+    /// and nothing more may be written until the engine has been reopened.
+    fn write(&self, batch: &Batch) -> Result<(), Error>;
+
+    /// Forgets all that is not on the disk, as a restart would.
+    fn reopen(&self) -> Result<(), Error>;
+
+    fn free_bytes(&self) -> Result<u64, Error>;
+}

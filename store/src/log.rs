@@ -1,0 +1,141 @@
+//! A campaign's entries and snapshots on disk.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use ledger_domain::campaign::{Campaign, History, Position};
+use ledger_domain::record::{Entry, Reader};
+use ledger_domain::{Id, Rejection, Verdict};
+
+use crate::disk::{Disk, Write};
+use crate::snapshots::{Snapshots, Spacing};
+use crate::stored::Stored;
+use crate::{Error, keys};
+
+pub(crate) struct Log {
+    pub disk: Arc<Disk>,
+    pub number: u64,
+    /// The campaign just after entry 1.
+    first: Campaign,
+    /// The size of entry 1, which holds the scenario.
+    pub first_bytes: usize,
+}
+
+impl Log {
+    pub fn new(disk: &Arc<Disk>, number: u64, first: &Entry) -> Verdict<Log> {
+        let first_bytes = first.items().map(|item| item.text().len()).sum();
+        Ok(Log { disk: disk.clone(), number, first: Campaign::begin(first)?, first_bytes })
+    }
+
+    pub fn open(disk: &Arc<Disk>, id: &Id, number: u64) -> Verdict<Log> {
+        let mut first = None;
+        visit(disk, id, number, 1..=1, |stored| stored.entry().map(|entry| first.replace(entry).is_none()))?;
+        Log::new(disk, number, &first.expect("entry 1 has been read"))
+    }
+
+    /// Replays the campaign from its last good snapshot. Snapshots that were missing on the way go to `rebuilt`.
+    pub fn head(&self, mut rebuilt: impl FnMut(Write)) -> Result<(Campaign, Spacing), Error> {
+        let mut backwards = self.disk.range(keys::entries(self.number, &(1..=u64::MAX))).backwards().keys();
+        let unreadable =
+            |error| Rejection::damaged(format!("the last entry of `{}` cannot be read: {error}", self.id()));
+        let last = backwards.next().transpose().map_err(unreadable)?.map_or(1, |key| keys::last_number(&key));
+        let ((mut campaign, mut spacing), mut applied) = (self.snapshots().campaign(last), Ok(()));
+        self.visit(campaign.seq() + 1..=last, |stored| {
+            applied = campaign.apply(&stored.entry()?, self);
+            if applied.is_ok() {
+                spacing.after(stored.len(), self.number, &campaign).for_each(&mut rebuilt);
+            }
+            Some(applied.is_ok())
+        })?;
+        applied.map_err(|error| Rejection::damaged(format!("in campaign `{}`, {error}", self.id())))?;
+        Ok((campaign, spacing))
+    }
+
+    /// Appends entries as JSON, each followed by `after`, until `out` has `most` bytes. Returns how many it appended.
+    pub fn show(&self, seqs: RangeInclusive<u64>, to: Showing, out: &mut Vec<u8>) -> Verdict<u64> {
+        let mut count = 0;
+        self.visit(seqs, |stored| {
+            stored.show(to.campaign, to.reader, out)?;
+            out.push(to.after);
+            count += 1;
+            Some(out.len() < to.most)
+        })?;
+        Ok(count)
+    }
+
+    fn id(&self) -> &Id {
+        &self.first.setup().id
+    }
+
+    fn visit(&self, seqs: RangeInclusive<u64>, each: impl FnMut(Stored) -> Option<bool>) -> Verdict {
+        visit(&self.disk, self.id(), self.number, seqs, each)
+    }
+
+    fn snapshots(&self) -> Snapshots<'_> {
+        Snapshots { disk: &self.disk, number: self.number, first: &self.first }
+    }
+}
+
+/// For whom entries are written out, and how.
+#[derive(Clone, Copy)]
+pub struct Showing<'a> {
+    /// The campaign as the reader knows it, which holds the entries.
+    pub campaign: &'a Campaign,
+    pub reader: &'a Reader,
+    /// What follows each entry: a comma, or a line feed.
+    pub after: u8,
+    /// No more is appended once there are this many bytes.
+    pub most: usize,
+}
+
+/// `each` says whether to go on, or `None` if it cannot read the entry. A damaged entry is never served as good.
+fn visit(
+    disk: &Disk,
+    id: &Id,
+    number: u64,
+    seqs: RangeInclusive<u64>,
+    mut each: impl FnMut(Stored) -> Option<bool>,
+) -> Verdict {
+    let mut found = disk.range(keys::entries(number, &seqs)).expecting(seqs.size_hint().0);
+    for seq in seqs {
+        let fault = match found.next() {
+            Some(Ok((key, bytes))) if keys::last_number(&key) == seq => {
+                match Stored::unpack(&key, &bytes).and_then(&mut each) {
+                    Some(true) => continue,
+                    Some(false) => break,
+                    None => "is damaged on disk".into(),
+                }
+            }
+            Some(Err(error)) => format!("cannot be read ({error})"),
+            _ => "is missing".into(),
+        };
+        let detail = format!("entry {seq} of campaign `{id}` {fault}; restore a backup, or import an export");
+        return Err(Rejection::damaged(detail));
+    }
+    Ok(())
+}
+
+impl History for Log {
+    fn entries(&self, seqs: RangeInclusive<u64>) -> Verdict<Vec<Entry>> {
+        let mut entries = Vec::new();
+        self.visit(seqs, |stored| stored.entry().map(|entry| entries.push(entry)).map(|()| true))?;
+        Ok(entries)
+    }
+
+    fn each(&self, seqs: RangeInclusive<u64>, visit: &mut dyn FnMut(Entry) -> Verdict) -> Verdict {
+        let mut visited = Ok(());
+        self.visit(seqs, |stored| {
+            visited = visit(stored.entry()?);
+            Some(visited.is_ok())
+        })?;
+        visited
+    }
+
+    fn checkpoint(&self, seq: u64) -> Verdict<Campaign> {
+        Ok(self.snapshots().campaign(seq).0)
+    }
+
+    fn position(&self, seq: u64) -> Verdict<Position> {
+        Ok(self.snapshots().position(seq))
+    }
+}

@@ -1,0 +1,132 @@
+//! A machine for the project's own tests, on which everything follows from a seed. It is no part of what is promised.
+//!
+//! Its disk is in memory, and fails as sled on a real disk can. Its ledger has no threads: the test says when the
+//! writer writes.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use crate::disk::Disk;
+use crate::engine::{Batch, Engine, Found, Order, Shared};
+use crate::folder::Folder;
+use crate::keys::Key;
+use crate::{Error, Ledger, OpenError, Settings, outside, random};
+
+/// How the disk behaves until it is told otherwise.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Condition {
+    #[default]
+    Sound,
+    /// It has less room than the store insists on.
+    Full,
+    /// A write fails part-way. Some of it can be read, and none of it is on the disk.
+    WritesFail,
+    /// A sync fails. All of the write can be read, and it may or may not be on the disk.
+    SyncsFail,
+}
+
+/// Use it on the thread that made it, and one at a time.
+pub struct Machine(Memory);
+
+#[derive(Clone, Default)]
+struct Memory(Arc<Mutex<Contents>>);
+
+#[derive(Default)]
+struct Contents {
+    condition: Condition,
+    /// What a read finds.
+    readable: BTreeMap<Shared, Shared>,
+    /// What a restart finds.
+    durable: BTreeMap<Shared, Shared>,
+    has_failed: bool,
+}
+
+impl Machine {
+    pub fn new(seed: u64) -> Machine {
+        outside::simulate(Some(seed));
+        Machine(Memory::default())
+    }
+
+    /// Starts a ledger on what is durable. Closing it, and dropping all that holds it, is a power cut.
+    pub fn start(&self, settings: Settings) -> Result<Ledger, OpenError> {
+        self.0.contents().restart();
+        let (folder, data) = (Folder::open(&settings.data)?, settings.data.clone());
+        Ledger::open_on(Disk::new(self.0.clone()), folder, settings)
+            .map_err(|error| OpenError::Unusable { folder: data, cause: error.to_string() })
+    }
+
+    pub fn set(&self, condition: Condition) {
+        self.0.contents().condition = condition;
+    }
+
+    /// Lets the ledger's writer mend what it can, and write what is waiting. Says whether anything was.
+    pub fn write(&self, ledger: &Ledger) -> bool {
+        ledger.0.writer.step()
+    }
+}
+
+impl Drop for Machine {
+    fn drop(&mut self) {
+        outside::simulate(None);
+    }
+}
+
+impl Memory {
+    fn contents(&self) -> MutexGuard<'_, Contents> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Contents {
+    fn restart(&mut self) {
+        (self.readable, self.has_failed) = (self.durable.clone(), false);
+    }
+}
+
+fn apply(map: &mut BTreeMap<Shared, Shared>, batch: &[(Shared, Option<Shared>)]) {
+    for (key, value) in batch {
+        match value {
+            Some(value) => map.insert(key.clone(), value.clone()),
+            None => map.remove(key),
+        };
+    }
+}
+
+impl Engine for Memory {
+    fn get(&self, key: &[u8]) -> Result<Option<Shared>, Error> {
+        Ok(self.contents().readable.get(key).cloned())
+    }
+
+    fn scan(&self, keys: &Range<Key>, order: Order, limit: usize) -> Found {
+        let (contents, keys) = (self.contents(), Shared::from(&keys.start[..])..Shared::from(&keys.end[..]));
+        let pairs = contents.readable.range(keys).map(|(key, value)| Ok((key.clone(), value.clone())));
+        if order == Order::Ascending { pairs.take(limit).collect() } else { pairs.rev().take(limit).collect() }
+    }
+
+    fn write(&self, batch: &Batch) -> Result<(), Error> {
+        let mut contents = self.contents();
+        assert!(!contents.has_failed, "written to after a failure, without being reopened");
+        let luck = || u32::from_be_bytes(random()) as usize;
+        let (readable, is_durable) = match contents.condition {
+            Condition::Sound | Condition::Full => (batch.len(), true),
+            Condition::WritesFail => (luck() % (batch.len() + 1), false),
+            Condition::SyncsFail => (batch.len(), luck().is_multiple_of(2)),
+        };
+        apply(&mut contents.readable, &batch[..readable]);
+        if is_durable {
+            apply(&mut contents.durable, batch);
+        }
+        contents.has_failed = matches!(contents.condition, Condition::WritesFail | Condition::SyncsFail);
+        if contents.has_failed { Err(Error::Storage("the disk reports an error".into())) } else { Ok(()) }
+    }
+
+    fn reopen(&self) -> Result<(), Error> {
+        self.contents().restart();
+        Ok(())
+    }
+
+    fn free_bytes(&self) -> Result<u64, Error> {
+        Ok(if self.contents().condition == Condition::Full { 0 } else { u64::MAX })
+    }
+}
