@@ -1,0 +1,136 @@
+"""What a long campaign, a deep ruling and a large store cost."""
+
+import json
+import shutil
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from statistics import median
+
+from service import ROLL, Campaign, Service
+from table import Bench, medians, ms, row
+
+ENTRIES_BETWEEN_RULINGS = 500
+ENTRIES_PLAYED_AGAIN = 10
+
+
+def aged(service: Service, name: str, entries: int) -> Campaign:
+    """A campaign of rolls in which, every 500 entries, a strike plays ten of them again."""
+    campaign = service.create(name)
+    for last in range(ENTRIES_BETWEEN_RULINGS, entries + 1, ENTRIES_BETWEEN_RULINGS):
+        service.roll(campaign, ENTRIES_BETWEEN_RULINGS - ENTRIES_PLAYED_AGAIN - 1 - (last == ENTRIES_BETWEEN_RULINGS))
+        strike = {"type": "strike", "seq": last - 2 * ENTRIES_PLAYED_AGAIN - 1, "reason": "Rolled by mistake."}
+        answer = json.loads(service.call("POST", campaign.path("commands"), {"command": strike}))
+        assert answer["receipt"]["seq"] == last
+    return campaign
+
+
+def age(bench: Bench) -> None:
+    with bench.service("ledger") as service:
+        young, old = aged(service, "young", 1000), aged(service, "old", 100_000)
+        # Each of these takes a few commands, and so stays near its 1,000 entries.
+        crowd = [aged(service, f"young-{number}", 1000) for number in range(100)]
+
+        def cost(requests: list[str]) -> float:
+            return service.load(requests, 1, 2).median
+
+        def states(campaign: Campaign, entries: int) -> list[str]:
+            return [campaign.request(f"state?at={seq}") for seq in range(1, entries + 1)]
+
+        rolls = [campaign.request("commands", ROLL) for campaign in crowd]
+        short, long = medians(lambda: (cost(rolls), cost([old.request("commands", ROLL)])))
+        row("A command at 100,000 entries", f"{ms(long)}; at 1,000, {ms(short)}", long / short, most=2)
+        short, long = medians(lambda: (cost(states(young, 1000)), cost(states(old, 100_000))))
+        row("`/state?at=` at 100,000 entries", f"{ms(long)}; at 1,000, {ms(short)}", long / short, most=2)
+
+
+def replay(bench: Bench) -> None:
+    with bench.service("ledger") as service:
+        service.roll(service.create("long"), 99_999)
+
+    def one_round() -> tuple[float, ...]:
+        figures = bench.probe("replay", service.data, "long")
+        return figures["entries"] / figures["replay"], figures["entries"] / figures["decode"]
+
+    ours, theirs = medians(one_round)
+    row("Cold replay", f"{ours:,.0f} entries a second; serde_json {theirs:,.0f}", ours / theirs, least=0.5)
+
+
+def strike(bench: Bench) -> None:
+    export = bench.folder / "warlords.jsonl"
+
+    def one_round() -> tuple[float, ...]:
+        game = bench.probe("warlords", export)
+        shutil.rmtree(bench.folder / "ledger", ignore_errors=True)
+        with bench.service("ledger") as service, ThreadPoolExecutor(1) as pool:
+            service.call("POST", "/v1/campaigns/import", export.read_bytes())
+            other, command = service.create("other"), {"type": "strike", "seq": game["struck"], "reason": "A slip."}
+
+            def timed(campaign: Campaign, body: object) -> tuple[float, bytes]:
+                started, answer = time.perf_counter(), service.call("POST", campaign.path("commands"), body)
+                return time.perf_counter() - started, answer
+
+            ruling, others = pool.submit(timed, Campaign(game["campaign"], ""), {"command": command}), []
+            while not ruling.done():
+                others.append(timed(other, ROLL)[0])
+                time.sleep(0.002)
+            took, answer = ruling.result()
+            assert len(json.loads(answer)["entries"]) == 1001
+            return took, game["decide"], len(others), median(others), max(others)
+
+    took, decide, count, middle, worst = medians(one_round)
+    meanwhile = f"meanwhile {count:.0f} commands elsewhere took {ms(middle)}, and {ms(worst)} at worst"
+    row("A strike 1,000 back in Warlords", f"{ms(took)}; in memory {ms(decide)}; {meanwhile}", took / decide, most=2)
+
+
+def size(bench: Bench) -> None:
+    with bench.service("ledger") as service:
+        campaigns = [service.create(f"c{number}") for number in range(10_000)]
+        rolls, entries = [campaign.request("commands", ROLL) for campaign in campaigns], len(campaigns)
+        while entries < 1_000_000:
+            entries += service.load(rolls, 64, 2).requests
+        exported = sum(len(service.call("GET", campaign.path("export"))) for campaign in campaigns)
+        peak = service.peak_mib()
+    with bench.service("ledger") as service:
+        for campaign in campaigns:
+            service.call("GET", campaign.path("state"))
+        again = service.peak_mib()
+    figures = f"{peak:.0f} MiB at most with {entries:,} entries, and {again:.0f} MiB after a restart; of 300 MiB"
+    row("Memory, 10,000 campaigns", figures, max(peak, again) / 300, most=1)
+    disk = sum(file.stat().st_size for file in service.data.rglob("*"))
+    row("Their disk", f"{disk / 2**20:,.0f} MiB; exports {exported / 2**20:,.0f} MiB", disk / exported, most=2.5)
+
+
+def transfer(bench: Bench, name: str) -> tuple[float, ...]:
+    """The seconds that export, import and verify each take, and the most MiB that each has resident."""
+    export = bench.folder / f"{name}.jsonl"
+    with bench.service(name) as service, export.open("wb") as file:
+        started = time.perf_counter()
+        service.call("GET", f"/v1/campaigns/{name}/export", into=file)
+        figures = [time.perf_counter() - started, service.peak_mib()]
+    with bench.service("importer") as service, export.open("rb") as file:
+        started = time.perf_counter()
+        service.call("POST", "/v1/campaigns/import", file)
+        figures += [time.perf_counter() - started, service.peak_mib()]
+    shutil.rmtree(service.folder)
+    started, peak = time.perf_counter(), 0
+    with subprocess.Popen([bench.binary, "verify", export], stdout=subprocess.DEVNULL) as verify:
+        while verify.poll() is None:
+            status = Path(f"/proc/{verify.pid}/status").read_text().partition("VmHWM:")[2].split()
+            peak = int(status[0]) if status else peak
+            time.sleep(0.002)
+    assert verify.returncode == 0
+    return (*figures, time.perf_counter() - started, peak / 1024)
+
+
+def transfers(bench: Bench) -> None:
+    for name, entries in [("small", 50_000), ("large", 500_000)]:
+        with bench.service(name) as service:
+            aged(service, name, entries)
+    figures = medians(lambda: transfer(bench, "small") + transfer(bench, "large"))
+    megabytes = (bench.folder / "large.jsonl").stat().st_size / 2**20
+    for index, work in enumerate(["Export", "Import", "`verify`"]):
+        small, small_peak, large, large_peak = (figures[2 * index + offset] for offset in (0, 1, 6, 7))
+        told = f"{ms(large)} in {large_peak:.0f} MiB; a tenth of it, {ms(small)} in {small_peak:.0f} MiB"
+        row(f"{work} of 500,000 entries ({megabytes:.0f} MiB)", told, large / small, most=12)

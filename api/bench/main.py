@@ -1,0 +1,38 @@
+"""Runs the benchmark's parts, each on servers and folders of its own, and prints a Markdown table of medians."""
+
+import resource
+import sys
+import tempfile
+from pathlib import Path
+
+import growth
+import throughput
+from table import Bench
+
+PARTS = [
+    throughput.commands,
+    throughput.pages,
+    throughput.streams,
+    growth.replay,
+    growth.age,
+    growth.strike,
+    growth.size,
+    growth.transfers,
+]
+
+
+def main(programs: str, *wanted: str) -> None:
+    parts = {part.__name__: part for part in PARTS}
+    if unknown := set(wanted) - set(parts):
+        sys.exit(f"there is no part {unknown.pop()}; the parts are {', '.join(parts)}")
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    print("| Work | Measured | Ratio | Goal |\n|---|---|---|---|")
+    for name in wanted or parts:
+        # /tmp may be in memory, where a sync costs nothing.
+        with tempfile.TemporaryDirectory(dir="/var/tmp") as folder:
+            parts[name](Bench(Path(programs).resolve(), Path(folder)))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

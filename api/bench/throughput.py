@@ -1,0 +1,68 @@
+"""Commands and pages across 1,000 campaigns: beside PostgreSQL, and beside open streams."""
+
+import socket
+from contextlib import ExitStack
+
+from postgres import APPEND, PAGE, ROWS_IN_A_STREAM, STREAMS, Postgres
+from service import ROLL, Campaign, Service
+from table import SECONDS, Bench, medians, ms, row
+
+
+def rolls_across(service: Service) -> list[str]:
+    return [service.create(f"c{number}").request("commands", ROLL) for number in range(STREAMS)]
+
+
+def beside(service: Service, requests: list[str], postgres: Postgres, script: str, clients: int) -> list[float]:
+    """Our rate, median and 99th percentile, and PostgreSQL's rate."""
+
+    def one_round() -> tuple[float, ...]:
+        ours = service.load(requests, clients, SECONDS)
+        return ours.rate, ours.median, ours.p99, postgres.load(script, clients, SECONDS)
+
+    return medians(one_round)
+
+
+def commands(bench: Bench) -> None:
+    with bench.service("ledger") as service, Postgres(bench.folder / "postgres") as postgres:
+        postgres.make_tables()
+        rolls = rolls_across(service)
+        ours, middle, p99, theirs = beside(service, rolls, postgres, APPEND, 64)
+        row("Commands, 64 clients", f"{ours:,.0f} a second; PostgreSQL {theirs:,.0f}", ours / theirs, least=1.2)
+        row("Their 99th percentile", f"{ms(p99)}; median {ms(middle)}", p99 / middle, most=5)
+        ours, _, _, theirs = beside(service, rolls, postgres, APPEND, 1)
+        row("Commands, 1 client", f"{ours:,.0f} a second; PostgreSQL {theirs:,.0f}", ours / theirs, least=0.6)
+
+
+def pages(bench: Bench) -> None:
+    with bench.service("ledger") as service, Postgres(bench.folder / "postgres") as postgres:
+        postgres.make_tables()
+        campaigns = [service.create(f"c{number}") for number in range(STREAMS)]
+        for campaign in campaigns:
+            service.roll(campaign, ROWS_IN_A_STREAM - 1)
+        reads = [one.request(f"entries?after={after}&limit=100") for one in campaigns for after in range(1, 101)]
+        ours, _, _, theirs = beside(service, reads, postgres, PAGE, 64)
+        row("Pages of 100, 64 clients", f"{ours:,.0f} a second; PostgreSQL {theirs:,.0f}", ours / theirs, least=1.2)
+
+
+def follow(service: Service, campaign: Campaign) -> socket.socket:
+    host, port = service.address.split(":")
+    stream = socket.create_connection((host, int(port)))
+    head = f"GET {campaign.path('stream')} HTTP/1.1\r\nHost: {host}\r\nAuthorization: Bearer {campaign.player}\r\n\r\n"
+    stream.sendall(head.encode())
+    assert stream.recv(1 << 16).startswith(b"HTTP/1.1 200")
+    return stream
+
+
+def streams(bench: Bench) -> None:
+    with bench.service("ledger") as service:
+        rolls, watched = rolls_across(service), [service.create(f"w{number}") for number in range(STREAMS)]
+
+        def one_round() -> tuple[float, ...]:
+            alone = service.load(rolls, 64, SECONDS).rate
+            with ExitStack() as opened:
+                for campaign in watched:
+                    opened.enter_context(follow(service, campaign))
+                return alone, service.load(rolls, 64, SECONDS).rate
+
+        alone, among = medians(one_round)
+        row("Commands beside 1,000 streams", f"{among:,.0f} a second; alone {alone:,.0f}", among / alone, least=0.8)
