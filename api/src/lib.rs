@@ -7,10 +7,12 @@ mod demo;
 mod http;
 mod mail;
 mod metrics;
-pub mod orders;
+mod orders;
 mod outbound;
 mod retry;
 mod service;
+#[cfg(test)]
+mod simulation;
 mod streams;
 mod webhooks;
 mod workers;

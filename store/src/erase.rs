@@ -10,10 +10,16 @@ const KEYS_AT_A_TIME: usize = 4096;
 
 impl Ledger {
     /// Erases a campaign's record, tokens and addresses, and each shelved value whose key is its id, or its id and a
-    /// zero byte and more. It works on a damaged campaign too. Once begun, it goes on even if the caller goes away.
+    /// zero byte and more. It waits for a change in hand, and works on a damaged campaign too. Once begun, it
+    /// goes on even if the caller goes away.
     pub async fn erase(&self, id: &str) -> Result<(), Error> {
         let (ledger, id) = (self.clone(), Id::from(id));
+        let turn = match self.campaign(&id).await {
+            Ok(folio) => Some(self.change(&folio).await),
+            Err(_) => None,
+        };
         blocking(move || {
+            let _turn = turn;
             let number = ledger.withdraw(&id)?;
             let unlisted = ledger.unlist(&id, number);
             let mut registry = ledger.registry_mut();
@@ -40,7 +46,7 @@ impl Ledger {
     }
 
     fn unlist(&self, id: &Id, number: u64) -> Result<(), Error> {
-        // Commits that were already queued may add tokens and shelved values, so they go first.
+        // Writes that are already queued may add shelved values, so they go first.
         self.0.writer.write(Vec::new())?;
         let mut writes = self.0.writer.settled(|disk| shelved_deletes(disk, id))?;
         writes.extend(self.grants_by_digest(id).iter().map(|(digest, _)| Write::Delete(keys::token(digest))));

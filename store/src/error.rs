@@ -19,7 +19,11 @@ pub enum Error {
 
 impl From<sled::Error> for Error {
     fn from(error: sled::Error) -> Error {
-        Error::Storage(error.to_string())
+        match error {
+            sled::Error::Io(error) => error.into(),
+            sled::Error::Corruption { .. } => Error::Storage("a page of the store is damaged".into()),
+            other => Error::Storage(other.to_string()),
+        }
     }
 }
 

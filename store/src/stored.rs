@@ -78,7 +78,7 @@ impl<'a> Stored<'a> {
     /// Appends the JSON of what [`Campaign::show`] gives.
     pub fn show(&self, campaign: &Campaign, reader: &Reader, out: &mut Vec<u8>) -> Option<()> {
         let sees_all = !self.has_secret || *reader == Reader::Moderator;
-        let Some(sentences) = self.sentences.filter(|_| sees_all && self.seq >= campaign.names_changed_in()) else {
+        let Some(sentences) = self.sentences.filter(|_| sees_all) else {
             out.extend(to_json(&campaign.show(self.entry()?, reader)));
             return Some(());
         };

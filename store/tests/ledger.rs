@@ -121,16 +121,16 @@ async fn only_a_campaign_that_nobody_holds_is_unloaded() {
 }
 
 #[tokio::test]
-async fn a_change_begun_before_its_campaign_was_erased_writes_nothing() {
+async fn an_erased_campaign_takes_its_own_shelved_values_and_no_more_commits() {
     let (folder, shelf) = (tempfile::tempdir().unwrap(), Shelf("notes"));
     let ledger = open(&folder);
     let folio = ledger.create(acre()).await.unwrap().folio;
     let mut writes = Shelved::default();
     ["acr", "acre", "acre\0own", "acre-2", "acre-2\0own"].iter().for_each(|key| writes.put(shelf, key, &1));
     ledger.shelve(writes).await.unwrap();
+    ledger.erase("acre").await.unwrap();
     let mut change = ledger.change(&folio).await;
     change.shelved.put(shelf, "acre\0late", &1);
-    ledger.erase("acre").await.unwrap();
     assert!(change.commit().await.unwrap_err().to_string().contains("there is no campaign `acre`"));
     let left = ledger.shelved_under::<u8>(shelf, "", 9).unwrap().into_iter().map(|(key, _)| key);
     assert!(left.eq(["acr", "acre-2", "acre-2\0own"].map(Vec::from)));

@@ -20,8 +20,8 @@ pub(crate) struct Minutes {
     pub seats: Arc<Vec<Seat>>,
     /// The entry in which each seat that was not there at the start was added.
     late_seats: Vec<u64>,
-    /// The last entry that added or renamed a seat.
-    pub names_changed_in: u64,
+    /// Each entry that renamed a seat, with the seats as they were called until then.
+    renamings: OrdMap<u64, Arc<Vec<Seat>>>,
     pub chains: Chains,
     pub names: PieceNames,
     pub paused: bool,
@@ -57,7 +57,7 @@ impl Minutes {
             at,
             seats,
             late_seats: Vec::new(),
-            names_changed_in: 0,
+            renamings: OrdMap::new(),
             chains,
             names,
             paused: false,
@@ -82,8 +82,13 @@ impl Minutes {
 
     /// The seats that there were just after entry `seq`.
     pub fn seats_at(&self, seq: u64) -> Arc<Vec<SeatId>> {
-        let later = self.late_seats.iter().filter(|added| **added > seq).count();
-        Arc::new(self.seats[..self.seats.len() - later].iter().map(|seat| seat.id.clone()).collect())
+        Arc::new(self.seats_named_at(seq).iter().map(|seat| seat.id.clone()).collect())
+    }
+
+    /// Those seats, with the names that they had then.
+    pub fn seats_named_at(&self, seq: u64) -> &[Seat] {
+        let named = self.renamings.get_next(&(seq + 1)).map_or(&self.seats, |(_, former)| former);
+        &named[..self.seats.len() - self.late_seats.iter().filter(|added| **added > seq).count()]
     }
 
     /// The entry whose game entry `seq` was played on.
@@ -146,13 +151,12 @@ impl Minutes {
             RecordEvent::SeatAdded { player, name } => {
                 Arc::make_mut(&mut self.seats).push(Seat { id: player, name });
                 self.late_seats.push(entry.seq);
-                self.names_changed_in = entry.seq;
             }
             RecordEvent::SeatRenamed { player, name } => {
+                self.renamings.insert(entry.seq, self.seats.clone());
                 if let Some(seat) = Arc::make_mut(&mut self.seats).iter_mut().find(|seat| seat.id == player) {
                     seat.name = name;
                 }
-                self.names_changed_in = entry.seq;
             }
             RecordEvent::Paused { .. } => self.paused = true,
             RecordEvent::Resumed {} => self.paused = false,

@@ -122,11 +122,6 @@ impl Campaign {
         self.minutes.stand_in(seq)
     }
 
-    /// The last entry that added or renamed a seat, or 0. Earlier entries may since be told in other words.
-    pub fn names_changed_in(&self) -> u64 {
-        self.minutes.names_changed_in
-    }
-
     /// Whether the game's end has opened the secrets of this entry.
     pub(crate) fn is_opened(&self, seq: u64) -> bool {
         seq <= self.minutes.opened_through

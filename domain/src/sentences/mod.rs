@@ -1,4 +1,4 @@
-//! An entry in plain sentences. They are made from the entry as its reader sees it and from public names, and so can
+//! An entry in plain sentences. They are made from the entry as its reader sees it and from the public names of its time, and so can
 //! tell no secret.
 
 mod record;
@@ -30,7 +30,8 @@ impl Campaign {
 
     /// Leaves out the events of one type.
     pub(crate) fn sentences_without(&self, entry: &Entry, left_out: &str) -> Vec<String> {
-        let (book, names, kind) = (self.setup.rulebook, self.names(), entry.command.kind());
+        let names = Names { seats: self.minutes.seats_named_at(entry.seq), ..self.names() };
+        let (book, kind) = (self.setup.rulebook, entry.command.kind());
         let is_own = book.shapes.command.has(kind) && entry.sender().seat().is_some();
         let by_hand = !is_own && kind != "time_out" && SHAPES.table_command.has(kind);
         let telling = Telling { sender: sender(&names, entry), names, entry, by_hand };

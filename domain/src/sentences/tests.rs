@@ -82,3 +82,14 @@ fn a_ruling_says_what_it_voids() {
         "A ruling took the game back to just after entry 1: “Too early”. Entries 2 to 4 are void."
     );
 }
+
+#[test]
+fn an_entry_is_told_with_the_names_of_its_time() {
+    let (game, roll) = (&mut table(), json!({"type": "roll", "dice": "d6"}));
+    for name in ["Cy", "Di"] {
+        game.send("bo", roll.clone()).unwrap();
+        game.send("moderator", json!({"type": "rename_seat", "player": "bo", "name": name})).unwrap();
+    }
+    game.send("bo", roll).unwrap();
+    assert_eq!([2, 4, 6].map(|seq| text(game, seq, "ann")[..9].to_owned()), ["Bo rolled", "Cy rolled", "Di rolled"]);
+}

@@ -1,0 +1,117 @@
+//! What people ask of the service. Each errand is sent again and again until it gets an answer that is not 503.
+
+use std::rc::Rc;
+
+use ledger_domain::campaign::{Campaign, NewCampaign, Request};
+use ledger_domain::record::{Entry, Sender};
+use ledger_domain::simulate::Whim;
+use ledger_store::{Error, Idempotency, Submission};
+use serde_json::{Value, json};
+
+use crate::mail::{self, Outcome};
+use crate::service::Service;
+
+/// An open table whose gold the model follows.
+pub const TABLE: &str = "table";
+/// A game of any ruleset, between automatic players.
+pub const GAME: &str = "game";
+pub const SEATS: [&str; 2] = ["ann", "bo"];
+
+#[derive(Debug, Clone)]
+pub enum Errand {
+    /// Its key makes a repeat safe.
+    Command {
+        campaign: &'static str,
+        who: String,
+        command: Value,
+        key: u64,
+    },
+    /// Two orders in one message, which adjust the sender's gold by `amount` and by `-amount - 1`.
+    Mail {
+        who: &'static str,
+        amount: i64,
+    },
+    Create(String),
+    Erase(String),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Answer {
+    Entries {
+        entries: Vec<Entry>,
+        repeated: bool,
+    },
+    /// A repeat found its work done.
+    Done,
+    Refused(&'static str),
+}
+
+impl Errand {
+    /// `number` is the errand's own, and marks its entry: as an amount, a reason or a message.
+    pub fn at_table(number: u64, last_seq: u64, whim: &mut Whim) -> Errand {
+        let (seat, mark) = (*whim.among(&SEATS).unwrap(), format!("errand {number}"));
+        let recent = last_seq.saturating_sub(whim.below(12).into());
+        let (who, command) = match whim.below(20) {
+            0..=2 => return Errand::Mail { who: seat, amount: 1_000_000 + 2 * number as i64 },
+            3..=5 => ("moderator", json!({"type": "strike", "seq": recent, "reason": mark})),
+            6 => ("moderator", json!({"type": "rewind", "to": recent, "reason": mark})),
+            7 => (seat, json!({"type": "dispute", "seq": recent, "reason": mark})),
+            8..=9 => (seat, json!({"type": "seal", "round": format!("round {}", number / 10), "text": mark})),
+            10..=12 => (seat, json!({"type": "roll", "dice": "2d6", "label": mark, "secret": whim.one_in(3)})),
+            // Large enough to be stored in chunks, and to bring on a snapshot.
+            13 if whim.one_in(4) => (seat, json!({"type": "say", "text": mark + &" ".repeat(40_000) + "."})),
+            _ => (seat, json!({"type": "adjust", "track": "gold", "by": number + 1})),
+        };
+        Errand::Command { campaign: TABLE, who: who.into(), command, key: number }
+    }
+
+    pub fn in_game(number: u64, game: &Campaign, whim: &mut Whim) -> Errand {
+        let seat = whim.among(game.awaiting()).cloned().unwrap_or("ann".into());
+        let strike = json!({"type": "strike", "seq": game.seq().saturating_sub(3), "reason": "A slip."});
+        let (who, command) = match game.automatic(&seat, whim).filter(|_| !whim.one_in(6)) {
+            Some(command) => (seat.to_string(), command),
+            None => ("moderator".into(), strike),
+        };
+        Errand::Command { campaign: GAME, who, command, key: number }
+    }
+
+    /// Fails only if storage does.
+    pub async fn send(self, service: Rc<Service>) -> Result<Answer, Error> {
+        match self.try_send(&service).await {
+            Err(Error::Rejected(refusal)) => Ok(Answer::Refused(refusal.code)),
+            sent => sent,
+        }
+    }
+
+    async fn try_send(self, service: &Service) -> Result<Answer, Error> {
+        let ledger = &service.ledger;
+        match self {
+            Errand::Command { campaign, who, command, key } => {
+                let idempotency = Some(Idempotency::new(&who, &key.to_be_bytes(), b""));
+                let request = Request::new(Sender::new(who), command);
+                let submission = Submission { request, expected_seq: None, idempotency, dry_run: false };
+                let answered = ledger.submit(&ledger.campaign(campaign).await?, submission).await?;
+                let answer: Value = serde_json::from_slice(&answered.json).unwrap();
+                let entries = serde_json::from_str(&answer["entries"].to_string()).unwrap();
+                Ok(Answer::Entries { entries, repeated: answered.repeated })
+            }
+            Errand::Mail { who, amount } => {
+                let to = service.address_of(&ledger.campaign(TABLE).await?.contact(who).unwrap());
+                let head =
+                    format!("From: {who}@example.org\nTo: {to}\nSubject: Orders\nMessage-ID: <{amount}@example.org>");
+                let raw = format!("{head}\n\nadjust gold by {amount}\nadjust gold by {}\n", -amount - 1);
+                let received = mail::receive(service, raw.into()).await?;
+                assert!(received.orders.problems.is_empty(), "{received:?}");
+                Ok(match received.outcome {
+                    Outcome::Duplicate => Answer::Done,
+                    _ => Answer::Entries { entries: received.orders.entries, repeated: false },
+                })
+            }
+            Errand::Create(id) => {
+                let new = NewCampaign { id: Some(id.as_str().into()), ..NewCampaign::new(&id, "open-table", &SEATS) };
+                ledger.create(new).await.map(|_| Answer::Done)
+            }
+            Errand::Erase(id) => ledger.erase(&id).await.map(|()| Answer::Done),
+        }
+    }
+}

@@ -1,0 +1,331 @@
+//! One seed's run: the scheduler, and the faults that it deals.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::pin::{Pin, pin};
+use std::rc::Rc;
+use std::sync::{Arc, Mutex};
+use std::task::{Context, Poll, Waker};
+
+use chrono::{DateTime, TimeDelta, Utc};
+use ledger_domain::campaign::NewCampaign;
+use ledger_domain::record::Digest;
+use ledger_domain::rules::RULEBOOKS;
+use ledger_domain::simulate::Whim;
+use ledger_store::simulation::{Condition, Machine};
+use ledger_store::{Error, Folio, Settings};
+use serde_json::json;
+use tempfile::TempDir;
+
+use super::errands::{Answer, Errand, GAME, SEATS, TABLE};
+use super::model::{self, Model, STEP};
+use crate::deadlines::{Control, Keeper, Setting};
+use crate::mail::transport::Transport;
+use crate::mail::{self, Courier, Herald, Marker};
+use crate::service::Service;
+
+const ERRANDS: u64 = 40;
+const MAX_AT_ONCE: usize = 8;
+/// Once the faults have stopped, all must be answered within this many steps.
+const PATIENCE: u32 = 5000;
+
+pub type Tally = BTreeMap<&'static str, u64>;
+type Work<T> = Pin<Box<dyn Future<Output = Result<T, Error>>>>;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Worker {
+    Keeper,
+    Herald,
+    Courier,
+}
+
+/// What a power cut ends.
+struct Process {
+    requests: Vec<(Errand, Work<Answer>)>,
+    workers: Vec<(Worker, Work<bool>)>,
+    keeper: Rc<RefCell<Option<Keeper>>>,
+    service: Rc<Service>,
+}
+
+pub struct World {
+    process: Option<Process>,
+    machine: Machine,
+    whim: Whim,
+    clock: Arc<Mutex<DateTime<Utc>>>,
+    folder: TempDir,
+    /// Errands that have yet to be sent, or to be sent again.
+    unsent: Vec<Errand>,
+    errands: u64,
+    /// Whether the disk has ever been at fault, and whether the mail server is now.
+    has_failed: bool,
+    mail_is_down: bool,
+    model: Model,
+    tally: Tally,
+}
+
+fn poll<T>(work: Pin<&mut (impl Future<Output = T> + ?Sized)>) -> Poll<T> {
+    work.poll(&mut Context::from_waker(Waker::noop()))
+}
+
+impl World {
+    pub fn new(seed: u64) -> World {
+        let clock = Arc::new(Mutex::new("2027-03-22T09:00:00Z".parse().unwrap()));
+        let (machine, whim, folder) = (Machine::new(seed), Whim::new(seed), TempDir::new().unwrap());
+        let (process, unsent, errands, has_failed, mail_is_down, model, tally) = Default::default();
+        World { process, machine, whim, clock, folder, unsent, errands, has_failed, mail_is_down, model, tally }
+    }
+
+    /// Returns what happened, and the hashes of the two campaigns.
+    pub fn run(mut self) -> (Tally, [Digest; 2]) {
+        self.start();
+        self.set_up();
+        while self.errands < ERRANDS {
+            self.make_trouble();
+            self.work();
+        }
+        self.machine.set(Condition::Sound);
+        self.mail_is_down = false;
+        self.calm_down();
+        self.cut_power();
+        let hashes = self.check();
+        (self.tally, hashes)
+    }
+
+    fn process(&mut self) -> &mut Process {
+        self.process.as_mut().unwrap()
+    }
+
+    fn service(&self) -> Rc<Service> {
+        self.process.as_ref().unwrap().service.clone()
+    }
+
+    fn count(&mut self, what: &'static str, count: usize) {
+        if count > 0 {
+            *self.tally.entry(what).or_default() += count as u64;
+        }
+    }
+
+    /// Runs one piece of work to its end, with nothing else but the writer.
+    fn finish<T>(&self, work: impl Future<Output = T>) -> T {
+        let mut work = pin!(work);
+        for _ in 0..PATIENCE {
+            match poll(work.as_mut()) {
+                Poll::Ready(done) => return done,
+                Poll::Pending => _ = self.machine.write(&self.service().ledger),
+            }
+        }
+        panic!("the service hangs")
+    }
+
+    fn folio(&self, id: &str) -> Arc<Folio> {
+        self.finish(self.service().ledger.campaign(id)).unwrap()
+    }
+
+    fn start(&mut self) {
+        let (mut settings, clock) = (Settings::new(self.folder.path().join("data")), self.clock.clone());
+        settings.clock = Arc::new(move || *clock.lock().unwrap());
+        settings.admin_token = Some("admin".into());
+        settings.loaded_bytes *= usize::from(self.whim.one_in(2));
+        let ledger = self.machine.start(settings).unwrap();
+        ledger.watch(Arc::new(Marker));
+        let service = Rc::new(Service::new(ledger, "ledger@example.org".into(), 0));
+        self.process = Some(Process { requests: Vec::new(), workers: Vec::new(), keeper: Rc::default(), service });
+    }
+
+    fn set_up(&mut self) {
+        let (service, ruleset) = (self.service(), &self.whim.among(&RULEBOOKS[..]).unwrap().about);
+        let players = SEATS.map(|id| json!({"id": id, "email": format!("{id}@example.org")}));
+        let scenario = json!({"tracks": {"gold": {"start": 0}}});
+        let table =
+            json!({"id": TABLE, "name": TABLE, "ruleset": "open-table", "players": players, "scenario": scenario});
+        let seats = &["ann", "bo", "cy", "di"][..2.max(*ruleset.players.start())];
+        self.finish(async {
+            let ledger = &service.ledger;
+            ledger.create(NewCampaign::new(GAME, ruleset.id, seats)).await.unwrap();
+            let folio = ledger.create(serde_json::from_value(table).unwrap()).await.unwrap().folio;
+            let within = Some(format!("{} hours", STEP.num_hours()));
+            let setting = Setting { within, reminders: Some(vec!["1 hour".into()]), ..Setting::default() };
+            let mut change = ledger.change(&folio).await;
+            Control::Set(setting).apply(&mut None, &mut change, ledger.now()).unwrap();
+            change.commit().await.unwrap();
+        });
+    }
+
+    fn make_trouble(&mut self) {
+        match self.whim.below(400) {
+            0..=1 => self.cut_power(),
+            2..=7 => {
+                let faults = [Condition::Full, Condition::WritesFail, Condition::SyncsFail, Condition::SyncsFail];
+                self.machine.set(*self.whim.among(&faults).unwrap());
+                self.has_failed = true;
+                self.count("disk faults", 1);
+            }
+            8..=31 => self.machine.set(Condition::Sound),
+            32..=35 => self.mail_is_down = self.whim.one_in(3),
+            36..=45 => {
+                let minutes = self.whim.below(600);
+                self.pass(TimeDelta::minutes(minutes.into()));
+            }
+            46..=49 => {
+                let hung_up = self.process().requests.pop().map(|(errand, _)| errand);
+                self.count("callers who hung up", hung_up.iter().len());
+                self.unsent.extend(hung_up);
+            }
+            50..=99 => self.new_errand(),
+            _ => {}
+        }
+    }
+
+    /// Time passes with the service at work, and so is no outage.
+    fn pass(&mut self, time: TimeDelta) {
+        *self.clock.lock().unwrap() += time;
+        let now = self.service().ledger.now();
+        self.process().keeper.borrow_mut().iter_mut().for_each(|keeper| keeper.has_not_slept(now));
+    }
+
+    fn new_errand(&mut self) {
+        let (number, table, game) = (self.errands, self.folio(TABLE).head(), self.folio(GAME).head());
+        [&table, &game].iter().for_each(|head| self.model.saw(&head.setup().id, head.seq(), head.hash()));
+        let created = self.model.settled.iter().rev().find_map(|(errand, _)| match errand {
+            Errand::Create(id) => Some(id.clone()),
+            _ => None,
+        });
+        self.errands += 1;
+        self.unsent.push(match (self.whim.below(20), created) {
+            (0, Some(id)) => Errand::Erase(id),
+            (0..=1, _) => Errand::Create(format!("other-{number}")),
+            (2..=5, _) => Errand::in_game(number, &game, &mut self.whim),
+            _ => Errand::at_table(number, table.seq(), &mut self.whim),
+        });
+    }
+
+    fn cut_power(&mut self) {
+        let Process { requests, workers, service, .. } = self.process.take().unwrap();
+        service.ledger.close();
+        self.unsent.extend(requests.into_iter().map(|(errand, _)| errand));
+        drop((workers, service));
+        self.count("power cuts", 1);
+        *self.clock.lock().unwrap() += TimeDelta::minutes(self.whim.below(120).into());
+        self.start();
+        [TABLE, GAME].iter().for_each(|id| _ = self.model.check_nothing_lost(&self.folio(id)));
+    }
+
+    /// Lets one of those who have work to do take a step.
+    fn work(&mut self) {
+        let (service, choice) = (self.service(), self.whim.below(1 << 20) as usize);
+        match self.whim.below(10) {
+            0..=1 => _ = self.machine.write(&service.ledger),
+            2..=3 if !self.unsent.is_empty() && self.process().requests.len() < MAX_AT_ONCE => {
+                let errand = self.unsent.remove(choice % self.unsent.len());
+                self.process().requests.push((errand.clone(), Box::pin(errand.send(service))));
+            }
+            4..=7 if !self.process().requests.is_empty() => self.poll_request(choice),
+            _ => self.poll_worker([Worker::Keeper, Worker::Herald, Worker::Courier][choice % 3]),
+        }
+    }
+
+    fn poll_request(&mut self, choice: usize) {
+        let requests = &mut self.process().requests;
+        let index = choice % requests.len();
+        let Poll::Ready(result) = poll(requests[index].1.as_mut()) else { return };
+        let (errand, _) = requests.remove(index);
+        match result {
+            // Its first try may still be in flight, and may yet fail.
+            Ok(Answer::Refused("campaign_taken")) if !self.exists(&errand) => self.unsent.push(errand),
+            Ok(Answer::Refused("damaged_history")) => panic!("{errand:?} met damage"),
+            Ok(answer) => {
+                let is_repeat = matches!(answer, Answer::Entries { repeated: true, .. });
+                self.count("repeats answered", is_repeat.into());
+                self.model.answered(errand, answer);
+            }
+            Err(error) => {
+                self.excuse(&error);
+                self.count("failed requests", 1);
+                self.unsent.push(errand);
+            }
+        }
+    }
+
+    fn exists(&self, errand: &Errand) -> bool {
+        matches!(errand, Errand::Create(id) if self.service().ledger.is_public(id).is_some())
+    }
+
+    fn excuse(&self, error: &Error) {
+        assert!(self.has_failed && matches!(error, Error::Storage(_)), "{error}");
+    }
+
+    fn poll_worker(&mut self, worker: Worker) {
+        let running = self.process().workers.iter().position(|(which, _)| *which == worker);
+        let (_, mut work) = match running {
+            Some(index) => self.process().workers.remove(index),
+            None => (worker, self.step_of(worker)),
+        };
+        match poll(work.as_mut()) {
+            Poll::Pending => self.process().workers.push((worker, work)),
+            Poll::Ready(result) => result.err().iter().for_each(|error| self.excuse(error)),
+        }
+    }
+
+    fn step_of(&mut self, worker: Worker) -> Work<bool> {
+        // No Maildir can be made under a file.
+        let maildir = self.folder.path().join(if self.mail_is_down { "data/format/outbox" } else { "outbox" });
+        let (service, shared) = (self.service(), self.process().keeper.clone());
+        Box::pin(async move {
+            match worker {
+                Worker::Keeper => {
+                    let mut keeper = shared.take().unwrap_or_default();
+                    let stepped = keeper.step(&service).await;
+                    shared.replace(Some(keeper));
+                    stepped.map(|()| false)
+                }
+                Worker::Herald => Herald { delay: Default::default() }.step(&service).await.map(|()| false),
+                Worker::Courier => Courier(Transport::Maildir(maildir)).step(&service).await,
+            }
+        })
+    }
+
+    /// With no more faults, every errand is answered, every deadline passes and every letter is sent.
+    fn calm_down(&mut self) {
+        for steps in 0.. {
+            assert!(steps < PATIENCE, "errands are left unanswered: {:?}", self.unsent);
+            if self.unsent.is_empty() && self.process().requests.is_empty() && self.process().workers.is_empty() {
+                break;
+            }
+            self.work();
+        }
+        while self.machine.write(&self.service().ledger) {}
+        for _ in 0..8 {
+            for worker in [Worker::Keeper, Worker::Herald, Worker::Courier] {
+                while let work = self.step_of(worker)
+                    && self.finish(work).unwrap()
+                {}
+            }
+            self.pass(TimeDelta::days(1));
+        }
+    }
+
+    fn check(&mut self) -> [Digest; 2] {
+        let service = self.service();
+        let maildir = std::fs::read_dir(self.folder.path().join("outbox/new")).unwrap();
+        let letters: Vec<Vec<u8>> = maildir.map(|file| std::fs::read(file.unwrap().path()).unwrap()).collect();
+        self.model.check_receipts(&letters);
+        self.model.check_others(&service.ledger);
+        assert_eq!(mail::waiting(&service, None).unwrap(), 0);
+        self.count("letters", letters.len());
+        [TABLE, GAME].map(|id| {
+            let folio = self.folio(id);
+            let entries = self.model.check_nothing_lost(&folio);
+            self.model.check_once_each(id, &entries);
+            model::check_record(&service.ledger, &folio, &entries);
+            model::check_feed(&service.ledger, id, folio.head().seq());
+            if id == TABLE {
+                model::check_gold(&folio, &entries);
+                model::check_deadlines(&folio, &entries);
+            }
+            self.count("entries", entries.len());
+            self.count("rulings", entries.iter().filter(|entry| entry.has_event("ruled")).count());
+            self.count("time-outs", entries.iter().filter(|entry| entry.command.kind() == "time_out").count());
+            folio.head().hash()
+        })
+    }
+}
