@@ -4,6 +4,7 @@ pub mod cli;
 mod console;
 mod deadlines;
 mod demo;
+mod erasure;
 mod http;
 mod mail;
 mod metrics;

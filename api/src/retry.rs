@@ -4,6 +4,9 @@ use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+/// The other machine chooses the words of an error, and they are stored.
+const MAX_ERROR_CHARS: usize = 500;
+
 /// The wait starts at `first` and doubles with each failure, up to `longest`.
 #[derive(Debug, Clone, Copy)]
 pub struct Backoff {
@@ -31,7 +34,7 @@ impl Backoff {
             failures: before.saturating_add(1),
             first_failed_at: earlier.map_or(now, |retry| retry.first_failed_at),
             next_try_at: now + wait,
-            last_error: error.to_string(),
+            last_error: error.to_string().chars().take(MAX_ERROR_CHARS).collect(),
         }
     }
 }

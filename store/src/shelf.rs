@@ -54,6 +54,23 @@ impl Ledger {
         })
     }
 
+    /// The last `limit` values whose keys start with `prefix` and sort before `end`, from the last backwards.
+    pub fn shelved_before<T: DeserializeOwned>(
+        &self,
+        shelf: Shelf,
+        prefix: impl AsRef<[u8]>,
+        end: impl AsRef<[u8]>,
+        limit: usize,
+    ) -> Result<Vec<T>, Error> {
+        let (start, end) = (keys::shelved(shelf.0, prefix.as_ref()), keys::shelved(shelf.0, end.as_ref()));
+        self.0.writer.settled(|disk| {
+            let found = disk.range(start.clone()..=end.clone()).rev();
+            let found =
+                found.filter(|pair| !pair.as_ref().is_ok_and(|(key, _)| *key == end || !key.starts_with(&start)));
+            found.take(limit).map(|pair| from_json(&pair?.1)).collect()
+        })
+    }
+
     /// Commits writes that go with no entry.
     pub async fn shelve(&self, writes: Shelved) -> Result<(), Error> {
         self.0.writer.queue(writes.0, None, || {}).durable().await

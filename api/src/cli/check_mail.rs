@@ -13,7 +13,7 @@ use crate::mail::imap::{Bookmark, Fetched, ImapError, Inbox};
 use crate::mail::read::Incoming;
 use crate::mail::server::Server;
 use crate::mail::transport::Transport;
-use crate::mail::{MailFlags, MailSettings, secret_address};
+use crate::mail::{MailFlags, MailSettings, on_the_wire, secret_address};
 
 const LOGIN_CURE: &str = "check the user and the password; most providers want an app password, not the account's own";
 const TLS_CURE: &str = "check that the port suits the scheme; for a server with its own certificate, give --mail-ca";
@@ -59,7 +59,7 @@ impl CheckMail {
 
     /// Mails a made-up secret address, to prove that the provider delivers such addresses to the mailbox.
     async fn round_trip(&self, transport: &Transport, mut inbox: Inbox) -> Result<((), String), String> {
-        let (own, contact) = (&self.mail.mail_address, Contact::new(None));
+        let (own, contact) = (&on_the_wire(&self.mail.mail_address), Contact::new(None));
         let (to, id) = (secret_address(own, &contact), &contact.mail_secret);
         let mut read: Option<Bookmark> = inbox.unread(None, Utc::now()).await.map_err(|error| error.to_string())?.pop();
         let mailbox = |address: &str| Mailbox { name: "Campaign Ledger".into(), address: address.into() };
@@ -122,8 +122,9 @@ async fn reading(settings: &MailSettings) -> Result<(Inbox, String), String> {
     let inbox = Inbox::open(server, &settings.authorities).await.map_err(|error| {
         let cure = match error {
             ImapError::Login(_) => LOGIN_CURE,
-            ImapError::Tls(_) | ImapError::Timeout => TLS_CURE,
+            ImapError::Tls(_) | ImapError::Timeout(_) => TLS_CURE,
             ImapError::Folder(..) => "check the folder's name at the end of the URL",
+            ImapError::Unavailable(_) => "try again later",
             _ => PLACE_CURE,
         };
         format!("{server}: {error}; {cure}")

@@ -15,7 +15,6 @@ use super::input::{Body, NoParams, Params};
 use crate::mail::contacts::{self, Newcomer};
 use crate::mail::{Book, correspondents};
 use crate::service::Service;
-use crate::webhooks::Webhooks;
 
 pub fn routes(config: &mut ServiceConfig) {
     config
@@ -162,7 +161,6 @@ async fn send_report(
 #[post("/v1/campaigns/{campaign}/seats/{player}/replace")]
 async fn replace_player(
     service: Data<Service>,
-    webhooks: Data<Webhooks>,
     access: Access,
     path: Path<(String, String)>,
     _: Params<NoParams>,
@@ -182,7 +180,6 @@ async fn replace_player(
         .collect();
     let mail = change.contact(&seat).map(|contact| service.address_of(contact)).unwrap_or_default();
     change.commit().await?;
-    webhooks.remove_for_seat(&access.folio, &seat).await?;
     Ok(HttpResponse::Created().json(Replaced { entries, receipt: service.ledger.receipt(&campaign), token, mail }))
 }
 

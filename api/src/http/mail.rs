@@ -26,8 +26,8 @@ struct MailQuery {
     trouble: Option<bool>,
     /// Only the one that made this entry.
     entry: Option<u64>,
-    /// Only those older than this id.
-    before: Option<String>,
+    /// Start after the message with this id, and so with an older one.
+    after: Option<String>,
     /// At most this many: 100 unless given, and never over 1,000.
     limit: Option<u32>,
 }
@@ -36,7 +36,7 @@ struct MailQuery {
 struct MailPage {
     /// Newest first.
     messages: Vec<Record>,
-    /// The `before` for the next page, or `null` at the end.
+    /// The `after` for the next page, or `null` at the end.
     #[schema(required)]
     next: Option<String>,
     /// How many letters wait to be sent.
@@ -102,22 +102,21 @@ async fn get_message(
     access.moderator()?;
     let raw = Journal { ledger: &service.ledger, campaign: &access.campaign.setup().id }.raw(&path.1)?;
     let raw = raw.ok_or_else(|| {
-        Rejection::missing("unknown_message", "no message is kept under that id; it may have been erased")
+        Rejection::missing(
+            "unknown_message",
+            "no message is kept under that id; it may have been erased, or have made room for later ones",
+        )
     })?;
     let download = (header::CONTENT_DISPOSITION, "attachment; filename=\"message.eml\"");
     Ok(HttpResponse::Ok().content_type("message/rfc822").insert_header(download).body(raw))
 }
 
 fn page(service: &Service, campaign: Option<&str>, query: &MailQuery) -> Result<Json<MailPage>, Problem> {
-    let limit = page_size(query.limit)?;
-    let mut messages = Journal { ledger: &service.ledger, campaign: campaign.unwrap_or_default() }.records()?;
-    messages.retain(|record| {
+    let journal = Journal { ledger: &service.ledger, campaign: campaign.unwrap_or_default() };
+    let (messages, next) = journal.page(query.after.as_deref(), page_size(query.limit)?, |record| {
         query.trouble.is_none_or(|trouble| trouble == (record.outcome != Outcome::Accepted))
             && query.entry.is_none_or(|seq| record.entries.contains(&seq))
-            && query.before.as_ref().is_none_or(|before| record.id < *before)
-    });
-    let next = (messages.len() > limit).then(|| messages[limit - 1].id.clone());
-    messages.truncate(limit);
+    })?;
     let servers = service.post.servers().clone();
     Ok(Json(MailPage { messages, next, outbox: mail::waiting(service, campaign)?, servers }))
 }

@@ -24,10 +24,15 @@ use super::access::Access;
 use super::filter::{EntryFilter, EntryQuery};
 use super::input::Params;
 use super::{Problem, blocking};
+use crate::erasure::is_kept;
 use crate::service::Service;
 
 /// A comment after this much silence keeps proxies from hanging up, and finds out readers who have gone.
 const HEARTBEAT: Duration = Duration::from_secs(15);
+/// A stream reads ahead until it has this much to send, or has looked at so many entries. So a reader who stalls
+/// costs this, and one entry more.
+const MAX_AHEAD_BYTES: usize = 32 << 10;
+const MAX_AHEAD_ENTRIES: u64 = 128;
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(stream_entries);
@@ -36,8 +41,8 @@ pub fn routes(config: &mut ServiceConfig) {
 /// Follow the record live.
 ///
 /// Server-sent events, one for each entry: `id` is its `seq`, and `data` is the `Entry`. The stream starts after
-/// `Last-Event-ID`, or else after `after`, or else with entry 1. It ends when its token is revoked, or after `limit`
-/// entries. A browser's `EventSource` gives its token as `?access_token=`.
+/// `Last-Event-ID`, or else after `after`, or else with entry 1. It ends when its token is revoked or its campaign
+/// erased, or after `limit` entries. A browser's `EventSource` gives its token as `?access_token=`.
 #[utoipa::path(
     tag = "dashboards",
     params(EntryQuery, ("Last-Event-ID" = Option<u64>, Header, description = "The last `seq` received")),
@@ -65,9 +70,7 @@ pub fn follow(
     access.campaign.check_seq(seen.max(1))?;
     let (caller, heads) = (access.caller.clone(), access.folio.subscribe());
     let follower = Follower { ledger: service.ledger.clone(), heads, access, seen, left: filter.most(), filter };
-    let events = stream::try_unfold(follower, async |mut follower| {
-        Ok(follower.next_events().await?.map(|events| (events, follower)))
-    });
+    let events = stream::try_unfold(follower, Follower::next_events);
     respond(service, request, caller.as_ref(), events)
 }
 
@@ -84,27 +87,38 @@ struct Follower {
 
 impl Follower {
     /// Waits for entries that the reader wants. `None` ends the stream.
-    async fn next_events(&mut self) -> Result<Option<Bytes>, Problem> {
+    async fn next_events(mut self) -> Result<Option<(Bytes, Follower)>, Problem> {
         loop {
             // The head is taken before the token is checked, so nothing that came after a revocation is sent.
             self.access.campaign = self.heads.borrow_and_update().clone();
-            if self.left == 0 || !self.access.caller.as_ref().is_none_or(|caller| self.ledger.is_current(caller)) {
+            let is_current = self.access.caller.as_ref().is_none_or(|caller| self.ledger.is_current(caller));
+            if self.left == 0 || !is_current || !is_kept(&self.ledger, &self.access.folio).await {
                 return Ok(None);
             }
             if self.seen >= self.access.campaign.seq() {
-                self.heads.changed().await.expect("the folio that sends is held here");
+                _ = tokio::time::timeout(HEARTBEAT, self.heads.changed()).await;
                 continue;
             }
-            let (access, first) = (self.access.clone(), self.seen + 1);
-            let mut entries = blocking(move || access.stride_from(first)).await?;
-            self.seen += entries.len() as u64;
-            entries.retain(|entry| self.filter.wants(entry));
-            entries.truncate(self.left);
-            self.left -= entries.len();
-            if !entries.is_empty() {
-                return Ok(Some(events(entries.iter().map(|entry| (entry.seq, entry)))));
+            let ahead;
+            (ahead, self) = blocking(move || self.read_ahead().map(|ahead| (ahead, self))).await?;
+            if !ahead.is_empty() {
+                return Ok(Some((ahead.into(), self)));
             }
         }
+    }
+
+    fn read_ahead(&mut self) -> Verdict<Vec<u8>> {
+        let Access { folio, campaign, reader, .. } = &self.access;
+        let (mut ahead, last) = (Vec::new(), campaign.seq().min(self.seen + MAX_AHEAD_ENTRIES));
+        while self.seen < last && self.left > 0 && ahead.len() < MAX_AHEAD_BYTES {
+            self.seen += 1;
+            let entry = campaign.show(folio.history().entry(self.seen)?, reader);
+            if self.filter.wants(&entry) {
+                ahead.extend_from_slice(&events([(entry.seq, &entry)].into_iter()));
+                self.left -= 1;
+            }
+        }
+        Ok(ahead)
     }
 }
 
@@ -123,6 +137,9 @@ pub fn last_event_id(request: &HttpRequest) -> Verdict<Option<u64>> {
 }
 
 /// Gives the events a place among the open streams and a heartbeat, and ends them when the service stops.
+///
+/// No blank line follows a comment. By the standard, one that comes before a connection's first `id` empties the
+/// reader's last event id, and its next connection would start from the beginning.
 pub fn respond(
     service: &Service,
     request: &HttpRequest,
@@ -143,7 +160,7 @@ pub fn respond(
             biased;
             () = place.closing() => None,
             next = events.next() => next,
-            () = tokio::time::sleep(HEARTBEAT) => Some(Ok(Bytes::from_static(b":\n\n"))),
+            () = tokio::time::sleep(HEARTBEAT) => Some(Ok(Bytes::from_static(b":\n"))),
         };
         next.map(|next| (next, (events, place)))
     });
@@ -153,7 +170,7 @@ pub fn respond(
         // nginx would otherwise hold events back.
         .insert_header(("X-Accel-Buffering", "no"))
         .force_close()
-        .streaming(stream::iter([Ok(Bytes::from_static(b": open\n\n"))]).chain(live)))
+        .streaming(stream::iter([Ok(Bytes::from_static(b": open\n"))]).chain(live)))
 }
 
 /// Counts the requests being answered, so that a stop can tell them from stalled streams.

@@ -122,8 +122,8 @@ async fn list_webhooks(
 ) -> Result<Json<WebhookList>, Problem> {
     access.moderator()?;
     let list = move || -> Result<Vec<ListedWebhook>, Error> {
-        let all = webhooks.of(&access.campaign.setup().id).into_iter();
-        all.map(|webhook| Ok(ListedWebhook { waiting: webhooks.waiting(&webhook)?, webhook })).collect()
+        let all = webhooks.of(&access.campaign.setup().id)?.into_iter();
+        all.map(|webhook| Ok(ListedWebhook { waiting: webhooks.waiting(&access.folio, &webhook)?, webhook })).collect()
     };
     Ok(Json(WebhookList { webhooks: blocking(list).await? }))
 }

@@ -20,6 +20,13 @@ pub fn secret_address(own_address: &str, contact: &Contact) -> String {
     format!("{local}+{}@{domain}", contact.mail_secret)
 }
 
+/// An address with its domain in ASCII (RFC 5890), which every mail server takes.
+pub fn on_the_wire(address: &str) -> String {
+    let parts = address.rsplit_once('@').filter(|(_, domain)| !domain.is_ascii());
+    let converted = parts.and_then(|(local, domain)| Some(format!("{local}@{}", url::Host::parse(domain).ok()?)));
+    converted.unwrap_or_else(|| address.into())
+}
+
 /// The secret in an address such as `ledger+SECRET@example.org`, which must be in lower case.
 pub(super) fn secret_in<'a>(own_address: &str, address: &'a str) -> Option<&'a str> {
     let (local, secret) = address.rsplit_once('@')?.0.rsplit_once('+')?;
@@ -47,9 +54,10 @@ pub(super) async fn author(
     addressees: &[Addressee],
     sender: &str,
 ) -> Result<Option<Addressee>, Error> {
+    let sender = on_the_wire(sender);
     for addressee in addressees {
         let contact = service.ledger.campaign(&addressee.campaign).await?.contact(&addressee.who);
-        if contact.and_then(|contact| contact.email).is_some_and(|email| email.to_lowercase() == sender) {
+        if contact.and_then(|contact| contact.email).is_some_and(|email| on_the_wire(&email.to_lowercase()) == sender) {
             return Ok(Some(addressee.clone()));
         }
     }

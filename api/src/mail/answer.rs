@@ -10,7 +10,7 @@ use super::book::{Book, Correspondent, reader_for};
 use super::journal::Outcome;
 use super::letters::{Occasion, Writer, letter};
 use super::news::occasions;
-use super::outbox::queue;
+use super::outbox::{has_room, queue};
 use super::read::{Unreadable, Written};
 use super::receive::Received;
 use crate::deadlines::{Control, Setting, Timer, Zone, timer_of};
@@ -78,11 +78,15 @@ pub(super) async fn run(
     notes.explain(&written, &outcome, reason.as_deref());
 
     let mut fate = if reason.is_some() { Outcome::Unreadable } else { Outcome::Accepted };
-    if book.page(who).deserves_answer(&typed, !outcome.entries.is_empty(), now) {
-        receipt(&mut Writer { service, change, timer: timer.as_ref() }, &mut book, message, &outcome, notes)?;
-    } else {
+    if !book.page(who).deserves_answer(&typed, !outcome.entries.is_empty(), now) {
         (fate, reason) =
             (Outcome::Unanswered, Some("it looks like part of a mail loop, so it was not answered".into()));
+    } else if has_room(service, change, who)? {
+        receipt(&mut Writer { service, change, timer: timer.as_ref() }, &mut book, message, &outcome, notes)?;
+    } else {
+        book.page(who).is_owed = true;
+        (fate, reason) =
+            (Outcome::Unanswered, Some("too many letters wait for its sender; a report follows them".into()));
     }
     book.save(change);
     Ok(Received { outcome: fate, reason, orders: outcome })

@@ -33,6 +33,9 @@ pub struct Correspondent {
     pub last_report: Option<Reported>,
     /// When their last report said that time would run out.
     pub told_closes: Option<DateTime<Utc>>,
+    /// A letter was not written because too many wait for them. A report makes up for it once there is room.
+    #[serde(default)]
+    pub is_owed: bool,
     last_heard: Option<(DateTime<Utc>, Digest)>,
     idle_answers: u32,
 }

@@ -38,22 +38,22 @@ pub struct Heading<'a> {
 }
 
 pub fn compose(heading: &Heading, letter: &Letter) -> Vec<u8> {
-    let named = |mailbox: &Mailbox| (one_line(&mailbox.name), one_line(&mailbox.address));
-    let automatic = if letter.thread.is_empty() { "auto-generated" } else { "auto-replied" };
+    let named = |mailbox: &Mailbox| (one_line(&mailbox.name), one_word(&mailbox.address));
+    let automatic = if heading.kind == "receipt" { "auto-replied" } else { "auto-generated" };
     let mut message = MessageBuilder::new()
         .from(named(&heading.from))
         .reply_to(named(&heading.reply_to))
         .to(named(&heading.to))
         .subject(one_line(&letter.subject))
         .date(heading.date.timestamp())
-        .message_id(one_line(heading.id))
+        .message_id(one_word(heading.id))
         .header(OWN_HEADER, Raw::new(one_line(heading.kind)))
         .header("Auto-Submitted", Raw::new(automatic))
         .header("X-Auto-Response-Suppress", Raw::new("OOF, AutoReply"))
         .text_body(format!("{REPLY_LINE}\n\n{}\n", letter.text.trim_end()));
     if let Some(answered) = letter.thread.last() {
-        let thread = MessageId::new_list(letter.thread.iter().map(|id| one_line(id)));
-        message = message.in_reply_to(one_line(answered)).references(thread);
+        let thread = MessageId::new_list(letter.thread.iter().map(|id| one_word(id)));
+        message = message.in_reply_to(one_word(answered)).references(thread);
     }
     if let Some(html) = &letter.html {
         message = message.html_body(with_reply_line(html));
@@ -72,6 +72,11 @@ pub fn one_line(text: &str) -> String {
     let words: Vec<&str> =
         text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|w| !w.is_empty()).collect();
     words.join(" ").chars().take(MAX_HEADER_CHARS).collect()
+}
+
+/// For an address or a Message-ID. Each has been held to its length already, and would be another if it were cut.
+fn one_word(text: &str) -> String {
+    text.replace(|c: char| c.is_whitespace() || c.is_control() || "<>".contains(c), "")
 }
 
 #[cfg(test)]
@@ -96,6 +101,24 @@ mod tests {
             let raw = composed(text, &Letter { subject: text.into(), thread: vec![text.into()], ..Letter::default() });
             assert_eq!(Incoming::parse(&raw).unwrap().recipients(), ["ann@example.org"], "{text}");
             assert_eq!(MessageParser::new().parse(&raw).unwrap().subject(), Some(one_line(text).as_str()));
+        }
+    }
+
+    #[test]
+    fn a_long_message_id_is_answered_whole() {
+        let id = format!("{}@example.org", "a".repeat(238));
+        let raw = composed("Ann", &Letter { thread: vec![id.clone()], ..Letter::default() });
+        assert_eq!(MessageParser::new().parse(&raw).unwrap().in_reply_to().as_text(), Some(id.as_str()));
+    }
+
+    /// RFC 5322, sections 2.1.1 and 2.3.
+    #[test]
+    fn whatever_a_letter_says_its_lines_are_short_and_in_ascii() {
+        for text in ["x".repeat(5000), "é🎲".repeat(900), "a\rb\nc".into(), "a\0b".into(), "\"".repeat(300)] {
+            let letter = Letter { subject: text.clone(), text: text.clone(), html: Some(text.clone()), thread: vec![] };
+            for line in String::from_utf8(composed(&text, &letter)).unwrap().split("\r\n") {
+                assert!(line.len() <= 998 && line.is_ascii() && !line.contains(['\r', '\n', '\0']), "{line:?}");
+            }
         }
     }
 

@@ -9,6 +9,7 @@ use super::book::{Book, Correspondent, correspondents, name_of};
 use super::journal::Journal;
 use super::letters::{Occasion, Writer};
 use super::news::announce;
+use super::outbox::{MAX_WAITING_EACH, has_room, withdraw};
 use crate::deadlines::{Zone, timer_of};
 use crate::service::Service;
 
@@ -38,10 +39,11 @@ pub fn erase(service: &Service, change: &mut Change, who: &Id) -> Result<(), Err
     let campaign = change.campaign().setup().id.clone();
     change.set_contact(who, Contact::new(None))?;
     Journal { ledger: &service.ledger, campaign: &campaign }.erase(&mut change.shelved, who)?;
+    withdraw(service, change, who)?;
     edit(service, change, who, |page| *page = Correspondent::default())
 }
 
-/// Ends every token and address of a seat, tells the table, and returns the newcomer's token.
+/// Ends every token, address and webhook of a seat, tells the table, and returns the newcomer's token.
 pub async fn replace(
     service: &Service,
     change: &mut Change,
@@ -69,6 +71,8 @@ pub async fn replace(
         change.revoke(&grant.id)?;
     }
     change.set_contact(seat, Contact::new(email))?;
+    withdraw(service, change, seat)?;
+    crate::webhooks::remove_for_seat(&service.ledger, change, seat)?;
     crate::deadlines::give_notice(&service.ledger, change, seat)?;
     edit(service, change, seat, |page| *page = Correspondent::default())?;
     Ok(token)
@@ -83,6 +87,10 @@ pub struct Newcomer {
 pub fn send_report(service: &Service, change: &mut Change, who: &Id, since: Option<u64>) -> Result<(), Error> {
     if change.contact(who).is_none_or(|contact| contact.email.is_none()) {
         return Err(Rejection::conflict("no_email", format!("`{who}` has no email address; set one first")).into());
+    }
+    if !has_room(service, change, who)? {
+        let detail = format!("{MAX_WAITING_EACH} letters wait for `{who}` already; the campaign's mail list says why");
+        return Err(Rejection::refused("outbox_full", detail).into());
     }
     let campaign = change.campaign().clone();
     since

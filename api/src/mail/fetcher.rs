@@ -3,10 +3,11 @@
 use chrono::{DateTime, TimeDelta, Utc};
 use ledger_store::{Shelf, Shelved};
 
-use super::imap::{Bookmark, Fetched, Inbox};
+use super::imap::{Bookmark, Fetched, ImapError, Inbox};
 use super::journal::Outcome;
-use super::receive::{receive, set_aside_too_large};
+use super::receive::{receive, set_aside_missing, set_aside_too_large};
 use super::server::{Authorities, Server};
+use crate::erasure::key;
 use crate::retry::{Backoff, Retry};
 use crate::service::Service;
 
@@ -19,14 +20,14 @@ pub struct Fetcher {
     server: Server,
     authorities: Authorities,
     inbox: Option<Inbox>,
-    /// How often in a row the server has failed to produce the next message.
-    misses: u32,
+    /// The message that the server last failed to produce, and how often it has.
+    missed: Option<(Bookmark, u32)>,
 }
 
 impl Fetcher {
     pub fn new(service: &Service, server: Server, authorities: Authorities) -> Fetcher {
         service.post.servers().has_mailbox = true;
-        Fetcher { server, authorities, inbox: None, misses: 0 }
+        Fetcher { server, authorities, inbox: None, missed: None }
     }
 
     /// Reads all that has arrived. After a failure, it does nothing until the next try is due.
@@ -48,39 +49,45 @@ impl Fetcher {
 
     /// The bookmark moves only after a message has been dealt with. One that is read twice is known by its Message-ID.
     async fn read(&mut self, service: &Service, now: DateTime<Utc>) -> Result<(), Box<dyn std::error::Error>> {
-        let mut inbox = match self.inbox.take() {
-            Some(inbox) => inbox,
-            None => Inbox::open(&self.server, &self.authorities).await?,
-        };
-        let read: Option<Bookmark> = service.ledger.shelved(BOOKMARK, "")?;
-        for message in inbox.unread(read.as_ref(), now).await? {
-            // A message that the server fails on every time is set aside in the end, like one that it does not produce.
-            let fetched = match inbox.fetch(message.uid).await {
-                Err(error) if self.misses < MAX_MISSES => {
-                    self.misses += 1;
-                    return Err(error.into());
-                }
-                fetched => fetched.unwrap_or(Fetched::Gone),
+        'connection: loop {
+            let mut inbox = match self.inbox.take() {
+                Some(inbox) => inbox,
+                None => Inbox::open(&self.server, &self.authorities).await?,
             };
-            let outcome = match fetched {
-                Fetched::Whole(raw) => receive(service, raw).await?.outcome,
-                Fetched::Head(head) => set_aside_too_large(service, head).await?.outcome,
-                Fetched::Gone if self.misses < MAX_MISSES => {
-                    self.misses += 1;
-                    return Err("the server lists a message, but does not produce it".into());
+            let read: Option<Bookmark> = service.ledger.shelved(BOOKMARK, key("", ""))?;
+            for message in inbox.unread(read.as_ref(), now).await? {
+                let received = match inbox.fetch(message.uid).await {
+                    Ok(Fetched::Whole(raw)) => Ok(receive(service, raw).await?),
+                    Ok(Fetched::Head(head)) => Ok(set_aside_too_large(service, head).await?),
+                    Ok(Fetched::Gone) => Err("the server lists a message, but does not produce it".into()),
+                    Err(error @ ImapError::Unavailable(_)) => return Err(error.into()),
+                    Err(error) => Err(error.to_string()),
+                };
+                if let Err(why) = &received {
+                    if self.miss(&message) <= MAX_MISSES {
+                        return Err(why.as_str().into());
+                    }
+                    set_aside_missing(service, why).await?;
                 }
-                Fetched::Gone => receive(service, Vec::new()).await?.outcome,
-            };
-            self.misses = 0;
-            let mut writes = Shelved::default();
-            writes.put(BOOKMARK, "", &message);
-            service.ledger.shelve(writes).await?;
-            // All else stays unread, for the mailbox's owner to see.
-            if matches!(outcome, Outcome::Accepted | Outcome::Duplicate) {
-                inbox.mark_seen(message.uid).await?;
+                let mut writes = Shelved::default();
+                writes.put(BOOKMARK, key("", ""), &message);
+                service.ledger.shelve(writes).await?;
+                match received.map(|received| received.outcome) {
+                    Ok(Outcome::Accepted | Outcome::Duplicate) => inbox.mark_seen(message.uid).await?,
+                    // It stays unread, for the mailbox's owner to see.
+                    Ok(_) => {}
+                    // The connection may be broken, or in the middle of an answer.
+                    Err(_) => continue 'connection,
+                }
             }
+            self.inbox = Some(inbox);
+            return Ok(());
         }
-        self.inbox = Some(inbox);
-        Ok(())
+    }
+
+    /// Counts a failure to produce this message, and says how many there have been.
+    fn miss(&mut self, message: &Bookmark) -> u32 {
+        let earlier = self.missed.take().filter(|(missed, _)| missed == message).map_or(0, |(_, count)| count);
+        self.missed.insert((message.clone(), earlier + 1)).1
     }
 }

@@ -1,13 +1,17 @@
 //! Reading a mailbox over IMAP. Messages are followed by UID, so it does not matter what else reads the mailbox.
+//!
+//! async-imap's `search` and `fetch` give a refusal or a lost connection as an empty answer, and its `select` fails on a
+//! mere warning. So the commands are sent as text, and their answers read here.
 
 use std::fmt::Debug;
 use std::sync::Arc;
 use std::time::Duration;
 
-use async_imap::types::Fetch;
-use async_imap::{Client, Session};
+use async_imap::error::Error;
+use async_imap::imap_proto::{AttributeValue, MailboxDatum, Response, ResponseCode, Status};
+use async_imap::{Authenticator, Client, Session};
+use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use chrono::{DateTime, TimeDelta, Utc};
-use futures_util::TryStreamExt;
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::TcpStream;
@@ -16,9 +20,11 @@ use tokio_rustls::rustls::pki_types::ServerName;
 use tokio_rustls::rustls::{ClientConfig, RootCertStore, crypto};
 
 use super::read::MAX_MESSAGE_BYTES;
-use super::server::{Authorities, Security, Server};
+use super::server::{Authorities, Login, Security, Server};
 
 const TIMEOUT: Duration = Duration::from_secs(60);
+/// The largest message comes in this time at 30 KB a second.
+const MESSAGE_TIMEOUT: Duration = Duration::from_secs(5 * 60);
 /// How far back a mailbox is read when it is first connected, or has been rebuilt.
 const FIRST_LOOK_BACK: TimeDelta = TimeDelta::days(14);
 /// Of a message that is too large, only so much is fetched: enough to say whose it is.
@@ -34,15 +40,33 @@ pub enum ImapError {
     #[error("no secure connection could be made: {0}")]
     Tls(String),
     #[error("the login was refused: {0}")]
-    Login(async_imap::error::Error),
+    Login(String),
     #[error("the folder `{0}` cannot be opened: {1}")]
-    Folder(String, async_imap::error::Error),
-    #[error("the server did not answer within {} seconds", TIMEOUT.as_secs())]
-    Timeout,
+    Folder(String, String),
+    #[error("the server did not answer within {} seconds", .0.as_secs())]
+    Timeout(Duration),
     #[error("the connection was lost")]
     Lost,
+    #[error("the server refused: {0}")]
+    Refused(String),
+    /// The server says that the trouble is its own, and will pass.
+    #[error("the server is out of service: {0}")]
+    Unavailable(String),
     #[error("the connection failed: {0}")]
-    Protocol(#[from] async_imap::error::Error),
+    Protocol(String),
+}
+
+/// The text of a parser's error holds all that was received, which may be somebody's orders, so it is left out.
+impl From<Error> for ImapError {
+    fn from(error: Error) -> ImapError {
+        match error {
+            Error::Io(error) if error.kind() == std::io::ErrorKind::Other => {
+                ImapError::Protocol("the server's answer cannot be understood".into())
+            }
+            Error::ConnectionLost => ImapError::Lost,
+            error => ImapError::Protocol(error.to_string()),
+        }
+    }
 }
 
 /// How far a mailbox has been read.
@@ -69,16 +93,30 @@ pub struct Inbox {
 
 impl Inbox {
     pub async fn open(server: &Server, authorities: &Authorities) -> Result<Inbox, ImapError> {
-        in_time(async {
-            let (user, password) = server.login.as_ref().map_or(("", ""), |login| (&login.user, &login.password));
-            let client = connect(server, authorities).await?;
-            let mut session = client.login(user, password).await.map_err(|(error, _)| ImapError::Login(error))?;
-            let folder = &server.folder;
-            let status = session.select(folder).await.map_err(|error| ImapError::Folder(folder.clone(), error))?;
-            let mailbox = format!("{user} {} {folder} {}", server.host, status.uid_validity.unwrap_or_default());
-            Ok(Inbox { session, mailbox, message_count: status.exists })
-        })
-        .await
+        let Server { host, folder, login, .. } = server;
+        let login = login.as_ref().ok_or_else(|| ImapError::Login("none is given".into()))?;
+        let session = in_time(TIMEOUT, async { log_in(connect(server, authorities).await?, login).await }).await?;
+        let mut inbox = Inbox { session, mailbox: String::new(), message_count: 0 };
+        let (mut validity, mut count) = (0, 0);
+        let command = format!("SELECT {}", folder_name(folder));
+        let selected = inbox.ask(&command, TIMEOUT, |response| match response {
+            Response::MailboxData(MailboxDatum::Exists(exists)) => count = *exists,
+            Response::Data { outcome, .. } => {
+                if let Some(ResponseCode::UidValidity(given)) = outcome.code {
+                    validity = given;
+                }
+            }
+            _ => {}
+        });
+        match selected.await {
+            Err(ImapError::Refused(why)) => Err(ImapError::Folder(folder.clone(), why)),
+            Err(error) => Err(error),
+            Ok(()) => Ok(Inbox {
+                mailbox: format!("{} {host} {folder} {validity}", login.user),
+                message_count: count,
+                ..inbox
+            }),
+        }
     }
 
     /// The messages after `read`, oldest first.
@@ -88,53 +126,127 @@ impl Inbox {
             Some(last) => format!("UID {}:*", last.saturating_add(1)),
             None => format!("SINCE {}", (now - FIRST_LOOK_BACK).format("%d-%b-%Y")),
         };
-        let found = in_time(async {
-            self.confirm().await?;
-            let found = self.session.uid_search(query).await?;
-            self.confirm().await.map(|()| found)
-        });
-        // `N:*` always holds the newest message, even if that is below N.
-        let mut uids: Vec<u32> = found.await?.into_iter().filter(|uid| Some(*uid) > last).collect();
+        // A server need not show new mail to a search until it has had a chance to announce it.
+        self.ask("NOOP", TIMEOUT, |_| {}).await?;
+        let mut uids = Vec::new();
+        self.ask(&format!("UID SEARCH {query}"), TIMEOUT, |response| {
+            if let Response::MailboxData(MailboxDatum::Search(found)) = response {
+                // `N:*` always holds the newest message, even if that is below N.
+                uids.extend(found.iter().copied().filter(|uid| Some(*uid) > last));
+            }
+        })
+        .await?;
         uids.sort_unstable();
         Ok(uids.into_iter().map(|uid| Bookmark { mailbox: self.mailbox.clone(), uid }).collect())
     }
 
     pub async fn fetch(&mut self, uid: u32) -> Result<Fetched, ImapError> {
-        let Some(size) = self.fetch_items(uid, "RFC822.SIZE").await?.iter().find_map(|fetch| fetch.size) else {
-            return Ok(Fetched::Gone);
-        };
-        let is_too_large = size as usize > MAX_MESSAGE_BYTES;
-        let items = if is_too_large { format!("BODY.PEEK[]<0.{HEAD_BYTES}>") } else { "BODY.PEEK[]".into() };
-        Ok(match self.fetch_items(uid, &items).await?.iter().find_map(Fetch::body) {
-            Some(head) if is_too_large => Fetched::Head(head.to_vec()),
-            Some(whole) => Fetched::Whole(whole.to_vec()),
+        let size = self.fetch_item(uid, "RFC822.SIZE", |item| match item {
+            AttributeValue::Rfc822Size(size) => Some(*size as usize),
+            _ => None,
+        });
+        let Some(size) = size.await? else { return Ok(Fetched::Gone) };
+        // Some servers only estimate the size, so no more is ever asked for than shows a message to be too large.
+        let most = if size > MAX_MESSAGE_BYTES { HEAD_BYTES } else { MAX_MESSAGE_BYTES + 1 };
+        let name = format!("BODY.PEEK[]<0.{most}>");
+        let body = self.fetch_item(uid, &name, |item| match item {
+            AttributeValue::BodySection { section: None, data: Some(data), .. } => Some(data.to_vec()),
+            _ => None,
+        });
+        Ok(match body.await? {
+            Some(whole) if size.max(whole.len()) <= MAX_MESSAGE_BYTES => Fetched::Whole(whole),
+            Some(head) => Fetched::Head(head[..head.len().min(HEAD_BYTES)].into()),
             None => Fetched::Gone,
         })
     }
 
+    /// A folder that may only be read refuses this, which does no harm.
     pub async fn mark_seen(&mut self, uid: u32) -> Result<(), ImapError> {
-        let command = format!("UID STORE {uid} +FLAGS.SILENT (\\Seen)");
-        in_time(async { Ok(self.session.run_command_and_check_ok(command).await?) }).await
+        match self.ask(&format!("UID STORE {uid} +FLAGS.SILENT (\\Seen)"), TIMEOUT, |_| {}).await {
+            Err(ImapError::Refused(_)) => Ok(()),
+            marked => marked,
+        }
     }
 
-    async fn fetch_items(&mut self, uid: u32, items: &str) -> Result<Vec<Fetch>, ImapError> {
-        in_time(async {
-            let mut fetched: Vec<Fetch> = self.session.uid_fetch(uid.to_string(), items).await?.try_collect().await?;
-            fetched.retain(|fetch| fetch.uid == Some(uid));
-            self.confirm().await.map(|()| fetched)
+    async fn fetch_item<T>(
+        &mut self,
+        uid: u32,
+        name: &str,
+        read: impl Fn(&AttributeValue) -> Option<T>,
+    ) -> Result<Option<T>, ImapError> {
+        let mut found = None;
+        self.ask(&format!("UID FETCH {uid} {name}"), MESSAGE_TIMEOUT, |response| {
+            if let Response::Fetch(_, items) = response
+                && items.contains(&AttributeValue::Uid(uid))
+            {
+                found = items.iter().find_map(&read).or(found.take());
+            }
+        })
+        .await?;
+        Ok(found)
+    }
+
+    /// Sends a command, and passes on each response before the one that ends it. Only `OK` is a success.
+    async fn ask(&mut self, command: &str, limit: Duration, mut take: impl FnMut(&Response)) -> Result<(), ImapError> {
+        in_time(limit, async {
+            let id = self.session.run_command(command).await?;
+            loop {
+                let response = self.session.read_response().await.map_err(Error::Io)?.ok_or(ImapError::Lost)?;
+                match response.parsed() {
+                    Response::Done { tag, status: Status::Ok, .. } if *tag == id => return Ok(()),
+                    Response::Done { outcome, .. } => return Err(refusal(outcome.information.as_deref())),
+                    other => take(other),
+                }
+            }
         })
         .await
     }
-
-    /// The client reports a connection that closed as an empty answer. This tells the two apart, and lets the server
-    /// announce new mail.
-    async fn confirm(&mut self) -> Result<(), ImapError> {
-        Ok(self.session.run_command_and_check_ok("NOOP").await?)
-    }
 }
 
-async fn in_time<T>(work: impl Future<Output = Result<T, ImapError>>) -> Result<T, ImapError> {
-    tokio::time::timeout(TIMEOUT, work).await.map_err(|_| ImapError::Timeout)?
+fn refusal(words: Option<&str>) -> ImapError {
+    let words = words.unwrap_or("it gave no reason").to_owned();
+    // RFC 9051, section 7.1.
+    let will_pass = ["[UNAVAILABLE]", "[INUSE]", "[LIMIT]"].iter().any(|code| words.starts_with(code));
+    if will_pass { ImapError::Unavailable(words) } else { ImapError::Refused(words) }
+}
+
+/// A folder's name as a quoted string, in the modified UTF-7 of RFC 3501, section 5.1.3.
+fn folder_name(name: &str) -> String {
+    let (letters, is_plain) = (name.chars().collect::<Vec<_>>(), |letter: &char| (' '..='~').contains(letter));
+    let runs = letters.chunk_by(|one, next| is_plain(one) == is_plain(next)).map(|run| {
+        let text = String::from_iter(run);
+        if is_plain(&run[0]) {
+            return text.replace('&', "&-").replace('\\', r"\\").replace('"', "\\\"");
+        }
+        let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        format!("&{}-", BASE64_STANDARD_NO_PAD.encode(bytes).replace('/', ","))
+    });
+    format!("\"{}\"", runs.collect::<String>())
+}
+
+/// `LOGIN` takes only ASCII between quotes, so any other login goes by SASL's `PLAIN` (RFC 4616).
+async fn log_in(client: Client<Box<dyn Stream>>, login: &Login) -> Result<Session<Box<dyn Stream>>, ImapError> {
+    struct Plain(String);
+    impl Authenticator for Plain {
+        type Response = String;
+        fn process(&mut self, _: &[u8]) -> String {
+            std::mem::take(&mut self.0)
+        }
+    }
+    let Login { user, password } = login;
+    let session = if user.is_ascii() && password.is_ascii() {
+        client.login(user, password).await
+    } else {
+        client.authenticate("PLAIN", Plain(format!("\0{user}\0{password}"))).await
+    };
+    session.map_err(|(error, _)| match error {
+        Error::No(why) | Error::Bad(why) => ImapError::Login(why),
+        error => error.into(),
+    })
+}
+
+async fn in_time<T>(limit: Duration, work: impl Future<Output = Result<T, ImapError>>) -> Result<T, ImapError> {
+    tokio::time::timeout(limit, work).await.map_err(|_| ImapError::Timeout(limit))?
 }
 
 async fn connect(server: &Server, authorities: &Authorities) -> Result<Client<Box<dyn Stream>>, ImapError> {
@@ -152,7 +264,10 @@ async fn connect(server: &Server, authorities: &Authorities) -> Result<Client<Bo
 
 async fn greeted(stream: Box<dyn Stream>) -> Result<Client<Box<dyn Stream>>, ImapError> {
     let mut client = Client::new(stream);
-    client.read_response().await.map_err(ImapError::Connect)?.ok_or(ImapError::Lost)?;
+    let greeting = client.read_response().await.map_err(Error::Io)?.ok_or(ImapError::Lost)?;
+    if let Response::Data { status: Status::Bye, outcome } = greeting.parsed() {
+        return Err(ImapError::Unavailable(outcome.information.as_deref().unwrap_or_default().into()));
+    }
     Ok(client)
 }
 
@@ -169,4 +284,16 @@ async fn secured(stream: Box<dyn Stream>, server: &Server, extra: &Authorities) 
 
 fn tls_error(error: impl ToString) -> ImapError {
     ImapError::Tls(error.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The first is the RFC's own example.
+    #[test]
+    fn a_folder_is_named_in_modified_utf_7() {
+        assert_eq!(folder_name("~peter/mail/台北/日本語"), r#""~peter/mail/&U,BTFw-/&ZeVnLIqe-""#);
+        assert_eq!(folder_name(r#"D&D "a\b""#), r#""D&-D \"a\\b\"""#);
+    }
 }

@@ -1,4 +1,6 @@
 //! What became of each message, for the moderator to read. A message that counted is kept whole, for disputes.
+//!
+//! Only what is noted of messages that made entries is kept for good, so nothing here grows faster than the record.
 
 use chrono::{DateTime, Utc};
 use ledger_domain::Id;
@@ -7,6 +9,7 @@ use ledger_store::{Error, Ledger, Shelf, Shelved};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use crate::erasure::key;
 use crate::service::Service;
 
 /// Keys start with a campaign's id, which is empty for mail that belongs to none.
@@ -15,6 +18,12 @@ const SET_ASIDE: Shelf = Shelf("mail-set-aside");
 const RAW: Shelf = Shelf("mail-raw");
 /// The Message-IDs that have been run.
 const SEEN: Shelf = Shelf("mail-seen");
+/// Each correspondent's latest messages, by correspondent and then id.
+const RECENT: Shelf = Shelf("mail-recent");
+const MAX_RECENT: usize = 1000;
+const MAX_RECENT_BYTES: usize = 32 << 20;
+/// How many records are read from the store at a time.
+const STRIDE: usize = 256;
 /// Anyone can fill this list, so it forgets its oldest and keeps only the start of each message.
 const MAX_SET_ASIDE: usize = 500;
 const MAX_SET_ASIDE_BYTES: usize = 64 << 10;
@@ -25,7 +34,7 @@ const MAX_SET_ASIDE_BYTES: usize = 64 << 10;
 pub enum Outcome {
     /// It was read for orders, and answered.
     Accepted,
-    /// It was read for orders, but not answered, to cut off a loop.
+    /// It was read for orders, but not answered: to cut off a loop, or because too many letters wait for its sender.
     Unanswered,
     /// Its Message-ID has been run before.
     Duplicate,
@@ -73,6 +82,15 @@ impl Record {
     }
 }
 
+#[derive(Serialize, Deserialize)]
+struct Recent {
+    id: String,
+    /// How much of it is kept.
+    bytes: usize,
+    /// If it made no entry: its key among the Message-IDs, which is forgotten with it.
+    passing: Option<String>,
+}
+
 pub struct Journal<'a> {
     pub ledger: &'a Ledger,
     /// Empty for mail that belongs to no campaign.
@@ -81,7 +99,7 @@ pub struct Journal<'a> {
 
 impl Journal<'_> {
     fn key(&self, rest: &str) -> String {
-        format!("{}\0{rest}", self.campaign)
+        key(self.campaign, rest)
     }
 
     fn seen_key(&self, who: &str, message_id: &str) -> String {
@@ -97,12 +115,35 @@ impl Journal<'_> {
     }
 
     /// `writes` must be the commit that holds the message's entries: then it runs once, whenever the process dies.
-    pub fn accept(&self, writes: &mut Shelved, record: &Record, raw: &[u8]) {
-        if let (Some(who), Some(message_id)) = (&record.player, &record.message_id) {
-            writes.put(SEEN, self.seen_key(who, message_id), &record.id);
-        }
+    pub fn accept(&self, writes: &mut Shelved, who: &Id, record: &Record, raw: &[u8]) -> Result<(), Error> {
+        let seen = self.seen_key(who, record.message_id.as_deref().unwrap_or_default());
+        writes.put(SEEN, &seen, &record.id);
         writes.put(ACCEPTED, self.key(&record.id), record);
         writes.put_bytes(RAW, self.key(&record.id), raw.into());
+        let recent =
+            Recent { id: record.id.clone(), bytes: raw.len(), passing: record.entries.is_empty().then_some(seen) };
+        writes.put(RECENT, self.key(&format!("{who}\0{}", record.id)), &recent);
+        self.make_room(writes, who, raw.len())
+    }
+
+    /// Forgets a correspondent's oldest messages, to keep one more of `bytes`. Nobody can push out another's.
+    fn make_room(&self, writes: &mut Shelved, who: &Id, mut bytes: usize) -> Result<(), Error> {
+        let earlier = self.ledger.shelved_under::<Recent>(RECENT, self.key(&format!("{who}\0")), usize::MAX)?;
+        for (later, (key, old)) in (1..).zip(earlier.into_iter().rev()) {
+            bytes += old.bytes;
+            if later >= MAX_RECENT {
+                writes.delete(RECENT, key);
+                writes.delete(RAW, self.key(&old.id));
+                if let Some(seen) = old.passing {
+                    writes.delete(SEEN, seen);
+                    writes.delete(ACCEPTED, self.key(&old.id));
+                }
+            } else if bytes > MAX_RECENT_BYTES && old.bytes > 0 {
+                writes.delete(RAW, self.key(&old.id));
+                writes.put(RECENT, key, &Recent { bytes: 0, ..old });
+            }
+        }
+        Ok(())
     }
 
     pub fn set_aside(&self, writes: &mut Shelved, record: &Record, raw: &[u8]) -> Result<(), Error> {
@@ -117,11 +158,36 @@ impl Journal<'_> {
         Ok(())
     }
 
-    /// Newest first.
-    pub fn records(&self) -> Result<Vec<Record>, Error> {
-        let mut records = [self.on(ACCEPTED)?, self.on(SET_ASIDE)?].concat();
+    /// Up to `limit` wanted records, newest first, from the one that follows `after`. If there are more, the `after`
+    /// for them comes too.
+    pub fn page(
+        &self,
+        after: Option<&str>,
+        limit: usize,
+        wanted: impl Fn(&Record) -> bool,
+    ) -> Result<(Vec<Record>, Option<String>), Error> {
+        let mut records = Vec::new();
+        for shelf in [ACCEPTED, SET_ASIDE] {
+            // Ids are hexadecimal, so `~` comes after all of them.
+            let (mut end, enough) = (self.key(after.unwrap_or("~")), records.len().saturating_add(limit));
+            while records.len() <= enough {
+                let stride: Vec<Record> = self.ledger.shelved_before(shelf, self.key(""), &end, STRIDE)?;
+                let Some(last) = stride.last() else { break };
+                end = self.key(&last.id);
+                records.extend(stride.into_iter().filter(&wanted));
+            }
+        }
         records.sort_by(|one, other| other.id.cmp(&one.id));
-        Ok(records)
+        let has_more = records.len() > limit;
+        records.truncate(limit);
+        let next = records.last().filter(|_| has_more).map(|last| last.id.clone());
+        Ok((records, next))
+    }
+
+    /// Newest first.
+    #[cfg(test)]
+    pub fn records(&self) -> Result<Vec<Record>, Error> {
+        Ok(self.page(None, usize::MAX, |_| true)?.0)
     }
 
     pub fn raw(&self, id: &str) -> Result<Option<Vec<u8>>, Error> {

@@ -10,7 +10,7 @@ use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 use super::book::{Correspondent, Reported, fingerprint, name_of, reader_for};
 use super::compose::Letter;
-use super::outbox::queue;
+use super::outbox::{has_room, queue};
 use crate::deadlines::{Deadline, Span, Timer};
 use crate::service::Service;
 
@@ -58,9 +58,13 @@ pub(super) struct Draft {
 }
 
 impl Writer<'_> {
-    /// Queues a report for `who`, if they have an address.
+    /// Queues a report for `who`, if they have an address. With no room in the outbox, it is owed to them.
     pub fn report(&mut self, who: &Id, page: &mut Correspondent, occasion: Occasion) -> Result<(), Error> {
         if self.change.contact(who).is_none_or(|contact| contact.email.is_none()) {
+            return Ok(());
+        }
+        if !has_room(self.service, self.change, who)? {
+            page.is_owed = true;
             return Ok(());
         }
         let Draft { lead, report, is_correction } = self.draft(who, page, occasion)?;
@@ -95,6 +99,13 @@ impl Writer<'_> {
             lead.push(format!(
                 "This replaces the report of {sent}. A ruling has changed the game from entry {seq} on."
             ));
+        }
+        if std::mem::take(&mut page.is_owed) {
+            lead.push(
+                "Too many letters were waiting for you, so this one stands for several. If you miss a receipt, check \
+                 below that your orders ran."
+                    .into(),
+            );
         }
         match (occasion, self.change.contact(who), deadline.closes) {
             (Occasion::Invitation, Some(contact), _) => {

@@ -11,6 +11,7 @@ mod asides;
 mod book;
 pub mod compose;
 pub mod contacts;
+mod courier;
 mod fetcher;
 pub mod imap;
 mod journal;
@@ -21,15 +22,17 @@ mod post;
 pub mod read;
 mod receive;
 pub mod server;
+mod smtp;
 #[cfg(test)]
 mod tests;
 pub mod transport;
 
-pub use addressing::secret_address;
+pub use addressing::{on_the_wire, secret_address};
 pub use book::{Book, correspondents};
+pub use courier::Courier;
 pub use fetcher::Fetcher;
 pub use journal::{Journal, Outcome, Record};
 pub use news::{Herald, Marker, announce, remind};
-pub use outbox::{Courier, waiting};
+pub use outbox::waiting;
 pub use post::{MailFlags, MailSettings, Post, Servers};
 pub use receive::{Received, receive, set_aside_too_large};

@@ -11,6 +11,7 @@ use ledger_store::{Change, Commit, Error, Shelf, Shelved, Watcher};
 use super::book::{Book, correspondents, reader_for};
 use super::letters::{Occasion, Writer};
 use crate::deadlines::{Span, Timer, timer_of};
+use crate::erasure::{hold, is_erased};
 use crate::service::Service;
 
 /// The campaigns that may have news, each with the time of its last commit.
@@ -71,6 +72,7 @@ impl Herald {
             let id = String::from_utf8_lossy(&id);
             match self.tell(service, &id, marked_at).await {
                 Err(error @ Error::Storage(_)) => return Err(error),
+                Err(error) if is_erased(&error) => {}
                 Err(error) => {
                     tracing::error!(campaign = %id, %error, "its news cannot be mailed");
                     let mut writes = Shelved::default();
@@ -97,7 +99,7 @@ impl Herald {
                 return Ok(());
             }
         }
-        let mut change = ledger.change(&folio).await;
+        let Some(mut change) = hold(ledger, &folio).await else { return Ok(()) };
         let campaign = change.campaign().clone();
         let (mut book, timer) = (Book::of(ledger, &campaign)?, timer_of(ledger, &campaign, change.history())?);
         let mut addressed = correspondents(&campaign);
@@ -132,7 +134,8 @@ pub(super) fn occasions(
         let is_bound =
             campaign.awaiting().contains(who) || page.told_closes.is_some() && campaign.awaiting().is_empty();
         let has_moved = closes.is_some() && closes != page.told_closes && (is_bound || !is_under_way(timer));
-        found.push(if is_new { Some(Occasion::Invitation) } else { has_moved.then_some(Occasion::Deadline) });
+        let owed = page.is_owed.then(|| if is_awaited(campaign, who) { Occasion::YourTurn } else { Occasion::Report });
+        found.push(if is_new { Some(Occasion::Invitation) } else { owed.or(has_moved.then_some(Occasion::Deadline)) });
         told.push(if is_new { campaign.seq() } else { page.told_through().max(seen) });
     }
     look_through(campaign, change.history(), readers, &told, &mut found)?;

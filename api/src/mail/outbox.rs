@@ -1,140 +1,100 @@
-//! Letters waiting to be sent, and the worker that sends them.
-//!
-//! A letter leaves the outbox only after a server has taken it. If the process dies in between, it is sent again under
-//! the same Message-ID. It is addressed when it is sent, so a corrected address gets it and a replaced player does not.
+//! Letters waiting to be sent. Each correspondent has room for so many, and so cannot crowd out another's.
 
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::{DateTime, Utc};
 use ledger_domain::Id;
-use ledger_store::{Change, Error, Shelf, Shelved};
+use ledger_store::{Change, Error, Ledger, Shelf, Shelved};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::book::name_of;
-use super::compose::{Heading, Letter, Mailbox, compose};
-use super::journal::{Journal, Outcome, Record};
-use super::transport::{Transport, Undelivered};
-use crate::retry::{Backoff, Retry};
+use super::compose::Letter;
+use crate::erasure::key;
+use crate::retry::Retry;
 use crate::service::Service;
 
-/// By serial, so the oldest comes first.
-const OUTBOX: Shelf = Shelf("mail-outbox");
-/// Letters that a server has put off, by the time of their next try. They hold up no others.
-const DEFERRED: Shelf = Shelf("mail-deferred");
-const SERVER_BACKOFF: Backoff = Backoff { first: TimeDelta::seconds(2), longest: TimeDelta::minutes(10) };
-const LETTER_BACKOFF: Backoff = Backoff { first: TimeDelta::minutes(1), longest: TimeDelta::hours(2) };
-/// RFC 5321 asks that a deferred message be tried for four to five days.
-const GIVE_UP_AFTER: TimeDelta = TimeDelta::days(5);
+/// Both are by campaign, recipient and serial. Labels are small, so that counting and sorting read no letter.
+const LABELS: Shelf = Shelf("mail-outbox");
+const LETTERS: Shelf = Shelf("mail-letters");
+pub(super) const MAX_WAITING_EACH: usize = 200;
 
 #[derive(Serialize, Deserialize)]
-struct Queued {
-    serial: String,
-    at: DateTime<Utc>,
-    campaign: Id,
-    to: Id,
+pub(super) struct Label {
+    pub campaign: Id,
+    pub to: Id,
+    pub serial: String,
+    /// Set once a server has put the letter off.
+    pub retry: Option<Retry>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Queued {
+    pub at: DateTime<Utc>,
     /// Whose turn at the seat it was written for.
-    mail_secret: String,
-    kind: String,
-    letter: Letter,
-    retry: Option<Retry>,
+    pub mail_secret: String,
+    pub kind: String,
+    pub letter: Letter,
+}
+
+fn tray(campaign: &str, to: &str) -> String {
+    key(campaign, &format!("{to}\0"))
+}
+
+impl Label {
+    fn key(&self) -> String {
+        tray(&self.campaign, &self.to) + &self.serial
+    }
+
+    /// `None` if the letter has been taken out of the outbox.
+    pub fn letter(&self, ledger: &Ledger) -> Result<Option<Queued>, Error> {
+        ledger.shelved(LETTERS, self.key())
+    }
+
+    pub fn is_waiting(&self, ledger: &Ledger) -> Result<bool, Error> {
+        Ok(ledger.shelved_bytes(LABELS, self.key())?.is_some())
+    }
+
+    pub fn put(&self, writes: &mut Shelved) {
+        writes.put(LABELS, self.key(), self);
+    }
+
+    pub fn strike_off(&self, writes: &mut Shelved) {
+        writes.delete(LABELS, self.key());
+        writes.delete(LETTERS, self.key());
+    }
+}
+
+/// Ask before writing a letter.
+pub(super) fn has_room(service: &Service, change: &Change, to: &Id) -> Result<bool, Error> {
+    let tray = tray(&change.campaign().setup().id, to);
+    Ok(service.ledger.shelved_under::<IgnoredAny>(LABELS, tray, MAX_WAITING_EACH)?.len() < MAX_WAITING_EACH)
 }
 
 /// Adds a letter to a commit. `kind` goes in a header, for people's filters.
 pub(super) fn queue(service: &Service, change: &mut Change, to: &Id, kind: &str, letter: Letter) {
     let Some(mail_secret) = change.contact(to).map(|contact| contact.mail_secret.clone()) else { return };
     let (at, campaign) = (service.ledger.now(), change.campaign().setup().id.clone());
-    let (serial, to, kind) = (service.post.serial(at), to.clone(), kind.to_owned());
-    let queued = Queued { serial, at, campaign, to, mail_secret, kind, letter, retry: None };
-    change.shelved.put(OUTBOX, &queued.serial, &queued);
+    let label = Label { campaign, to: to.clone(), serial: service.post.serial(at), retry: None };
+    label.put(&mut change.shelved);
+    change.shelved.put(LETTERS, label.key(), &Queued { at, mail_secret, kind: kind.into(), letter });
+}
+
+/// Drops the letters that wait for somebody who has gone.
+pub(super) fn withdraw(service: &Service, change: &mut Change, to: &Id) -> Result<(), Error> {
+    let labels = service.ledger.shelved_under::<Label>(LABELS, tray(&change.campaign().setup().id, to), usize::MAX)?;
+    labels.iter().for_each(|(_, label)| label.strike_off(&mut change.shelved));
+    Ok(())
+}
+
+/// The letters that may be tried now, with the oldest last.
+pub(super) fn due(ledger: &Ledger) -> Result<Vec<Label>, Error> {
+    let (all, now) = (ledger.shelved_under::<Label>(LABELS, "", usize::MAX)?, ledger.now());
+    let mut due: Vec<Label> =
+        all.into_iter().map(|(_, label)| label).filter(|label| Retry::is_due(label.retry.as_ref(), now)).collect();
+    due.sort_by(|one, other| other.serial.cmp(&one.serial));
+    Ok(due)
 }
 
 /// How many letters wait, for one campaign or for all.
 pub fn waiting(service: &Service, campaign: Option<&str>) -> Result<usize, Error> {
-    #[derive(Deserialize)]
-    struct Label {
-        campaign: Id,
-    }
-    let mut labels: Vec<(Vec<u8>, Label)> = service.ledger.shelved_under(OUTBOX, "", usize::MAX)?;
-    labels.extend(service.ledger.shelved_under(DEFERRED, "", usize::MAX)?);
-    Ok(labels.iter().filter(|(_, label)| campaign.is_none_or(|id| label.campaign == id)).count())
-}
-
-pub struct Courier(pub Transport);
-
-impl Courier {
-    /// Tries one letter, and says whether there was one to try. It blocks while the server answers.
-    pub async fn step(&self, service: &Service) -> Result<bool, Error> {
-        let (ledger, now) = (&service.ledger, service.ledger.now());
-        let trouble = service.post.servers().sending_trouble.clone();
-        if !Retry::is_due(trouble.as_ref(), now) {
-            return Ok(false);
-        }
-        let Some((shelf, key, queued)) = next_due(service)? else { return Ok(false) };
-        // A letter that cannot be struck off would be sent over and over.
-        ledger.health()?;
-        let mut writes = Shelved::default();
-        writes.delete(shelf, key);
-        match self.send(service, &queued).await? {
-            Ok(()) => {}
-            Err(Undelivered::Unavailable(reason)) => {
-                tracing::warn!(reason, "mail cannot be sent just now; it is kept, and will be tried again");
-                service.post.servers().sending_trouble =
-                    Some(SERVER_BACKOFF.failed(trouble.as_ref(), ledger.now(), reason));
-                return Ok(true);
-            }
-            Err(Undelivered::Deferred(reason))
-                if queued.retry.as_ref().is_none_or(|retry| now - retry.first_failed_at < GIVE_UP_AFTER) =>
-            {
-                let retry = LETTER_BACKOFF.failed(queued.retry.as_ref(), now, reason);
-                let key = format!("{:016x} {}", retry.next_try_at.timestamp(), queued.serial);
-                writes.put(DEFERRED, key, &Queued { retry: Some(retry), ..queued });
-            }
-            Err(failure) => give_up(service, &mut writes, queued, &failure)?,
-        }
-        service.post.servers().sending_trouble = None;
-        ledger.shelve(writes).await.map(|()| true)
-    }
-
-    async fn send(&self, service: &Service, queued: &Queued) -> Result<Result<(), Undelivered>, Error> {
-        let folio = match service.ledger.campaign(&queued.campaign).await {
-            Err(Error::Rejected(gone)) => return Ok(Err(Undelivered::Refused(gone.to_string()))),
-            folio => folio?,
-        };
-        let contact = folio.contact(&queued.to).filter(|contact| contact.mail_secret == queued.mail_secret);
-        let Some((email, contact)) = contact.and_then(|contact| Some((contact.email.clone()?, contact))) else {
-            return Ok(Ok(()));
-        };
-        let campaign = folio.head();
-        let ours = |address: String| Mailbox { name: campaign.setup().name.clone(), address };
-        let domain = service.mail_address.rsplit('@').next().unwrap_or_default();
-        let heading = Heading {
-            kind: &queued.kind,
-            id: &format!("{}@{domain}", queued.serial),
-            date: queued.at,
-            // Most providers send only from the account's own address.
-            from: ours(service.mail_address.clone()),
-            reply_to: ours(service.address_of(&contact)),
-            to: Mailbox { name: name_of(&campaign, &queued.to).into(), address: email.clone() },
-        };
-        let name = format!("{}.{}.campaign-ledger", queued.at.timestamp(), queued.serial);
-        Ok(self.0.send(&name, &service.mail_address, &email, &compose(&heading, &queued.letter)))
-    }
-}
-
-fn next_due(service: &Service) -> Result<Option<(Shelf, Vec<u8>, Queued)>, Error> {
-    for shelf in [DEFERRED, OUTBOX] {
-        let first = service.ledger.shelved_under::<Queued>(shelf, "", 1)?.pop();
-        if let Some((key, queued)) =
-            first.filter(|(_, queued)| Retry::is_due(queued.retry.as_ref(), service.ledger.now()))
-        {
-            return Ok(Some((shelf, key, queued)));
-        }
-    }
-    Ok(None)
-}
-
-fn give_up(service: &Service, writes: &mut Shelved, queued: Queued, failure: &Undelivered) -> Result<(), Error> {
-    tracing::warn!(campaign = %queued.campaign, player = %queued.to, "a letter was refused; the campaign's mail list says why");
-    let reason = Some(format!("{failure}; check the address, then send the report again"));
-    let (player, subject) = (Some(queued.to), Some(queued.letter.subject));
-    let record = Record { reason, player, subject, ..Record::new(service, Outcome::Undelivered) };
-    Journal { ledger: &service.ledger, campaign: &queued.campaign }.set_aside(writes, &record, &[])
+    let prefix = campaign.map(|id| key(id, "")).unwrap_or_default();
+    Ok(service.ledger.shelved_under::<IgnoredAny>(LABELS, prefix, usize::MAX)?.len())
 }

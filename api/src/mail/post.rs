@@ -10,6 +10,7 @@ use ledger_domain::campaign::check_email;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::outbox::Label;
 use super::server::{Authorities, Protocol, Server, read_authorities};
 use super::transport::Transport;
 use crate::deadlines::Span;
@@ -76,6 +77,8 @@ impl MailSettings {
 #[derive(Default)]
 pub struct Post {
     servers: Mutex<Servers>,
+    /// The letters that the courier tries next, from the last backwards.
+    round: Mutex<Vec<Label>>,
     last_serial: AtomicU64,
 }
 
@@ -100,6 +103,10 @@ pub struct Servers {
 impl Post {
     pub fn servers(&self) -> MutexGuard<'_, Servers> {
         self.servers.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub(super) fn round(&self) -> MutexGuard<'_, Vec<Label>> {
+        self.round.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn has_read_mailbox_since(&self, time: DateTime<Utc>) -> bool {

@@ -12,8 +12,11 @@ use super::book::reader_for;
 use super::compose::one_line;
 use super::journal::{Journal, Outcome, Record};
 use super::read::{Automatic, Incoming, Unreadable};
+use crate::erasure::{hold, is_erased};
 use crate::orders;
 use crate::service::Service;
+
+const ERASED: &str = "its campaign has been erased";
 
 /// What became of a message.
 #[derive(Debug, Serialize, ToSchema)]
@@ -50,13 +53,19 @@ pub async fn set_aside_too_large(service: &Service, head: Vec<u8>) -> Result<Rec
     take(service, head, Some(Unreadable::TooLarge)).await
 }
 
+/// Lists for the admin a message that the mailbox has, and does not produce.
+pub(super) async fn set_aside_missing(service: &Service, why: &str) -> Result<Received, Error> {
+    let reason = format!("a message in the mailbox could not be fetched, and was passed over: {}", one_line(why));
+    Sorting { service, raw: &[], headers: &Headers::default() }.set_aside(Outcome::Unreadable, &reason).await
+}
+
 async fn take(service: &Service, raw: Vec<u8>, fault: Option<Unreadable>) -> Result<Received, Error> {
     let raw: Arc<[u8]> = raw.into();
     let bytes = raw.clone();
     let (headers, found) =
         off_thread(move || headers(&bytes)).await.unwrap_or((Headers::default(), Some(Unreadable::NotMail)));
     let (fault, addressees) = (fault.or(found), addressees(service, &headers.recipients));
-    let sorting = Sorting { service, raw: &raw, headers: &headers, addressee: addressees.first() };
+    let sorting = Sorting { service, raw: &raw, headers: &headers };
     let taken = async {
         let author = author(service, &addressees, headers.sender.as_deref().unwrap_or_default()).await?;
         match (headers.automatic, author, fault) {
@@ -83,6 +92,7 @@ async fn take(service: &Service, raw: Vec<u8>, fault: Option<Unreadable>) -> Res
         }
     };
     match taken.await {
+        Err(error) if is_erased(&error) => sorting.set_aside(Outcome::Stranger, ERASED).await,
         Err(error @ (Error::Rejected(_) | Error::Panicked)) => {
             sorting.set_aside(Outcome::Unreadable, &error.to_string()).await
         }
@@ -126,12 +136,15 @@ async fn accept(
     });
     let written = written.await?;
 
-    let mut change = ledger.change(&folio).await;
+    let sorting = Sorting { service, raw, headers };
+    let Some(mut change) = hold(ledger, &folio).await else {
+        return sorting.set_aside(Outcome::Stranger, ERASED).await;
+    };
     // The seat may have changed hands while this waited for the lock.
     let addressees = addressees(service, &headers.recipients);
-    let sorting = Sorting { service, raw, headers, addressee: Some(author) };
     if self::author(service, &addressees, headers.sender.as_deref().unwrap_or_default()).await?.as_ref() != Some(author)
     {
+        drop(change);
         return sorting.set_aside(Outcome::Stranger, "the seat has changed hands").await;
     }
     let journal = Journal { ledger, campaign: &author.campaign };
@@ -142,11 +155,8 @@ async fn accept(
     let message = Message { who, id: &headers.id, subject: &headers.subject, thread: &headers.thread };
     let received = answer::run(service, &mut change, &message, written).await?;
     let entries = received.orders.entries.iter().map(|entry| entry.seq).collect();
-    journal.accept(
-        &mut change.shelved,
-        &Record { entries, ..sorting.record(received.outcome, received.reason.clone(), Some(author)) },
-        raw,
-    );
+    let record = Record { entries, ..sorting.record(received.outcome, received.reason.clone(), Some(author)) };
+    journal.accept(&mut change.shelved, who, &record, raw)?;
     change.commit().await.map(|()| received)
 }
 
@@ -154,7 +164,6 @@ struct Sorting<'a> {
     service: &'a Service,
     raw: &'a [u8],
     headers: &'a Headers,
-    addressee: Option<&'a Addressee>,
 }
 
 impl Sorting<'_> {
@@ -170,17 +179,34 @@ impl Sorting<'_> {
         }
     }
 
+    /// Whom the message concerns, and whether it went to their secret address.
+    fn concerned(&self) -> (Option<Addressee>, bool) {
+        match addressees(self.service, &self.headers.recipients).into_iter().next() {
+            Some(addressee) => (Some(addressee), true),
+            None => (concerned(self.service, self.raw, self.headers.sender.as_deref()), false),
+        }
+    }
+
     /// Lists the message for the moderator whom it concerns, or else for the admin. Its sender gets no answer.
     async fn set_aside(&self, outcome: Outcome, reason: &str) -> Result<Received, Error> {
-        let Sorting { service, raw, headers, addressee } = *self;
-        let concerned = addressee.cloned().or_else(|| concerned(service, raw, headers.sender.as_deref()));
+        let (service, raw, (first, _)) = (self.service, self.raw, self.concerned());
+        // A damaged campaign has no lock to take, and its mail is listed all the same.
+        let _held = if let Some(first) = &first
+            && let Ok(folio) = service.ledger.campaign(&first.campaign).await
+        {
+            Some(service.ledger.change(&folio).await)
+        } else {
+            None
+        };
+        // The campaign may have been erased while this waited for the lock.
+        let (concerned, is_addressed) = Some(self.concerned()).filter(|(still, _)| *still == first).unwrap_or_default();
         let (record, mut writes) = (self.record(outcome, Some(reason.into()), concerned.as_ref()), Shelved::default());
         let journal = Journal {
             ledger: &service.ledger,
             campaign: concerned.as_ref().map_or("", |concerned| &concerned.campaign),
         };
         // The mailbox may be somebody's own. What was not meant for a campaign is not copied out of it.
-        let is_for_campaign = addressee.is_some() || concerned.is_some() && outcome == Outcome::Bounce;
+        let is_for_campaign = is_addressed || concerned.is_some() && outcome == Outcome::Bounce;
         journal.set_aside(&mut writes, &record, if is_for_campaign { raw } else { &[] })?;
         service.ledger.shelve(writes).await?;
         Ok(Received { outcome, reason: record.reason, orders: orders::Outcome::default() })

@@ -1,35 +1,40 @@
-//! Delivers one webhook's queue in order, and decides what a failure means.
+//! Delivers one webhook's entries in order, and decides what a failure means.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use chrono::{DateTime, TimeDelta, Utc};
-use ledger_store::{Error, Ledger, Shelved};
+use ledger_domain::record::Entry;
+use ledger_store::{Error, Folio, Ledger, Shelved};
 use tokio::sync::Notify;
 
 use super::message::Message;
 use super::post::{Post, Reply};
-use super::shelves::{self, Delivery, Outcome, Waiting};
+use super::shelves::{Delivery, Outcome, Waiting};
 use super::{Format, Signed, Webhook};
-use crate::retry::{Backoff, Retry};
+use crate::erasure::{hold, is_erased};
+use crate::retry::Backoff;
 
 const BACKOFF: Backoff = Backoff { first: TimeDelta::seconds(1), longest: TimeDelta::hours(1) };
 const PATIENCE: TimeDelta = TimeDelta::days(3);
 /// The rest after a failure of the store.
 const SETBACK: Duration = Duration::from_secs(30);
+/// An idle courier looks this often whether its campaign has been erased.
+const LONGEST_REST: Duration = Duration::from_secs(60);
+/// How many entries a step looks through. A webhook's place is stored anew once it has passed over so many.
+const STRIDE: u64 = 64;
 
 /// A webhook, and the signals to its courier.
 pub(super) struct Line {
     signed: Signed,
     wake: Notify,
     hurried: AtomicBool,
-    closed: AtomicBool,
 }
 
 impl Line {
     pub fn new(signed: Signed) -> Line {
-        Line { signed, wake: Notify::new(), hurried: false.into(), closed: false.into() }
+        Line { signed, wake: Notify::new(), hurried: false.into() }
     }
 
     pub fn webhook(&self) -> &Webhook {
@@ -44,11 +49,6 @@ impl Line {
         self.hurried.store(true, Ordering::SeqCst);
         self.wake();
     }
-
-    pub fn close(&self) {
-        self.closed.store(true, Ordering::SeqCst);
-        self.wake();
-    }
 }
 
 pub(super) struct Courier {
@@ -58,58 +58,83 @@ pub(super) struct Courier {
 }
 
 impl Courier {
+    /// Returns once the webhook has been deleted, or its campaign erased.
     pub async fn run(self) {
-        let id = &self.line.webhook().id;
-        while !self.line.closed.load(Ordering::SeqCst) {
-            if let Err(error) = self.step().await {
-                tracing::error!(webhook = id, %error, "a webhook's courier failed, and will try again");
-                tokio::time::sleep(SETBACK).await;
+        loop {
+            match self.step().await {
+                Ok(Some(rest)) if rest.is_zero() => tokio::task::yield_now().await,
+                Ok(Some(rest)) => _ = tokio::time::timeout(rest.min(LONGEST_REST), self.line.wake.notified()).await,
+                Ok(None) => return,
+                Err(error) if is_erased(&error) => return,
+                Err(error) => {
+                    tracing::error!(webhook = self.line.webhook().id, %error, "a webhook's courier failed, and will try again");
+                    tokio::time::sleep(SETBACK).await;
+                }
             }
-        }
-        if let Err(error) = shelves::clear(&self.ledger, self.line.webhook()).await {
-            tracing::warn!(webhook = id, %error, "a deleted webhook's queue could not be cleared");
         }
     }
 
-    /// Makes one attempt, or waits until there may be one to make.
-    async fn step(&self) -> Result<(), Error> {
-        let hurried = self.line.hurried.swap(false, Ordering::SeqCst);
-        match Waiting::first(&self.ledger, self.line.webhook())? {
-            Some(waiting) if hurried => self.attempt(Waiting::new(waiting.seq)).await?,
-            None | Some(Waiting { stopped: true, .. }) => self.line.wake.notified().await,
-            Some(Waiting { retry: Some(retry), .. }) if !Retry::is_due(Some(&retry), self.ledger.now()) => {
-                let rest = (retry.next_try_at - self.ledger.now()).to_std().unwrap_or_default();
-                _ = tokio::time::timeout(rest, self.line.wake.notified()).await;
-            }
-            Some(waiting) => self.attempt(waiting).await?,
+    /// Makes an attempt if one is due, and says how long to rest unless woken. `None` if the webhook is gone.
+    async fn step(&self) -> Result<Option<Duration>, Error> {
+        let (ledger, webhook) = (&self.ledger, self.line.webhook());
+        // The head is taken before the place, so nothing is sent that came after a deletion or from a new campaign.
+        let folio = ledger.campaign(&webhook.campaign).await?;
+        let head = folio.head().seq();
+        let Some(mut place) = Waiting::of(ledger, webhook)? else {
+            // It may be in a commit that is still under way.
+            let _held = ledger.change(&folio).await;
+            return Ok(Waiting::of(ledger, webhook)?.map(|_| Duration::ZERO));
+        };
+        if self.line.hurried.swap(false, Ordering::SeqCst) {
+            place = Waiting::new(place.seq);
         }
-        Ok(())
+        let early = place.retry.as_ref().and_then(|retry| (retry.next_try_at - ledger.now()).to_std().ok());
+        if let Some(rest) = place.stopped.then_some(LONGEST_REST).or(early.filter(|rest| !rest.is_zero())) {
+            return Ok(Some(rest));
+        }
+        let last = place.seq + STRIDE - 1;
+        match webhook.first_wanted(&folio, place.seq..=last.min(head))? {
+            Some(entry) => self.attempt(&folio, Waiting { seq: entry.seq, ..place }, entry).await?,
+            None if last <= head => self.note(&folio, &Waiting::new(last + 1), None).await?,
+            None => return Ok(Some(LONGEST_REST)),
+        }
+        Ok(Some(Duration::ZERO))
     }
 
-    async fn attempt(&self, waiting: Waiting) -> Result<(), Error> {
-        let (webhook, mut writes) = (self.line.webhook(), Shelved::default());
-        let folio = self.ledger.campaign(&webhook.campaign).await?;
-        // The queue can be read a moment before its entries are published.
-        let head = folio.subscribe().wait_for(|head| head.seq() >= waiting.seq).await.map(|head| head.clone());
-        let head = head.expect("the folio that sends is held here");
-        let entry = head.show(folio.history().entry(waiting.seq)?, &webhook.reader());
+    async fn attempt(&self, folio: &Arc<Folio>, waiting: Waiting, entry: Entry) -> Result<(), Error> {
+        // An entry that cannot be struck off would be posted over and over.
+        self.ledger.health()?;
+        let (webhook, head) = (self.line.webhook(), folio.head());
+        let entry = head.show(entry, &webhook.reader());
         let message = Message::new(&self.line.signed, &head.setup().name, &entry, self.ledger.now());
-        let reply = self.post.send(&webhook.url, message).await;
+        let reply = self.post.send(webhook, message).await;
 
+        let pause = reply.as_ref().ok().and_then(|reply| reply.pause.min(Some(BACKOFF.longest))?.to_std().ok());
         let (delivery, still_waiting) = judge(&waiting, webhook.format, reply, self.ledger.now());
         if delivery.outcome == Outcome::Stopped {
             tracing::warn!(campaign = %webhook.campaign, webhook = webhook.id, "a webhook has stopped");
         }
-        match still_waiting {
-            Some(waiting) => waiting.put(webhook, &mut writes),
-            None => waiting.delete(webhook, &mut writes),
+        self.note(folio, &still_waiting.unwrap_or(Waiting::new(waiting.seq + 1)), Some(delivery)).await?;
+        if let Some(pause) = pause {
+            tokio::time::sleep(pause).await;
         }
-        delivery.log(&self.ledger, webhook, &mut writes)?;
-        self.ledger.shelve(writes).await
+        Ok(())
+    }
+
+    /// Stores the webhook's new place, unless it has gone in the meantime.
+    async fn note(&self, folio: &Arc<Folio>, place: &Waiting, delivery: Option<Delivery>) -> Result<(), Error> {
+        let (ledger, webhook, mut writes) = (&self.ledger, self.line.webhook(), Shelved::default());
+        let held = hold(ledger, folio).await;
+        if held.is_none() || Waiting::of(ledger, webhook)?.is_none() {
+            return Ok(());
+        }
+        place.put(webhook, &mut writes);
+        delivery.map(|delivery| delivery.log(ledger, webhook, &mut writes)).transpose()?;
+        ledger.shelve(writes).await
     }
 }
 
-/// The log's line for an attempt, and what stays in the queue after it.
+/// The log's line for an attempt, and the entry if it must be tried again.
 fn judge(
     waiting: &Waiting,
     format: Format,
@@ -121,7 +146,7 @@ fn judge(
     let (error, asked_to_wait) = match reply {
         Ok(Reply { status: 200..300, .. }) => return (logged(Outcome::Delivered, None), None),
         Ok(Reply { status: 300..400, .. }) => ("the receiver redirects; register the final address".into(), None),
-        Ok(Reply { status, retry_after }) => (format!("the receiver answered {status}"), retry_after),
+        Ok(Reply { status, retry_after, .. }) => (format!("the receiver answered {status}"), retry_after),
         Err(error) => (error, None),
     };
     // Discord answers 400 to a message that it will never take, and 401 or 404 once the webhook is deleted there.
@@ -156,7 +181,8 @@ mod tests {
             (500, Retrying, Retrying),
         ] {
             for (format, outcome) in [(Format::Standard, standard), (Format::Discord, discord)] {
-                let (logged, left) = judge(&Waiting::new(7), format, Ok(Reply { status, retry_after: None }), START);
+                let (logged, left) =
+                    judge(&Waiting::new(7), format, Ok(Reply { status, retry_after: None, pause: None }), START);
                 assert_eq!(
                     (logged.outcome, left.is_some()),
                     (outcome, matches!(outcome, Retrying | Stopped)),
@@ -169,7 +195,7 @@ mod tests {
     #[test]
     fn a_receiver_may_ask_for_a_wait_of_up_to_an_hour() {
         for (asked, waited) in [(90, 90), (1_000_000, 3600)] {
-            let reply = Reply { status: 429, retry_after: Some(TimeDelta::seconds(asked)) };
+            let reply = Reply { status: 429, retry_after: Some(TimeDelta::seconds(asked)), pause: None };
             let retry = judge(&Waiting::new(7), Format::Standard, Ok(reply), START).1.unwrap().retry.unwrap();
             assert_eq!((retry.next_try_at - START).num_seconds(), waited);
         }

@@ -1,21 +1,24 @@
 //! Webhooks: a campaign's entries, posted to other people's addresses.
 //!
-//! An entry is queued for a webhook in the commit that records it. Each webhook then has a courier, which delivers
-//! its queue in order, at least once.
+//! Each webhook has a place in the record, and a courier that delivers from there in order, at least once. So a
+//! webhook that is years behind takes no more room than one that is up to date.
 
 mod courier;
 mod guard;
 mod message;
 mod post;
 mod shelves;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use ledger_domain::campaign::Campaign;
 use ledger_domain::record::{Entry, Reader};
-use ledger_domain::{Id, Rejection};
-use ledger_store::{Commit, Error, Folio, Ledger, Shelved, Watcher};
+use ledger_domain::{Id, Rejection, Verdict};
+use ledger_store::{Change, Commit, Error, Folio, Ledger, Shelved, Watcher};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -25,7 +28,8 @@ pub use shelves::{Delivery, Waiting};
 
 use courier::{Courier, Line};
 use post::Post;
-use shelves::HOOKS;
+
+use crate::erasure::hold;
 
 const MAX_PER_CAMPAIGN: usize = 10;
 
@@ -78,9 +82,15 @@ impl Webhook {
         (self.events.is_empty() || seen.any(|event| self.events.iter().any(|kind| *kind == event.kind())))
             && (self.format != Format::Discord || entry.replays.is_none())
     }
+
+    /// The first entry among `seqs` that it wants.
+    fn first_wanted(&self, folio: &Folio, seqs: RangeInclusive<u64>) -> Verdict<Option<Entry>> {
+        let mut entries = seqs.map(|seq| folio.history().entry(seq));
+        entries.find(|entry| entry.as_ref().map_or(true, |entry| self.wants(entry))).transpose()
+    }
 }
 
-/// Every webhook, by campaign.
+/// The line to each running courier, by campaign. Which webhooks exist is for the store alone to say.
 #[derive(Default)]
 struct Lines(RwLock<HashMap<Id, Vec<Arc<Line>>>>);
 
@@ -89,26 +99,18 @@ impl Lines {
         self.0.read().unwrap_or_else(PoisonError::into_inner).get(campaign).cloned().unwrap_or_default()
     }
 
-    fn edit<T>(&self, campaign: &Id, edit: impl FnOnce(&mut Vec<Arc<Line>>) -> T) -> T {
-        edit(self.0.write().unwrap_or_else(PoisonError::into_inner).entry(campaign.clone()).or_default())
-    }
-
-    fn insert(&self, line: &Arc<Line>) {
-        self.edit(&line.webhook().campaign, |lines| lines.push(line.clone()));
-    }
-
-    fn remove(&self, line: &Arc<Line>) {
-        self.edit(&line.webhook().campaign, |lines| lines.retain(|other| !Arc::ptr_eq(other, line)));
+    fn edit(&self, campaign: &Id, edit: impl FnOnce(&mut Vec<Arc<Line>>)) {
+        let mut all = self.0.write().unwrap_or_else(PoisonError::into_inner);
+        let lines = all.entry(campaign.clone()).or_default();
+        edit(lines);
+        if lines.is_empty() {
+            all.remove(campaign);
+        }
     }
 }
 
 impl Watcher for Lines {
-    fn before_commit(&self, commit: &Commit, shelved: &mut Shelved) {
-        for line in self.of(&commit.after.setup().id) {
-            let wanted = commit.entries.iter().filter(|entry| line.webhook().wants(entry));
-            wanted.for_each(|entry| Waiting::new(entry.seq).put(line.webhook(), shelved));
-        }
-    }
+    fn before_commit(&self, _: &Commit, _: &mut Shelved) {}
 
     fn after_commit(&self, campaign: &Campaign) {
         self.of(&campaign.setup().id).iter().for_each(|line| line.wake());
@@ -132,80 +134,83 @@ impl Webhooks {
             .name("webhooks".into())
             .spawn(move || runtime.block_on(std::future::pending::<()>()))?;
         let webhooks = Webhooks { ledger: ledger.clone(), lines: Arc::default(), post, couriers };
-        for (_, signed) in ledger.shelved_under(HOOKS, [], usize::MAX)? {
-            webhooks.open(signed);
-        }
         ledger.watch(webhooks.lines.clone());
+        Signed::all(ledger, None)?.into_iter().for_each(|signed| webhooks.open(signed));
         Ok(webhooks)
     }
 
-    fn open(&self, signed: Signed) -> Arc<Line> {
-        let line = Arc::new(Line::new(signed));
-        self.lines.insert(&line);
-        self.couriers.spawn(Courier { ledger: self.ledger.clone(), post: self.post.clone(), line: line.clone() }.run());
-        line
+    /// Starts a courier, which runs until it finds that its webhook is not in the store.
+    fn open(&self, signed: Signed) {
+        let (line, lines) = (Arc::new(Line::new(signed)), self.lines.clone());
+        lines.edit(&line.webhook().campaign, |lines| lines.push(line.clone()));
+        let courier = Courier { ledger: self.ledger.clone(), post: self.post.clone(), line: line.clone() };
+        self.couriers.spawn(async move {
+            courier.run().await;
+            lines.edit(&line.webhook().campaign, |lines| lines.retain(|other| !Arc::ptr_eq(other, &line)));
+        });
     }
 
     pub fn guard(&self) -> &Guard {
         self.post.guard()
     }
 
-    pub fn of(&self, campaign: &str) -> Vec<Webhook> {
-        self.lines.of(campaign).iter().map(|line| line.webhook().clone()).collect()
+    pub fn of(&self, campaign: &str) -> Result<Vec<Webhook>, Error> {
+        Ok(Signed::all(&self.ledger, Some(campaign))?.into_iter().map(|signed| signed.webhook).collect())
     }
 
-    /// The webhook gets every entry after this. Memory changes first, under the campaign's lock, so that it agrees
-    /// with the disk even if the caller goes away during the commit.
+    /// The webhook gets every entry after this. Its courier starts first, so that it has one even if the caller goes
+    /// away during the commit.
     pub async fn add(&self, folio: &Arc<Folio>, webhook: Webhook, secret: String) -> Result<(), Error> {
-        let mut change = self.ledger.change(folio).await;
-        if self.lines.of(&webhook.campaign).len() >= MAX_PER_CAMPAIGN {
+        let erased = || Rejection::missing("unknown_campaign", "the campaign has been erased");
+        let mut change = hold(&self.ledger, folio).await.ok_or_else(erased)?;
+        if self.of(&webhook.campaign)?.len() >= MAX_PER_CAMPAIGN {
             let detail = format!("a campaign has at most {MAX_PER_CAMPAIGN} webhooks; delete one");
             return Err(Rejection::refused("too_many_webhooks", detail).into());
         }
+        Waiting::new(change.campaign().seq() + 1).put(&webhook, &mut change.shelved);
         let signed = Signed { webhook, secret };
-        change.shelved.put(HOOKS, &signed.webhook.id, &signed);
-        let line = self.open(signed);
-        change.commit().await.inspect_err(|_| {
-            self.lines.remove(&line);
-            line.close();
-        })
+        signed.put(&mut change.shelved);
+        self.open(signed);
+        change.commit().await
     }
 
-    /// What is still queued for it is dropped.
+    /// What it has yet to deliver is dropped.
     pub async fn remove(&self, folio: &Arc<Folio>, id: &str) -> Result<(), Error> {
         let mut change = self.ledger.change(folio).await;
-        let line = self.line(&change.campaign().setup().id, id)?;
-        change.shelved.delete(HOOKS, id);
-        self.lines.remove(&line);
-        change.commit().await.inspect(|()| line.close()).inspect_err(|_| self.lines.insert(&line))
-    }
-
-    /// For a seat that changes hands: its view must no longer go where the player who left could read it.
-    pub async fn remove_for_seat(&self, folio: &Arc<Folio>, seat: &Id) -> Result<(), Error> {
-        for webhook in self.of(&folio.head().setup().id).iter().filter(|webhook| webhook.view == *seat) {
-            self.remove(folio, &webhook.id).await?;
-        }
-        Ok(())
+        let webhook = self.find(&change.campaign().setup().id, id)?;
+        shelves::delete(&self.ledger, &webhook, &mut change.shelved)?;
+        change.commit().await
     }
 
     /// Tries the first waiting entry at once, even if the courier had given up.
     pub fn retry(&self, campaign: &str, id: &str) -> Result<(), Error> {
-        self.line(campaign, id).map(|line| line.hurry())
+        self.find(campaign, id)?;
+        self.lines.of(campaign).iter().filter(|line| line.webhook().id == id).for_each(|line| line.hurry());
+        Ok(())
     }
 
     /// The first entry that has not been delivered.
-    pub fn waiting(&self, webhook: &Webhook) -> Result<Option<Waiting>, Error> {
-        Waiting::first(&self.ledger, webhook)
+    pub fn waiting(&self, folio: &Folio, webhook: &Webhook) -> Result<Option<Waiting>, Error> {
+        let Some(place) = Waiting::of(&self.ledger, webhook)? else { return Ok(None) };
+        let first = webhook.first_wanted(folio, place.seq..=folio.head().seq())?;
+        Ok(first.map(|entry| Waiting { seq: entry.seq, ..place }))
     }
 
     /// The latest attempts, newest first.
     pub fn deliveries(&self, campaign: &str, id: &str) -> Result<Vec<Delivery>, Error> {
-        Delivery::latest(&self.ledger, self.line(campaign, id)?.webhook())
+        Delivery::latest(&self.ledger, &self.find(campaign, id)?)
     }
 
-    fn line(&self, campaign: &str, id: &str) -> Result<Arc<Line>, Error> {
-        let found = self.lines.of(campaign).into_iter().find(|line| line.webhook().id == id);
+    fn find(&self, campaign: &str, id: &str) -> Result<Webhook, Error> {
+        let found = self.of(campaign)?.into_iter().find(|webhook| webhook.id == id);
         let detail = "this campaign has no webhook with that id; GET its /webhooks lists them";
         Ok(found.ok_or_else(|| Rejection::missing("unknown_webhook", detail))?)
     }
+}
+
+/// For the commit in which a seat changes hands: its view must no longer go where the player who left could read it.
+pub fn remove_for_seat(ledger: &Ledger, change: &mut Change, seat: &Id) -> Result<(), Error> {
+    let all = Signed::all(ledger, Some(&change.campaign().setup().id))?;
+    let mut theirs = all.iter().filter(|signed| signed.webhook.view == *seat);
+    theirs.try_for_each(|signed| shelves::delete(ledger, &signed.webhook, &mut change.shelved))
 }

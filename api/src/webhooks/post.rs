@@ -3,14 +3,15 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use chrono::TimeDelta;
+use chrono::{DateTime, TimeDelta, Utc};
 use reqwest::Client;
-use reqwest::header::{CONTENT_TYPE, RETRY_AFTER};
+use reqwest::header::{CONTENT_TYPE, HeaderMap};
 use tokio::sync::Semaphore;
+use url::Url;
 
-use super::Guard;
 use super::guard::Private;
 use super::message::Message;
+use super::{Format, Guard, Webhook};
 use crate::outbound::{cause, http_client};
 
 const TIMEOUT: Duration = Duration::from_secs(15);
@@ -27,6 +28,22 @@ pub(super) struct Post {
 pub(super) struct Reply {
     pub status: u16,
     pub retry_after: Option<TimeDelta>,
+    /// The receiver's allowance is used up, and comes back after so long.
+    pub pause: Option<TimeDelta>,
+}
+
+impl Reply {
+    fn read(status: u16, headers: &HeaderMap, now: DateTime<Utc>) -> Reply {
+        let text = |name: &str| headers.get(name)?.to_str().ok();
+        let seconds = |name| {
+            let seconds = text(name)?.parse::<f64>().ok()?;
+            TimeDelta::try_milliseconds((seconds * 1000.0).ceil().max(0.0) as i64)
+        };
+        let until_date = || Some(DateTime::parse_from_rfc2822(text("retry-after")?).ok()?.to_utc() - now);
+        let is_spent = text("x-ratelimit-remaining") == Some("0");
+        let pause = seconds("x-ratelimit-reset-after").filter(|_| is_spent);
+        Reply { status, retry_after: seconds("retry-after").or_else(until_date), pause }
+    }
 }
 
 impl Post {
@@ -39,17 +56,16 @@ impl Post {
     }
 
     /// The answer's body is never read. An error does not hold the URL, which may be a secret.
-    pub async fn send(&self, url: &str, message: Message) -> Result<Reply, String> {
+    pub async fn send(&self, webhook: &Webhook, message: Message) -> Result<Reply, String> {
         // The admin may have narrowed what is allowed since the webhook was made.
-        let url = self.guard.check(url).map_err(|error| error.detail.clone())?;
+        let url = self.guard.check(&webhook.url).map_err(|error| error.detail.clone())?;
+        let url = if webhook.format == Format::Discord { for_discord(url) } else { url };
         let client = self.client.get_or_init(|| self.new_client()).as_ref().map_err(describe)?;
         let request = client.post(url).header(CONTENT_TYPE, "application/json").body(message.body);
         let request = message.headers.into_iter().fold(request, |request, (name, value)| request.header(name, value));
         let _turn = self.turns.acquire().await;
         let response = request.send().await.map_err(|error| describe(&error.without_url()))?;
-        let seconds = response.headers().get(RETRY_AFTER).and_then(|value| value.to_str().ok()?.parse::<f64>().ok());
-        let retry_after = seconds.and_then(|seconds| TimeDelta::try_seconds(seconds.ceil().max(0.0) as i64));
-        Ok(Reply { status: response.status().as_u16(), retry_after })
+        Ok(Reply::read(response.status().as_u16(), response.headers(), Utc::now()))
     }
 
     /// A proxy would lead past the guard.
@@ -65,5 +81,52 @@ fn describe(error: &reqwest::Error) -> String {
         _ if error.is_timeout() => format!("the receiver did not answer within {} seconds", TIMEOUT.as_secs()),
         cause if cause.is::<Private>() => cause.to_string(),
         cause => format!("the receiver could not be reached: {cause}"),
+    }
+}
+
+/// The address that Discord's settings give names no version, and so gets an old one whose `Retry-After` is in
+/// milliseconds. Without `wait`, Discord answers before it has saved the message, and does not say if it could not.
+fn for_discord(mut url: Url) -> Url {
+    if let Some(rest) = url.path().strip_prefix("/api/webhooks/").map(str::to_owned) {
+        url.set_path(&format!("/api/v10/webhooks/{rest}"));
+    }
+    let others: Vec<_> = url.query_pairs().into_owned().filter(|(name, _)| name != "wait").collect();
+    url.query_pairs_mut().clear().extend_pairs(others).append_pair("wait", "true");
+    url
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn waits(headers: &[(&'static str, &'static str)]) -> [Option<i64>; 2] {
+        let headers = headers.iter().map(|(name, value)| (name.parse().unwrap(), value.parse().unwrap())).collect();
+        let reply = Reply::read(429, &headers, DateTime::UNIX_EPOCH);
+        [reply.retry_after, reply.pause].map(|wait| wait.map(|wait| wait.num_milliseconds()))
+    }
+
+    #[test]
+    fn a_wait_is_asked_for_in_seconds_or_by_a_date() {
+        assert_eq!(waits(&[("retry-after", "65")]), [Some(65_000), None]);
+        assert_eq!(waits(&[("retry-after", "Thu, 01 Jan 1970 00:02:00 GMT")]), [Some(120_000), None]);
+        assert_eq!(waits(&[("retry-after", "soon")]), [None, None]);
+    }
+
+    #[test]
+    fn only_a_spent_allowance_makes_a_pause() {
+        let reset = ("x-ratelimit-reset-after", "1.5");
+        assert_eq!(waits(&[("x-ratelimit-remaining", "0"), reset]), [None, Some(1500)]);
+        assert_eq!(waits(&[("x-ratelimit-remaining", "1"), reset]), [None, None]);
+    }
+
+    #[test]
+    fn discord_is_asked_for_a_known_version_and_to_confirm() {
+        for (given, used) in [
+            ("/api/webhooks/1/t", "/api/v10/webhooks/1/t?wait=true"),
+            ("/api/v9/webhooks/1/t?wait=false&thread_id=5", "/api/v9/webhooks/1/t?thread_id=5&wait=true"),
+        ] {
+            let url = for_discord(format!("https://chat.example{given}").parse().unwrap());
+            assert_eq!(url.as_str(), format!("https://chat.example{used}"));
+        }
     }
 }

@@ -1,4 +1,6 @@
-//! What is stored for webhooks: each one's queue, and its log of deliveries.
+//! What is stored for webhooks: each one's place in the record, and its log of deliveries.
+//!
+//! Every key starts with the campaign's id and the webhook's. All are written under the campaign's lock.
 
 use chrono::{DateTime, Utc};
 use ledger_store::{Error, Ledger, Shelf, Shelved};
@@ -6,17 +8,16 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::Webhook;
+use super::{Signed, Webhook};
+use crate::erasure;
 use crate::retry::Retry;
 
-/// By id.
-pub(super) const HOOKS: Shelf = Shelf("webhooks");
-/// By id, then `seq`.
+const HOOKS: Shelf = Shelf("webhooks");
+/// The record is the queue. This holds only the first entry that has been neither delivered nor passed over.
 const QUEUE: Shelf = Shelf("webhook-queue");
-/// By id, then a number that counts down, so that the newest comes first.
+/// Then by a number that counts down, so that the newest comes first.
 const LOG: Shelf = Shelf("webhook-log");
 const LOGGED_ATTEMPTS: u64 = 100;
-const KEYS_AT_A_TIME: usize = 1024;
 
 /// An entry that has not been delivered.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -59,8 +60,24 @@ pub enum Outcome {
     Stopped,
 }
 
-fn key(webhook: &Webhook, number: u64) -> Vec<u8> {
-    [webhook.id.as_bytes(), &number.to_be_bytes()].concat()
+fn key(webhook: &Webhook) -> String {
+    erasure::key(&webhook.campaign, &webhook.id)
+}
+
+fn log_key(webhook: &Webhook, number: u64) -> Vec<u8> {
+    [key(webhook).as_bytes(), &number.to_be_bytes()].concat()
+}
+
+impl Signed {
+    /// The webhooks of one campaign, or of all.
+    pub fn all(ledger: &Ledger, campaign: Option<&str>) -> Result<Vec<Signed>, Error> {
+        let prefix = campaign.map(|id| erasure::key(id, "")).unwrap_or_default();
+        Ok(ledger.shelved_under(HOOKS, prefix, usize::MAX)?.into_iter().map(|(_, signed)| signed).collect())
+    }
+
+    pub fn put(&self, shelved: &mut Shelved) {
+        shelved.put(HOOKS, key(&self.webhook), self);
+    }
 }
 
 impl Waiting {
@@ -68,46 +85,41 @@ impl Waiting {
         Waiting { seq, retry: None, stopped: false }
     }
 
-    pub(super) fn first(ledger: &Ledger, webhook: &Webhook) -> Result<Option<Waiting>, Error> {
-        Ok(ledger.shelved_under(QUEUE, &webhook.id, 1)?.pop().map(|(_, waiting)| waiting))
+    /// Where a webhook stands, which may be at an entry that it does not want or that is yet to come. `None` once it
+    /// has been deleted, or its campaign erased.
+    pub(super) fn of(ledger: &Ledger, webhook: &Webhook) -> Result<Option<Waiting>, Error> {
+        ledger.shelved(QUEUE, key(webhook))
     }
 
     pub(super) fn put(&self, webhook: &Webhook, shelved: &mut Shelved) {
-        shelved.put(QUEUE, key(webhook, self.seq), self);
-    }
-
-    pub(super) fn delete(&self, webhook: &Webhook, shelved: &mut Shelved) {
-        shelved.delete(QUEUE, key(webhook, self.seq));
+        shelved.put(QUEUE, key(webhook), self);
     }
 }
 
 impl Delivery {
     pub(super) fn latest(ledger: &Ledger, webhook: &Webhook) -> Result<Vec<Delivery>, Error> {
-        let logged = ledger.shelved_under(LOG, &webhook.id, LOGGED_ATTEMPTS as usize)?;
+        let logged = ledger.shelved_under(LOG, key(webhook), LOGGED_ATTEMPTS as usize)?;
         Ok(logged.into_iter().map(|(_, delivery)| delivery).collect())
     }
 
     /// Adds this to the log, in place of the oldest once the log is full.
     pub(super) fn log(&self, ledger: &Ledger, webhook: &Webhook, shelved: &mut Shelved) -> Result<(), Error> {
-        let newest = ledger.shelved_under::<IgnoredAny>(LOG, &webhook.id, 1)?.pop();
+        let newest = ledger.shelved_under::<IgnoredAny>(LOG, key(webhook), 1)?.pop();
         let number =
             newest.and_then(|(key, _)| key.last_chunk().copied()).map_or(u64::MAX, |it| u64::from_be_bytes(it) - 1);
-        shelved.put(LOG, key(webhook, number), self);
+        shelved.put(LOG, log_key(webhook, number), self);
         if let Some(oldest) = number.checked_add(LOGGED_ATTEMPTS) {
-            shelved.delete(LOG, key(webhook, oldest));
+            shelved.delete(LOG, log_key(webhook, oldest));
         }
         Ok(())
     }
 }
 
-/// Deletes a webhook's queue and log.
-pub(super) async fn clear(ledger: &Ledger, webhook: &Webhook) -> Result<(), Error> {
-    for shelf in [QUEUE, LOG] {
-        while let found @ [_, ..] = &ledger.shelved_under::<IgnoredAny>(shelf, &webhook.id, KEYS_AT_A_TIME)?[..] {
-            let mut deletes = Shelved::default();
-            found.iter().for_each(|(key, _)| deletes.delete(shelf, key));
-            ledger.shelve(deletes).await?;
-        }
-    }
+/// Deletes a webhook, with its place and its log.
+pub(super) fn delete(ledger: &Ledger, webhook: &Webhook, shelved: &mut Shelved) -> Result<(), Error> {
+    shelved.delete(HOOKS, key(webhook));
+    shelved.delete(QUEUE, key(webhook));
+    let logged = ledger.shelved_under::<IgnoredAny>(LOG, key(webhook), usize::MAX)?;
+    logged.iter().for_each(|(key, _)| shelved.delete(LOG, key));
     Ok(())
 }

@@ -184,3 +184,21 @@ fn a_saved_letter_serves_as_a_receipt() {
     let verified = program().arg("verify").arg(export).arg("--receipt").arg(receipt).output().unwrap();
     assert!(verified.status.success(), "{}", printed(&verified));
 }
+
+#[test]
+fn the_list_of_mail_comes_in_pages() {
+    let (server, game) = start();
+    for (number, from) in ["ann", "eve", "ann", "eve", "eve"].iter().enumerate() {
+        post(&server, message(&format!("{from}@example.org"), &game.created["mail"]["ann"], &number.to_string(), "hi"));
+    }
+    for (filter, expected) in [("", json!([["4", "3"], ["2", "1"], ["0"]])), ("&trouble=false", json!([["2", "0"]]))] {
+        let (mut pages, mut after) = (Vec::<Vec<String>>::new(), Some(String::new()));
+        while let Some(place) = after {
+            let page = server.read(&game, "moderator", &format!("/mail?limit=2{filter}{place}")).expect(200).json();
+            let messages = page["messages"].as_array().unwrap().iter();
+            pages.push(messages.map(|it| it["message_id"].as_str().unwrap().replace("@example.org", "")).collect());
+            after = page["next"].as_str().map(|next| format!("&after={next}"));
+        }
+        assert_eq!(json!(pages), expected);
+    }
+}

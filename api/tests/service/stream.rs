@@ -141,3 +141,12 @@ fn a_stalled_reader_holds_up_neither_writers_nor_a_stop() {
     assert!(server.wait().success());
     assert!(server.log().contains("streams whose readers had stalled were cut off"), "{}", server.log());
 }
+
+/// By the standard, a blank line before a connection's first `id` makes its reader forget `Last-Event-ID`.
+#[test]
+fn no_blank_line_comes_before_the_first_id() {
+    let server = Server::start();
+    let game = server.create(json!({}));
+    let text = server.read(&game, "ann", "/stream?limit=1").text();
+    assert_eq!(text.lines().find(|line| !line.starts_with(':')), Some("id: 1"));
+}

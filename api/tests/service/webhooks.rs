@@ -223,3 +223,17 @@ fn webhooks_are_their_own_moderators_and_can_be_deleted_for_good() {
     server.restart();
     assert_eq!(server.read(&game, "moderator", "/webhooks").json()["webhooks"].as_array().unwrap().len(), 1);
 }
+
+#[test]
+fn a_replaced_seats_webhooks_go_with_the_player_and_the_others_stay() {
+    let ((mut server, game, theirs), public) = (allowing_loopback(), Receiver::start());
+    let (route, _) = add(&server, &game, json!({"url": theirs.url(), "view": "ann"}));
+    add(&server, &game, json!({"url": public.url()}));
+    let replaced = server.send(&game, "moderator", "/seats/ann/replace", json!({})).expect(201).json();
+    assert_eq!(public.answer(200)["data"]["seq"], replaced["entries"][0]["seq"]);
+    server.restart();
+    server.read(&game, "moderator", &format!("{route}/deliveries")).problem(404, "unknown_webhook");
+    let left = server.read(&game, "moderator", "/webhooks").json();
+    assert_eq!(column(left["webhooks"].as_array().unwrap(), "view"), json!(["observer"]));
+    assert!(theirs.connections.try_recv().is_err());
+}

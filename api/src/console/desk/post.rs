@@ -11,8 +11,8 @@ const MESSAGES_SHOWN: usize = 25;
 
 pub fn section(visit: &Visit) -> Result<Markup, Problem> {
     let (service, campaign) = (&visit.browser.service, &visit.campaign().setup().id);
-    let (records, waiting) =
-        (Journal { ledger: &service.ledger, campaign }.records()?, waiting(service, Some(campaign))?);
+    let (records, older) = Journal { ledger: &service.ledger, campaign }.page(None, MESSAGES_SHOWN, |_| true)?;
+    let waiting = waiting(service, Some(campaign))?;
     let servers = service.post.servers().clone();
     Ok(html! {
         h2 { "Mail" }
@@ -39,8 +39,8 @@ pub fn section(visit: &Visit) -> Result<Markup, Problem> {
                 }
             }
         }
-        @if !records.is_empty() { ul.ruled { @for record in records.iter().take(MESSAGES_SHOWN) { li { (message(visit, record)) } } } }
-        @if records.len() > MESSAGES_SHOWN { p.soft { "These are the latest of " (records.len()) " messages." } }
+        @if !records.is_empty() { ul.ruled { @for record in &records { li { (message(visit, record)) } } } }
+        @if older.is_some() { p.soft { "These are the latest " (records.len()) " messages." } }
     })
 }
 

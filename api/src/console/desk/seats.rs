@@ -1,6 +1,5 @@
 //! The seats: who holds each, how they are reached, and the view through their eyes.
 
-use actix_web::web::Data;
 use ledger_domain::Id;
 use ledger_domain::Rejection;
 use ledger_domain::campaign::{RecordCommand, Request};
@@ -19,7 +18,6 @@ use crate::console::widgets::{field, hidden, to_copy};
 use crate::http::Problem;
 use crate::mail::contacts::{self, Newcomer};
 use crate::mail::{Book, correspondents};
-use crate::webhooks::Webhooks;
 
 pub fn section(visit: &Visit) -> Result<Markup, Problem> {
     let campaign = visit.campaign();
@@ -107,7 +105,7 @@ pub async fn add(visit: Visit, fields: Fields) -> Page {
     done(links::shown(&visit, name, &token))
 }
 
-pub async fn hand_over(visit: Visit, webhooks: Data<Webhooks>, fields: Fields) -> Page {
+pub async fn hand_over(visit: Visit, fields: Fields) -> Page {
     visit.browser.check(&fields)?;
     let (service, sender) = (&visit.browser.service, visit.access.moderator()?);
     let seat = contacts::correspondent(visit.campaign(), fields.text("who"))?;
@@ -115,7 +113,6 @@ pub async fn hand_over(visit: Visit, webhooks: Data<Webhooks>, fields: Fields) -
     let mut change = service.ledger.change(&visit.access.folio).await;
     let token = contacts::replace(service, &mut change, sender, &seat, Newcomer { name, email }).await?;
     change.commit().await?;
-    webhooks.remove_for_seat(&visit.access.folio, &seat).await?;
     done(links::shown(&visit, fields.text("name"), &token))
 }
 

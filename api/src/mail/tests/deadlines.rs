@@ -154,3 +154,33 @@ async fn only_a_moderators_mail_sets_the_deadline_and_a_check_does_not() {
     assert!(slip.orders.problems[0].line == 2 && slip.orders.problems[0].detail.contains("did you mean `London`"));
     assert_eq!(club.deadline().setting, None);
 }
+
+#[tokio::test]
+async fn a_newcomer_during_a_pause_has_the_notice_once_play_resumes() {
+    let mut club = Club::in_phases().await;
+    club.write("moderator", "deadline within 2 days").await;
+    club.run_until("03-24T08:00").await;
+    club.play("moderator", json!({"type": "pause"})).await;
+    club.run_until("03-26T08:00").await;
+    let (mut change, newcomer) = (club.change().await, contacts::Newcomer { name: None, email: None });
+    contacts::replace(&club.service, &mut change, Sender::new("moderator"), &"bo".into(), newcomer).await.unwrap();
+    change.commit().await.unwrap();
+    club.run_until("03-30T08:00").await;
+    assert!(club.time_outs().is_empty());
+    club.play("moderator", json!({"type": "resume"})).await;
+    assert!(club.deadline().due >= Some(utc("03-31T08:00")));
+}
+
+#[tokio::test]
+async fn a_pause_is_announced_and_no_reminder_comes_until_it_ends() {
+    let mut club = Club::on_sundays().await;
+    club.delivered().await;
+    club.play("moderator", json!({"type": "pause"})).await;
+    assert_eq!(kinds(&club.delivered().await), ["ann news", "bo news"]);
+    for time in ["03-27T17:00", "03-28T17:00", "03-28T19:00"] {
+        club.run_until(time).await;
+    }
+    assert_eq!((club.delivered().await.len(), club.time_outs().len()), (0, 0));
+    club.play("moderator", json!({"type": "resume"})).await;
+    club.delivered().await[0].says("Deadline: Sunday 4 April 2027, 18:00 BST");
+}

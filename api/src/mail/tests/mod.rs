@@ -1,8 +1,12 @@
 //! The service's mail and deadlines on a real store, with a clock that the test turns and workers that it steps.
 
+mod bounds;
 mod deadlines;
+mod erasure;
+mod fetching;
 mod receiving;
 mod sending;
+mod smtp;
 
 use std::sync::{Arc, Mutex};
 

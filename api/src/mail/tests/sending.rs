@@ -1,33 +1,4 @@
-use std::io::{BufRead, BufReader, Write};
-use std::net::TcpListener;
-
-use super::super::server::{Protocol, Server};
 use super::*;
-
-/// An SMTP server on loopback that gives each recipient the next of these answers. `421` turns the connection away.
-fn smtp(answers: &'static [u16]) -> Courier {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let url = format!("smtp://{}", listener.local_addr().unwrap());
-    std::thread::spawn(move || {
-        for (answer, stream) in answers.iter().zip(listener.incoming()) {
-            let mut stream = stream.unwrap();
-            _ = write!(stream, "{} hello\r\n", if *answer == 421 { 421 } else { 220 });
-            let mut is_data = false;
-            for line in BufReader::new(stream.try_clone().unwrap()).lines().map_while(Result::ok) {
-                let code = match line.as_str() {
-                    "." => 250,
-                    _ if is_data => continue,
-                    "DATA" => 354,
-                    line if line.starts_with("RCPT") => *answer,
-                    _ => 250,
-                };
-                is_data = code == 354;
-                _ = write!(stream, "{code} as told\r\n");
-            }
-        }
-    });
-    Courier(Transport::smtp(&Server::parse(&url, Protocol::Smtp).unwrap(), &Vec::new()).unwrap())
-}
 
 #[tokio::test]
 async fn each_player_is_invited_once_and_a_restart_sends_nothing() {
@@ -87,34 +58,6 @@ async fn a_ruling_marks_the_report_that_it_replaces_and_a_report_can_be_sent_aga
 
     club.write("bo", "Report").await;
     club.sent().await[0].says(&format!("{seq}. [VOID by ruling {}]", seq + 1));
-}
-
-#[tokio::test]
-async fn a_dead_server_is_tried_less_and_less_often_and_loses_nothing() {
-    let (club, courier) = (Club::new().await, smtp(&[421, 421, 421, 250]));
-    club.write("ann", "roll 1d6").await;
-    let mut tried_at = Vec::new();
-    for second in 0..20 {
-        tried_at.extend(courier.step(&club.service).await.unwrap().then_some(second));
-        club.pass(TimeDelta::seconds(1));
-        assert_eq!(waiting(&club.service, Some("acre")).unwrap(), usize::from(second < 14));
-    }
-    assert_eq!(tried_at, [0, 2, 6, 14]);
-}
-
-#[tokio::test]
-async fn a_letter_that_is_put_off_or_refused_holds_up_no_other() {
-    let (club, courier) = (Club::new().await, smtp(&[450, 550, 250, 250]));
-    for who in ["ann", "bo", "moderator"] {
-        club.write(who, "help roll").await;
-    }
-    while courier.step(&club.service).await.unwrap() {}
-    let refused = &club.journal("acre")[0];
-    assert_eq!((refused.outcome, refused.player.as_deref()), (Outcome::Undelivered, Some("bo")));
-    assert_eq!(waiting(&club.service, None).unwrap(), 1);
-    club.pass(TimeDelta::minutes(1));
-    assert!(courier.step(&club.service).await.unwrap());
-    assert_eq!(waiting(&club.service, None).unwrap(), 0);
 }
 
 #[tokio::test]

@@ -1,0 +1,128 @@
+//! The worker that sends the letters in the outbox.
+//!
+//! A letter leaves the outbox only after a server has taken it. If the process dies in between, it is sent again under
+//! the same Message-ID. It is addressed when it is sent, so a corrected address gets it and a replaced player does not.
+
+use chrono::{DateTime, TimeDelta};
+use ledger_store::{Error, Folio, Shelved};
+
+use super::addressing::on_the_wire;
+use super::book::{Book, name_of};
+use super::compose::{Heading, Mailbox, compose, one_line};
+use super::journal::{Journal, Outcome, Record};
+use super::news::announce;
+use super::outbox::{self, Label, Queued};
+use super::transport::{Transport, Undelivered};
+use crate::erasure::{hold, is_erased};
+use crate::retry::{Backoff, Retry};
+use crate::service::Service;
+
+const SERVER_BACKOFF: Backoff = Backoff { first: TimeDelta::seconds(2), longest: TimeDelta::minutes(10) };
+const LETTER_BACKOFF: Backoff = Backoff { first: TimeDelta::minutes(1), longest: TimeDelta::hours(2) };
+/// RFC 5321 asks that a deferred message be tried for four to five days.
+const GIVE_UP_AFTER: TimeDelta = TimeDelta::days(5);
+
+pub struct Courier(pub Transport);
+
+impl Courier {
+    /// Tries one letter, and says whether there was one to try. It blocks while the server answers.
+    pub async fn step(&self, service: &Service) -> Result<bool, Error> {
+        let ledger = &service.ledger;
+        let trouble = service.post.servers().sending_trouble.clone();
+        if !Retry::is_due(trouble.as_ref(), ledger.now()) {
+            return Ok(false);
+        }
+        let Some(label) = next_due(service)? else { return Ok(false) };
+        // A letter that cannot be struck off would be sent over and over.
+        ledger.health()?;
+        let (folio, mut writes) = (ledger.campaign(&label.campaign).await, Shelved::default());
+        let (folio, queued) = match (folio, label.letter(ledger)?) {
+            (Ok(folio), Some(queued)) => (folio, queued),
+            (Err(error @ Error::Storage(_)), _) => return Err(error),
+            // A damaged campaign may be mended, so its letters are put off like any other.
+            (Err(damage), Some(queued)) if !is_erased(&damage) => {
+                settle(service, &mut writes, label, queued, Err(Undelivered::Deferred(damage.to_string())))?;
+                return ledger.shelve(writes).await.map(|()| true);
+            }
+            _ => {
+                label.strike_off(&mut writes);
+                return ledger.shelve(writes).await.map(|()| true);
+            }
+        };
+        let sent = self.send(service, &folio, &label, &queued);
+        if let Err(Undelivered::Unavailable(reason)) = sent {
+            tracing::warn!(reason, "mail cannot be sent just now; it is kept, and will be tried again");
+            service.post.servers().sending_trouble =
+                Some(SERVER_BACKOFF.failed(trouble.as_ref(), ledger.now(), reason));
+            service.post.round().push(label);
+            return Ok(true);
+        }
+        service.post.servers().sending_trouble = None;
+
+        let Some(held) = hold(ledger, &folio).await else { return Ok(true) };
+        if label.is_waiting(ledger)? {
+            if Book::of(ledger, held.campaign())?.page(&label.to).is_owed {
+                announce(&mut writes, held.campaign(), DateTime::UNIX_EPOCH);
+            }
+            settle(service, &mut writes, label, queued, sent)?;
+            ledger.shelve(writes).await?;
+        }
+        Ok(true)
+    }
+
+    fn send(&self, service: &Service, folio: &Folio, label: &Label, queued: &Queued) -> Result<(), Undelivered> {
+        let contact = folio.contact(&label.to).filter(|contact| contact.mail_secret == queued.mail_secret);
+        let Some((email, contact)) = contact.and_then(|contact| Some((contact.email.clone()?, contact))) else {
+            return Ok(());
+        };
+        let (campaign, own, email) = (folio.head(), on_the_wire(&service.mail_address), on_the_wire(&email));
+        let ours = |address: String| Mailbox { name: campaign.setup().name.clone(), address };
+        let heading = Heading {
+            kind: &queued.kind,
+            id: &format!("{}@{}", label.serial, own.rsplit('@').next().unwrap_or_default()),
+            date: queued.at,
+            // Most providers send only from the account's own address.
+            from: ours(own.clone()),
+            reply_to: ours(on_the_wire(&service.address_of(&contact))),
+            to: Mailbox { name: name_of(&campaign, &label.to).into(), address: email.clone() },
+        };
+        let name = format!("{}.{}.campaign-ledger", queued.at.timestamp(), label.serial);
+        self.0.send(&name, &own, &email, &compose(&heading, &queued.letter))
+    }
+}
+
+/// The outbox is sorted once for each round of letters, not for each letter.
+fn next_due(service: &Service) -> Result<Option<Label>, Error> {
+    let mut round = service.post.round();
+    if round.is_empty() {
+        *round = outbox::due(&service.ledger)?;
+    }
+    Ok(round.pop())
+}
+
+/// Strikes a letter off, puts it off, or lists it as undelivered.
+fn settle(
+    service: &Service,
+    writes: &mut Shelved,
+    label: Label,
+    queued: Queued,
+    sent: Result<(), Undelivered>,
+) -> Result<(), Error> {
+    let now = service.ledger.now();
+    let has_patience = label.retry.as_ref().is_none_or(|retry| now - retry.first_failed_at < GIVE_UP_AFTER);
+    match sent {
+        Ok(()) => label.strike_off(writes),
+        Err(Undelivered::Deferred(reason)) if has_patience => {
+            Label { retry: Some(LETTER_BACKOFF.failed(label.retry.as_ref(), now, reason)), ..label }.put(writes);
+        }
+        Err(failure) => {
+            tracing::warn!(campaign = %label.campaign, player = %label.to, "a letter was refused; the campaign's mail list says why");
+            label.strike_off(writes);
+            let reason = format!("{}; check the address, then send the report again", one_line(&failure.to_string()));
+            let (reason, player, subject) = (Some(reason), Some(label.to), Some(queued.letter.subject));
+            let record = Record { reason, player, subject, ..Record::new(service, Outcome::Undelivered) };
+            Journal { ledger: &service.ledger, campaign: &label.campaign }.set_aside(writes, &record, &[])?;
+        }
+    }
+    Ok(())
+}

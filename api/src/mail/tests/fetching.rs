@@ -1,0 +1,138 @@
+//! Reading a mailbox whose server has faults.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+
+use super::super::server::{Protocol, Server};
+use super::*;
+
+/// An IMAP server on loopback that holds these messages, with UIDs from 1. `fault` may answer a command in its place,
+/// with `TAG` for the command's tag. An empty answer hangs up.
+fn mailbox(
+    club: &Club,
+    password: &str,
+    messages: Vec<String>,
+    mut fault: impl FnMut(&str) -> Option<&'static str> + Send + 'static,
+) -> Fetcher {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("imap://ledger:{password}@{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            _ = stream.write_all(b"* OK hello\r\n");
+            let mut tag = String::new();
+            for line in BufReader::new(stream.try_clone().unwrap()).lines().map_while(Result::ok) {
+                let command =
+                    line.split_once(' ').inspect(|(first, _)| tag = (*first).into()).map_or(&*line, |it| it.1);
+                let answer = match fault(command) {
+                    Some("") => break,
+                    answer => answer.map_or_else(|| sound_answer(command, &messages), str::to_owned),
+                };
+                _ = stream.write_all(format!("{}\r\n", answer.replace("TAG ", &format!("{tag} "))).as_bytes());
+            }
+        }
+    });
+    Fetcher::new(&club.service, Server::parse(&url, Protocol::Imap).unwrap(), Vec::new())
+}
+
+fn sound_answer(command: &str, messages: &[String]) -> String {
+    let message = |uid: &str| &messages[uid.parse::<usize>().unwrap() - 1];
+    let data = match command.split(' ').collect::<Vec<_>>()[..] {
+        ["SELECT", _] => format!("* {} EXISTS\r\n* OK [UIDVALIDITY 7] fine\r\n", messages.len()),
+        ["UID", "SEARCH", ..] => {
+            format!("* SEARCH {}\r\n", (1..=messages.len()).map(|uid| uid.to_string()).collect::<Vec<_>>().join(" "))
+        }
+        ["UID", "FETCH", uid, "RFC822.SIZE"] => format!("* {uid} FETCH (UID {uid} RFC822.SIZE 100)\r\n"),
+        ["UID", "FETCH", uid, part] => {
+            let most: usize = part.trim_start_matches("BODY.PEEK[]<0.").trim_end_matches('>').parse().unwrap();
+            let body = &message(uid)[..message(uid).len().min(most)];
+            format!("* {uid} FETCH (UID {uid} BODY[]<0> {{{}}}\r\n{body})\r\n", body.len())
+        }
+        _ => String::new(),
+    };
+    data + "TAG OK done"
+}
+
+impl Club {
+    /// Takes a step when the longest wait is over, and returns the trouble if there is any.
+    async fn fetch(&self, fetcher: &mut Fetcher) -> Option<String> {
+        self.pass(TimeDelta::minutes(5));
+        fetcher.step(&self.service).await;
+        self.service.post.servers().reading_trouble.clone().map(|trouble| trouble.last_error)
+    }
+
+    /// With a roll by Ann, and then one by Bo.
+    fn two_rolls(&self, fault: impl FnMut(&str) -> Option<&'static str> + Send + 'static) -> Fetcher {
+        mailbox(self, "password", ["ann", "bo"].map(|who| self.message(who, "roll 1d6")).into(), fault)
+    }
+
+    fn heard(&self) -> Vec<String> {
+        self.journal("acre").into_iter().rev().map(|record| record.player.unwrap().to_string()).collect()
+    }
+}
+
+#[tokio::test]
+async fn a_message_that_can_never_be_fetched_is_listed_and_holds_up_no_other() {
+    for answer in ["TAG NO it is damaged", "TAG OK and nothing", "", "* 1 FETCH (storm the gate"] {
+        let club = Club::new().await;
+        let mut fetcher = club.two_rolls(move |command| command.starts_with("UID FETCH 1 BODY").then_some(answer));
+        for _ in 0..5 {
+            assert!(!club.fetch(&mut fetcher).await.unwrap().contains("storm"));
+            assert!(club.heard().is_empty());
+        }
+        for _ in 0..2 {
+            assert_eq!(club.fetch(&mut fetcher).await, None, "{answer}");
+        }
+        assert_eq!(club.heard(), ["bo"]);
+        let [listed] = &club.journal("")[..] else { panic!("it is listed once") };
+        assert!(listed.reason.as_ref().unwrap().contains("could not be fetched"));
+    }
+}
+
+#[tokio::test]
+async fn a_server_that_is_out_of_service_loses_no_message_and_does_not_count_as_read() {
+    for (at, answer) in
+        [("UID SEARCH", "TAG NO not now"), ("UID SEARCH", ""), ("UID FETCH", "TAG NO [UNAVAILABLE] later")]
+    {
+        let (club, mut faults) = (Club::new().await, 0..10);
+        let mut fetcher =
+            club.two_rolls(move |command| (command.starts_with(at) && faults.next().is_some()).then_some(answer));
+        for _ in 0..10 {
+            assert!(club.fetch(&mut fetcher).await.is_some(), "{answer}");
+        }
+        assert_eq!(club.service.post.servers().mailbox_read_at, None);
+        assert_eq!(club.fetch(&mut fetcher).await, None);
+        assert_eq!(club.heard(), ["ann", "bo"]);
+    }
+}
+
+#[tokio::test]
+async fn a_warning_and_a_folder_that_may_only_be_read_are_no_trouble() {
+    let club = Club::new().await;
+    let mut fetcher = club.two_rolls(|command| match command {
+        "SELECT \"INBOX\"" => Some("* NO [ALERT] nearly full\r\n* OK [UIDVALIDITY 7] fine\r\nTAG OK [READ-ONLY] done"),
+        _ => command.starts_with("UID STORE").then_some("TAG NO read only"),
+    });
+    assert_eq!(club.fetch(&mut fetcher).await, None);
+    assert_eq!(club.heard(), ["ann", "bo"]);
+}
+
+#[tokio::test]
+async fn a_message_that_is_larger_than_the_server_says_does_not_run() {
+    let club = Club::new().await;
+    let large = club.message("ann", &format!("roll 1d6\n{}", "x".repeat(9 << 20)));
+    assert_eq!(club.fetch(&mut mailbox(&club, "password", vec![large], |_| None)).await, None);
+    club.sent().await[0].says("larger than 8 MiB");
+}
+
+#[tokio::test]
+async fn a_password_that_is_not_ascii_goes_by_sasl() {
+    let club = Club::new().await;
+    let mut fetcher = mailbox(&club, "sésame", vec![club.message("ann", "roll 1d6")], |command| match command {
+        "AUTHENTICATE PLAIN" => Some("+ "),
+        // Base64 of a zero byte, `ledger`, a zero byte and `sésame`.
+        "AGxlZGdlcgBzw6lzYW1l" => Some("TAG OK welcome"),
+        _ => (command.starts_with("LOGIN") || command.starts_with("AGx")).then_some("TAG BAD not so"),
+    });
+    assert_eq!(club.fetch(&mut fetcher).await, None);
+    assert_eq!(club.heard(), ["ann"]);
+}

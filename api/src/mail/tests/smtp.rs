@@ -1,0 +1,160 @@
+//! What each of an SMTP server's answers means for the outbox.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::sync::mpsc::{Receiver, channel};
+
+use super::super::server::{Protocol, Server};
+use super::*;
+
+/// The start of a command, which is empty for the greeting, and the answer to it. An empty answer hangs up.
+type Fault = (&'static str, &'static str);
+
+/// An SMTP server on loopback whose first connections each have one fault. It passes on the recipients that it serves.
+fn smtp(faults: Vec<Fault>) -> (Courier, Receiver<String>) {
+    let (listener, (served, recipients)) = (TcpListener::bind("127.0.0.1:0").unwrap(), channel());
+    let url = format!("smtp://ledger:password@{}", listener.local_addr().unwrap());
+    std::thread::spawn(move || {
+        for (index, stream) in listener.incoming().enumerate() {
+            let (mut stream, mut is_data, mut recipient) = (stream.unwrap(), false, String::new());
+            let lines = BufReader::new(stream.try_clone().unwrap()).lines().map_while(Result::ok);
+            for line in [String::new()].into_iter().chain(lines) {
+                if is_data && line != "." {
+                    continue;
+                }
+                let verb = line.split(' ').next().unwrap();
+                let answer = match (faults.get(index).filter(|(at, _)| *at == verb), verb) {
+                    (Some((_, "")), _) => break,
+                    (Some((_, answer)), _) => answer,
+                    (None, "") => "220 hello",
+                    (None, "EHLO") => "250-hello\r\n250 AUTH PLAIN",
+                    (None, "AUTH") => "235 welcome",
+                    (None, "DATA") => "354 go on",
+                    (None, _) => "250 done",
+                };
+                match (verb, answer) {
+                    ("RCPT", _) => recipient = line.split(['<', '>']).nth(1).unwrap().into(),
+                    (".", "250 done") => _ = served.send(recipient.clone()),
+                    _ => {}
+                }
+                is_data = answer.starts_with("354");
+                _ = stream.write_all(format!("{answer}\r\n").as_bytes());
+            }
+        }
+    });
+    (Courier(Transport::smtp(&Server::parse(&url, Protocol::Smtp).unwrap(), &Vec::new()).unwrap()), recipients)
+}
+
+impl Club {
+    /// Tries all that is due, and returns who was served.
+    async fn served(&self, (courier, recipients): &(Courier, Receiver<String>)) -> Vec<String> {
+        while courier.step(&self.service).await.unwrap() {}
+        recipients.try_iter().map(|address| address.replace("@example.org", "")).collect()
+    }
+
+    /// Queues a letter for Ann, and then one for Bo.
+    async fn queue_two(&self) {
+        for who in ["ann", "bo"] {
+            let mut change = self.change().await;
+            contacts::send_report(&self.service, &mut change, &who.into(), None).unwrap();
+            change.commit().await.unwrap();
+        }
+    }
+}
+
+#[tokio::test]
+async fn a_dead_server_is_tried_less_and_less_often_and_loses_nothing() {
+    let (club, courier) = (Club::new().await, smtp(vec![("", "421 busy"); 3]).0);
+    club.write("ann", "roll 1d6").await;
+    let mut tried_at = Vec::new();
+    for second in 0..20 {
+        tried_at.extend(courier.step(&club.service).await.unwrap().then_some(second));
+        club.pass(TimeDelta::seconds(1));
+        assert_eq!(waiting(&club.service, Some("acre")).unwrap(), usize::from(second < 14));
+    }
+    assert_eq!(tried_at, [0, 2, 6, 14]);
+}
+
+#[tokio::test]
+async fn a_letter_that_is_put_off_or_refused_holds_up_no_other() {
+    let (club, courier) = (Club::new().await, smtp(vec![("RCPT", "450 later"), ("RCPT", "550 nobody")]).0);
+    for who in ["ann", "bo", "moderator"] {
+        club.write(who, "help roll").await;
+    }
+    while courier.step(&club.service).await.unwrap() {}
+    let refused = &club.journal("acre")[0];
+    assert_eq!((refused.outcome, refused.player.as_deref()), (Outcome::Undelivered, Some("bo")));
+    assert_eq!(waiting(&club.service, None).unwrap(), 1);
+    club.pass(TimeDelta::minutes(1));
+    assert!(courier.step(&club.service).await.unwrap());
+    assert_eq!(waiting(&club.service, None).unwrap(), 0);
+}
+
+#[tokio::test]
+async fn a_refusal_of_the_service_itself_loses_no_letter() {
+    let club = Club::new().await;
+    for fault in [
+        ("", "554 no service here"),
+        ("EHLO", "550 not you"),
+        ("AUTH", "535 wrong password"),
+        ("AUTH", "550 account locked"),
+        ("MAIL", "553 not your address"),
+        ("MAIL", ""),
+        ("RCPT", "530 log in first"),
+    ] {
+        let server = smtp(vec![fault]);
+        club.queue_two().await;
+        assert!(club.served(&server).await.is_empty(), "{fault:?}");
+        assert!(club.service.post.servers().sending_trouble.is_some(), "{fault:?}");
+        club.pass(TimeDelta::seconds(2));
+        assert_eq!(club.served(&server).await, ["ann", "bo"], "{fault:?}");
+    }
+    assert!(club.journal("acre").is_empty());
+}
+
+#[tokio::test]
+async fn a_fault_that_concerns_one_letter_puts_off_that_letter_alone() {
+    let club = Club::new().await;
+    for fault in [
+        ("RCPT", "552 too many recipients"),
+        ("RCPT", "421 not this one"),
+        ("DATA", "550 5.4.5 enough for today"),
+        ("DATA", "250 out of turn"),
+        (".", "500 line too long"),
+        (".", "451 try later"),
+        (".", ""),
+    ] {
+        let server = smtp(vec![fault]);
+        club.queue_two().await;
+        assert_eq!(club.served(&server).await, ["bo"], "{fault:?}");
+        club.pass(TimeDelta::minutes(1));
+        assert_eq!(club.served(&server).await, ["ann"], "{fault:?}");
+    }
+}
+
+#[tokio::test]
+async fn a_letter_that_is_always_put_off_is_listed_after_five_days() {
+    let (club, server) = (Club::new().await, smtp(vec![("RCPT", "452 mailbox full"); 3]));
+    club.write("ann", "help roll").await;
+    for (hours, left) in [(0, 1), (118, 1), (2, 0)] {
+        club.pass(TimeDelta::hours(hours));
+        assert!(club.served(&server).await.is_empty());
+        assert_eq!(waiting(&club.service, None).unwrap(), left);
+    }
+    assert!(club.journal("acre")[0].reason.as_ref().unwrap().contains("mailbox full"));
+}
+
+#[tokio::test]
+async fn a_server_that_takes_only_ascii_serves_any_domain_but_not_any_name() {
+    let (club, server) = (Club::new().await, smtp(Vec::new()));
+    let mut change = club.change().await;
+    for (who, email) in [("ann", "ann@bücher.example"), ("bo", "bø@example.org")] {
+        contacts::set_email(&club.service, &mut change, &who.into(), email).unwrap();
+    }
+    change.commit().await.unwrap();
+    club.queue_two().await;
+    assert_eq!(club.served(&server).await, ["ann@xn--bcher-kva.example"]);
+    assert!(club.journal("acre")[0].reason.as_ref().unwrap().contains("ASCII"));
+    let reply = club.message("ann", "roll 1d6").replace("ann@example.org", "ann@xn--bcher-kva.example");
+    assert_eq!(club.receive(reply).await.outcome, Outcome::Accepted);
+}

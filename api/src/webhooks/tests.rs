@@ -1,0 +1,116 @@
+//! A webhook's courier on a real store, posting to a receiver that the test starts on loopback.
+
+use std::io::{BufRead, BufReader, Write};
+use std::net::{TcpListener, TcpStream};
+use std::time::Duration;
+
+use ledger_domain::campaign::Request;
+use ledger_domain::record::Sender;
+use ledger_store::{Settings, Shelf};
+use serde::de::IgnoredAny;
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use super::*;
+
+const SHELVES: [Shelf; 3] = [Shelf("webhooks"), Shelf("webhook-queue"), Shelf("webhook-log")];
+
+struct Table {
+    ledger: Ledger,
+    folio: Arc<Folio>,
+    webhooks: Webhooks,
+    receiver: TcpListener,
+    _folder: TempDir,
+}
+
+impl Table {
+    /// With one webhook, for these events.
+    async fn new(events: &[&str]) -> Table {
+        let (folder, receiver) = (TempDir::new().unwrap(), TcpListener::bind("127.0.0.1:0").unwrap());
+        let ledger = Ledger::open(Settings::new(folder.path().join("data"))).unwrap();
+        let webhooks = Webhooks::start(&ledger, Guard::allowing("127.0.0.1").unwrap()).unwrap();
+        let new = json!({"id": "acre", "name": "Acre", "ruleset": "open-table", "players": [{"id": "ann"}]});
+        let folio = ledger.create(serde_json::from_value(new).unwrap()).await.unwrap().folio;
+        let webhook = json!({"id": "1", "campaign": "acre", "url": format!("http://{}", receiver.local_addr().unwrap()),
+            "format": "standard", "view": "observer", "events": events});
+        webhooks.add(&folio, serde_json::from_value(webhook).unwrap(), new_secret()).await.unwrap();
+        Table { ledger, folio, webhooks, receiver, _folder: folder }
+    }
+
+    /// Returns the last entry's `seq`.
+    async fn play(&self, command: Value, times: usize) -> u64 {
+        let mut change = self.ledger.change(&self.folio).await;
+        for _ in 0..times {
+            change.decide(&Request::new(Sender::new("ann"), command.clone()), None).await.unwrap();
+        }
+        change.commit().await.unwrap();
+        self.folio.head().seq()
+    }
+
+    async fn roll(&self, times: usize) -> u64 {
+        self.play(json!({"type": "roll", "dice": "1d6"}), times).await
+    }
+
+    /// Waits for a message, and returns its id and the connection.
+    fn posted(&self) -> (String, TcpStream) {
+        let socket = self.receiver.accept().unwrap().0;
+        let mut lines = BufReader::new(&socket).lines().map(Result::unwrap);
+        (lines.find_map(|line| Some(line.strip_prefix("webhook-id: ")?.to_owned())).unwrap(), socket)
+    }
+
+    fn keys(&self, shelf: Shelf) -> Vec<Vec<u8>> {
+        self.ledger
+            .shelved_under::<IgnoredAny>(shelf, "", usize::MAX)
+            .unwrap()
+            .into_iter()
+            .map(|(key, _)| key)
+            .collect()
+    }
+}
+
+fn answer(socket: &mut TcpStream) {
+    socket.write_all(b"HTTP/1.1 204 No Content\r\n\r\n").unwrap();
+}
+
+#[tokio::test]
+async fn a_webhook_that_is_far_behind_takes_no_more_room_and_misses_nothing() {
+    let table = Table::new(&["said"]).await;
+    let say = json!({"type": "say", "text": "hello"});
+    let first = table.play(say.clone(), 1).await;
+    let (id, mut held) = table.posted();
+    assert_eq!(id, format!("msg_1_{first}"));
+    table.roll(200).await;
+    let last = table.play(say, 50).await;
+    assert_eq!(SHELVES.map(|shelf| table.keys(shelf).len()), [1, 1, 0]);
+    for seq in last - 49..=last {
+        answer(&mut held);
+        let (id, socket) = table.posted();
+        assert_eq!(id, format!("msg_1_{seq}"));
+        held = socket;
+    }
+}
+
+#[tokio::test]
+async fn a_webhook_that_is_erased_during_an_attempt_writes_nothing_back_and_ends() {
+    let table = Table::new(&[]).await;
+    table.roll(3).await;
+    let mut first = table.posted().1;
+    answer(&mut first);
+    let (mut held, mut erasure) = (table.posted().1, Shelved::default());
+    for shelf in SHELVES {
+        let keys = table.keys(shelf);
+        assert!(!keys.is_empty() && keys.iter().all(|key| key.starts_with(b"acre\0")), "{shelf:?}");
+        keys.iter().for_each(|key| erasure.delete(shelf, key));
+    }
+    table.ledger.shelve(erasure).await.unwrap();
+    answer(&mut held);
+
+    let has_ended = (0..6000).any(|_| {
+        std::thread::sleep(Duration::from_millis(10));
+        table.webhooks.lines.0.read().unwrap().is_empty()
+    });
+    assert!(has_ended);
+    assert_eq!(SHELVES.map(|shelf| table.keys(shelf).len()), [0; 3]);
+    table.receiver.set_nonblocking(true).unwrap();
+    assert!(table.receiver.accept().is_err());
+}
