@@ -1,5 +1,7 @@
 //! Values kept beside the record, such as queued mail. They can be written in the same commit as an entry.
 
+use std::ops::Range;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -54,20 +56,16 @@ impl Ledger {
         })
     }
 
-    /// The last `limit` values whose keys start with `prefix` and sort before `end`, from the last backwards.
-    pub fn shelved_before<T: DeserializeOwned>(
+    /// The last `limit` values whose keys are among `range`, from the last backwards.
+    pub fn shelved_backwards<T: DeserializeOwned>(
         &self,
         shelf: Shelf,
-        prefix: impl AsRef<[u8]>,
-        end: impl AsRef<[u8]>,
+        range: Range<impl AsRef<[u8]>>,
         limit: usize,
     ) -> Result<Vec<T>, Error> {
-        let (start, end) = (keys::shelved(shelf.0, prefix.as_ref()), keys::shelved(shelf.0, end.as_ref()));
+        let range = keys::shelved(shelf.0, range.start.as_ref())..keys::shelved(shelf.0, range.end.as_ref());
         self.0.writer.settled(|disk| {
-            let found = disk.range(start.clone()..=end.clone()).rev();
-            let found =
-                found.filter(|pair| !pair.as_ref().is_ok_and(|(key, _)| *key == end || !key.starts_with(&start)));
-            found.take(limit).map(|pair| from_json(&pair?.1)).collect()
+            disk.scan(range).backwards().expecting(limit).take(limit).map(|pair| from_json(&pair?.1)).collect()
         })
     }
 

@@ -96,7 +96,7 @@ impl Follower {
                 return Ok(None);
             }
             if self.seen >= self.access.campaign.seq() {
-                _ = tokio::time::timeout(HEARTBEAT, self.heads.changed()).await;
+                self.heads.changed().await.expect("the folio that sends is held here");
                 continue;
             }
             let ahead;

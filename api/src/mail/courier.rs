@@ -13,7 +13,7 @@ use super::journal::{Journal, Outcome, Record};
 use super::news::announce;
 use super::outbox::{self, Label, Queued};
 use super::transport::{Transport, Undelivered};
-use crate::erasure::{hold, is_erased};
+use crate::erasure::is_erased;
 use crate::retry::{Backoff, Retry};
 use crate::service::Service;
 
@@ -59,15 +59,20 @@ impl Courier {
         }
         service.post.servers().sending_trouble = None;
 
-        let Some(held) = hold(ledger, &folio).await else { return Ok(true) };
-        if label.is_waiting(ledger)? {
-            if Book::of(ledger, held.campaign())?.page(&label.to).is_owed {
-                announce(&mut writes, held.campaign(), DateTime::UNIX_EPOCH);
-            }
-            settle(service, &mut writes, label, queued, sent)?;
-            ledger.shelve(writes).await?;
+        let mut change = ledger.change(&folio).await;
+        if !label.is_waiting(ledger)? {
+            return Ok(true);
         }
-        Ok(true)
+        let campaign = change.campaign().clone();
+        if Book::of(ledger, &campaign)?.page(&label.to).is_owed {
+            // The news is old, so it need not wait for the campaign to go quiet.
+            announce(&mut change.shelved, &campaign, DateTime::UNIX_EPOCH);
+        }
+        settle(service, &mut change.shelved, label, queued, sent)?;
+        match change.commit().await {
+            Err(error) if is_erased(&error) => Ok(false),
+            struck_off => struck_off.map(|()| true),
+        }
     }
 
     fn send(&self, service: &Service, folio: &Folio, label: &Label, queued: &Queued) -> Result<(), Undelivered> {

@@ -170,8 +170,8 @@ impl Journal<'_> {
         for shelf in [ACCEPTED, SET_ASIDE] {
             // Ids are hexadecimal, so `~` comes after all of them.
             let (mut end, enough) = (self.key(after.unwrap_or("~")), records.len().saturating_add(limit));
-            while records.len() <= enough {
-                let stride: Vec<Record> = self.ledger.shelved_before(shelf, self.key(""), &end, STRIDE)?;
+            while records.len() <= enough && end > self.key("") {
+                let stride: Vec<Record> = self.ledger.shelved_backwards(shelf, self.key("")..end, STRIDE)?;
                 let Some(last) = stride.last() else { break };
                 end = self.key(&last.id);
                 records.extend(stride.into_iter().filter(&wanted));

@@ -11,7 +11,7 @@ use ledger_store::{Change, Commit, Error, Shelf, Shelved, Watcher};
 use super::book::{Book, correspondents, reader_for};
 use super::letters::{Occasion, Writer};
 use crate::deadlines::{Span, Timer, timer_of};
-use crate::erasure::{hold, is_erased};
+use crate::erasure::is_erased;
 use crate::service::Service;
 
 /// The campaigns that may have news, each with the time of its last commit.
@@ -99,7 +99,7 @@ impl Herald {
                 return Ok(());
             }
         }
-        let Some(mut change) = hold(ledger, &folio).await else { return Ok(()) };
+        let mut change = ledger.change(&folio).await;
         let campaign = change.campaign().clone();
         let (mut book, timer) = (Book::of(ledger, &campaign)?, timer_of(ledger, &campaign, change.history())?);
         let mut addressed = correspondents(&campaign);

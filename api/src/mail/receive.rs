@@ -12,11 +12,9 @@ use super::book::reader_for;
 use super::compose::one_line;
 use super::journal::{Journal, Outcome, Record};
 use super::read::{Automatic, Incoming, Unreadable};
-use crate::erasure::{hold, is_erased};
+use crate::erasure::is_erased;
 use crate::orders;
 use crate::service::Service;
-
-const ERASED: &str = "its campaign has been erased";
 
 /// What became of a message.
 #[derive(Debug, Serialize, ToSchema)]
@@ -92,7 +90,7 @@ async fn take(service: &Service, raw: Vec<u8>, fault: Option<Unreadable>) -> Res
         }
     };
     match taken.await {
-        Err(error) if is_erased(&error) => sorting.set_aside(Outcome::Stranger, ERASED).await,
+        Err(error) if is_erased(&error) => sorting.set_aside(Outcome::Stranger, "its campaign has been erased").await,
         Err(error @ (Error::Rejected(_) | Error::Panicked)) => {
             sorting.set_aside(Outcome::Unreadable, &error.to_string()).await
         }
@@ -137,9 +135,7 @@ async fn accept(
     let written = written.await?;
 
     let sorting = Sorting { service, raw, headers };
-    let Some(mut change) = hold(ledger, &folio).await else {
-        return sorting.set_aside(Outcome::Stranger, ERASED).await;
-    };
+    let mut change = ledger.change(&folio).await;
     // The seat may have changed hands while this waited for the lock.
     let addressees = addressees(service, &headers.recipients);
     if self::author(service, &addressees, headers.sender.as_deref().unwrap_or_default()).await?.as_ref() != Some(author)
@@ -189,26 +185,28 @@ impl Sorting<'_> {
 
     /// Lists the message for the moderator whom it concerns, or else for the admin. Its sender gets no answer.
     async fn set_aside(&self, outcome: Outcome, reason: &str) -> Result<Received, Error> {
-        let (service, raw, (first, _)) = (self.service, self.raw, self.concerned());
-        // A damaged campaign has no lock to take, and its mail is listed all the same.
-        let _held = if let Some(first) = &first
-            && let Ok(folio) = service.ledger.campaign(&first.campaign).await
-        {
-            Some(service.ledger.change(&folio).await)
-        } else {
-            None
+        let (ledger, (first, _)) = (&self.service.ledger, self.concerned());
+        let folio = match &first {
+            Some(first) => ledger.campaign(&first.campaign).await.ok(),
+            None => None,
         };
-        // The campaign may have been erased while this waited for the lock.
+        // The campaign may have been erased while it was being found, and its id given to another.
         let (concerned, is_addressed) = Some(self.concerned()).filter(|(still, _)| *still == first).unwrap_or_default();
-        let (record, mut writes) = (self.record(outcome, Some(reason.into()), concerned.as_ref()), Shelved::default());
-        let journal = Journal {
-            ledger: &service.ledger,
-            campaign: concerned.as_ref().map_or("", |concerned| &concerned.campaign),
-        };
+        let record = self.record(outcome, Some(reason.into()), concerned.as_ref());
+        let journal = Journal { ledger, campaign: concerned.as_ref().map_or("", |concerned| &concerned.campaign) };
         // The mailbox may be somebody's own. What was not meant for a campaign is not copied out of it.
         let is_for_campaign = is_addressed || concerned.is_some() && outcome == Outcome::Bounce;
-        journal.set_aside(&mut writes, &record, if is_for_campaign { raw } else { &[] })?;
-        service.ledger.shelve(writes).await?;
+        let raw = if is_for_campaign { self.raw } else { &[] };
+        if let Some(folio) = folio.filter(|_| concerned.is_some()) {
+            let mut change = ledger.change(&folio).await;
+            journal.set_aside(&mut change.shelved, &record, raw)?;
+            change.commit().await.or_else(|error| if is_erased(&error) { Ok(()) } else { Err(error) })?;
+        } else {
+            // It belongs to no campaign, or to one that is too damaged to be changed.
+            let mut writes = Shelved::default();
+            journal.set_aside(&mut writes, &record, raw)?;
+            ledger.shelve(writes).await?;
+        }
         Ok(Received { outcome, reason: record.reason, orders: orders::Outcome::default() })
     }
 }

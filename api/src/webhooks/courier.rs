@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use chrono::{DateTime, TimeDelta, Utc};
 use ledger_domain::record::Entry;
-use ledger_store::{Error, Folio, Ledger, Shelved};
+use ledger_store::{Error, Folio, Ledger};
 use tokio::sync::Notify;
 
 use super::message::Message;
 use super::post::{Post, Reply};
 use super::shelves::{Delivery, Outcome, Waiting};
 use super::{Format, Signed, Webhook};
-use crate::erasure::{hold, is_erased};
+use crate::erasure::is_erased;
 use crate::retry::Backoff;
 
 const BACKOFF: Backoff = Backoff { first: TimeDelta::seconds(1), longest: TimeDelta::hours(1) };
@@ -21,7 +21,7 @@ const PATIENCE: TimeDelta = TimeDelta::days(3);
 /// The rest after a failure of the store.
 const SETBACK: Duration = Duration::from_secs(30);
 /// An idle courier looks this often whether its campaign has been erased.
-const LONGEST_REST: Duration = Duration::from_secs(60);
+const LOOK_EVERY: Duration = Duration::from_secs(60);
 /// How many entries a step looks through. A webhook's place is stored anew once it has passed over so many.
 const STRIDE: u64 = 64;
 
@@ -63,15 +63,24 @@ impl Courier {
         loop {
             match self.step().await {
                 Ok(Some(rest)) if rest.is_zero() => tokio::task::yield_now().await,
-                Ok(Some(rest)) => _ = tokio::time::timeout(rest.min(LONGEST_REST), self.line.wake.notified()).await,
+                Ok(Some(rest)) => _ = tokio::time::timeout(rest, self.woken()).await,
                 Ok(None) => return,
-                Err(error) if is_erased(&error) => return,
+                Err(error) if is_erased(&error) && self.is_gone() => return,
                 Err(error) => {
                     tracing::error!(webhook = self.line.webhook().id, %error, "a webhook's courier failed, and will try again");
                     tokio::time::sleep(SETBACK).await;
                 }
             }
         }
+    }
+
+    /// This does not ask for the campaign, which may so be unloaded while nobody plays.
+    async fn woken(&self) {
+        while tokio::time::timeout(LOOK_EVERY, self.line.wake.notified()).await.is_err() && !self.is_gone() {}
+    }
+
+    fn is_gone(&self) -> bool {
+        matches!(Waiting::of(&self.ledger, self.line.webhook()), Ok(None))
     }
 
     /// Makes an attempt if one is due, and says how long to rest unless woken. `None` if the webhook is gone.
@@ -89,14 +98,14 @@ impl Courier {
             place = Waiting::new(place.seq);
         }
         let early = place.retry.as_ref().and_then(|retry| (retry.next_try_at - ledger.now()).to_std().ok());
-        if let Some(rest) = place.stopped.then_some(LONGEST_REST).or(early.filter(|rest| !rest.is_zero())) {
+        if let Some(rest) = place.stopped.then_some(Duration::MAX).or(early.filter(|rest| !rest.is_zero())) {
             return Ok(Some(rest));
         }
         let last = place.seq + STRIDE - 1;
         match webhook.first_wanted(&folio, place.seq..=last.min(head))? {
             Some(entry) => self.attempt(&folio, Waiting { seq: entry.seq, ..place }, entry).await?,
             None if last <= head => self.note(&folio, &Waiting::new(last + 1), None).await?,
-            None => return Ok(Some(LONGEST_REST)),
+            None => return Ok(Some(Duration::MAX)),
         }
         Ok(Some(Duration::ZERO))
     }
@@ -123,14 +132,14 @@ impl Courier {
 
     /// Stores the webhook's new place, unless it has gone in the meantime.
     async fn note(&self, folio: &Arc<Folio>, place: &Waiting, delivery: Option<Delivery>) -> Result<(), Error> {
-        let (ledger, webhook, mut writes) = (&self.ledger, self.line.webhook(), Shelved::default());
-        let held = hold(ledger, folio).await;
-        if held.is_none() || Waiting::of(ledger, webhook)?.is_none() {
+        let (ledger, webhook) = (&self.ledger, self.line.webhook());
+        let mut change = ledger.change(folio).await;
+        if Waiting::of(ledger, webhook)?.is_none() {
             return Ok(());
         }
-        place.put(webhook, &mut writes);
-        delivery.map(|delivery| delivery.log(ledger, webhook, &mut writes)).transpose()?;
-        ledger.shelve(writes).await
+        place.put(webhook, &mut change.shelved);
+        delivery.map(|delivery| delivery.log(ledger, webhook, &mut change.shelved)).transpose()?;
+        change.commit().await
     }
 }
 

@@ -29,8 +29,6 @@ pub use shelves::{Delivery, Waiting};
 use courier::{Courier, Line};
 use post::Post;
 
-use crate::erasure::hold;
-
 const MAX_PER_CAMPAIGN: usize = 10;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -161,8 +159,7 @@ impl Webhooks {
     /// The webhook gets every entry after this. Its courier starts first, so that it has one even if the caller goes
     /// away during the commit.
     pub async fn add(&self, folio: &Arc<Folio>, webhook: Webhook, secret: String) -> Result<(), Error> {
-        let erased = || Rejection::missing("unknown_campaign", "the campaign has been erased");
-        let mut change = hold(&self.ledger, folio).await.ok_or_else(erased)?;
+        let mut change = self.ledger.change(folio).await;
         if self.of(&webhook.campaign)?.len() >= MAX_PER_CAMPAIGN {
             let detail = format!("a campaign has at most {MAX_PER_CAMPAIGN} webhooks; delete one");
             return Err(Rejection::refused("too_many_webhooks", detail).into());

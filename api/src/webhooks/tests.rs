@@ -29,8 +29,7 @@ impl Table {
         let (folder, receiver) = (TempDir::new().unwrap(), TcpListener::bind("127.0.0.1:0").unwrap());
         let ledger = Ledger::open(Settings::new(folder.path().join("data"))).unwrap();
         let webhooks = Webhooks::start(&ledger, Guard::allowing("127.0.0.1").unwrap()).unwrap();
-        let new = json!({"id": "acre", "name": "Acre", "ruleset": "open-table", "players": [{"id": "ann"}]});
-        let folio = ledger.create(serde_json::from_value(new).unwrap()).await.unwrap().folio;
+        let folio = acre(&ledger).await;
         let webhook = json!({"id": "1", "campaign": "acre", "url": format!("http://{}", receiver.local_addr().unwrap()),
             "format": "standard", "view": "observer", "events": events});
         webhooks.add(&folio, serde_json::from_value(webhook).unwrap(), new_secret()).await.unwrap();
@@ -68,6 +67,11 @@ impl Table {
     }
 }
 
+async fn acre(ledger: &Ledger) -> Arc<Folio> {
+    let new = json!({"id": "acre", "name": "Acre", "ruleset": "open-table", "players": [{"id": "ann"}]});
+    ledger.create(serde_json::from_value(new).unwrap()).await.unwrap().folio
+}
+
 fn answer(socket: &mut TcpStream) {
     socket.write_all(b"HTTP/1.1 204 No Content\r\n\r\n").unwrap();
 }
@@ -91,18 +95,16 @@ async fn a_webhook_that_is_far_behind_takes_no_more_room_and_misses_nothing() {
 }
 
 #[tokio::test]
-async fn a_webhook_that_is_erased_during_an_attempt_writes_nothing_back_and_ends() {
-    let table = Table::new(&[]).await;
+async fn a_webhook_that_is_erased_during_an_attempt_ends_and_hears_nothing_of_a_namesake() {
+    let mut table = Table::new(&[]).await;
     table.roll(3).await;
     let mut first = table.posted().1;
     answer(&mut first);
-    let (mut held, mut erasure) = (table.posted().1, Shelved::default());
-    for shelf in SHELVES {
-        let keys = table.keys(shelf);
-        assert!(!keys.is_empty() && keys.iter().all(|key| key.starts_with(b"acre\0")), "{shelf:?}");
-        keys.iter().for_each(|key| erasure.delete(shelf, key));
-    }
-    table.ledger.shelve(erasure).await.unwrap();
+    let mut held = table.posted().1;
+    assert_eq!(SHELVES.map(|shelf| table.keys(shelf).len()), [1; 3]);
+    table.ledger.erase("acre").await.unwrap();
+    table.folio = acre(&table.ledger).await;
+    table.roll(9).await;
     answer(&mut held);
 
     let has_ended = (0..6000).any(|_| {

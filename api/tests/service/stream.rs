@@ -150,3 +150,14 @@ fn no_blank_line_comes_before_the_first_id() {
     let text = server.read(&game, "ann", "/stream?limit=1").text();
     assert_eq!(text.lines().find(|line| !line.starts_with(':')), Some("id: 1"));
 }
+
+#[test]
+fn a_stream_ends_when_its_campaign_is_erased() {
+    let server = Server::start();
+    let game = server.create(json!({"public": true}));
+    let path = format!("{}/stream?after={}", game.path, roll(&server, &game, "ann"));
+    let streams = [&[("authorization", &*format!("Bearer {ADMIN}"))][..], &[]]
+        .map(|headers| Events::open(&server, &path, headers));
+    server.call("DELETE", &game.path, ADMIN, &[], "").expect(204);
+    assert_eq!(streams.map(Iterator::count), [0, 0]);
+}

@@ -1,9 +1,8 @@
 //! Erasing a campaign goes by the keys on the shelves, and may come at any moment.
 
-use ledger_store::{Shelf, Shelved};
+use ledger_store::Shelf;
 
 use super::*;
-use crate::erasure::hold;
 
 /// All but the one for whole messages, which are not JSON and share their keys with the lists.
 const SHELVES: [&str; 8] = [
@@ -36,22 +35,31 @@ async fn all_that_is_kept_of_a_campaign_is_under_its_id_and_may_vanish() {
     let maildir = TempDir::new().unwrap();
     Courier(Transport::Maildir(maildir.path().into())).step(&club.service).await.unwrap();
 
-    let mut erasure = Shelved::default();
-    for shelf in SHELVES {
-        let own: Vec<_> =
-            club.keys(shelf).into_iter().filter(|key| key == "acre" || key.starts_with("acre\0")).collect();
-        assert!(!own.is_empty(), "{shelf}");
-        own.iter().for_each(|key| erasure.delete(Shelf(shelf), key));
-    }
-    club.service.ledger.shelve(erasure).await.unwrap();
+    let late = club.message("ann", "roll 1d6");
+    SHELVES.iter().for_each(|shelf| assert!(!club.keys(shelf).is_empty(), "{shelf}"));
+    club.service.ledger.erase("acre").await.unwrap();
+    let namesake = json!({"id": "acre", "name": "Acre", "ruleset": "open-table", "players": [{"id": "bo"}]});
+    club.service.ledger.create(serde_json::from_value(namesake).unwrap()).await.unwrap();
+    assert_eq!(club.receive(late).await.outcome, Outcome::Stranger);
     assert_eq!(club.delivered().await.len(), 0);
     let left = SHELVES.map(|shelf| club.keys(shelf)).concat();
-    assert!(left.len() == 1 && left[0].starts_with('\0'), "{left:?}");
+    assert!(left.len() == 2 && left.iter().all(|key| key.starts_with('\0')), "{left:?}");
 }
 
 #[tokio::test]
-async fn another_campaign_with_the_same_id_is_not_taken_for_the_one_that_is_kept() {
-    let (club, namesake) = (Club::new().await, Club::new().await);
-    assert!(hold(&club.service.ledger, &club.folio).await.is_some());
-    assert!(hold(&club.service.ledger, &namesake.folio).await.is_none());
+async fn a_message_whose_campaign_is_erased_while_it_waits_leaves_nothing_behind() {
+    for sender in ["ann@", "eve@"] {
+        let club = Club::new().await;
+        let (raw, busy) = (club.message("ann", "roll 1d6").replace("ann@", sender), club.change().await);
+        let holders = Arc::strong_count(&club.folio);
+        let erase = async {
+            while Arc::strong_count(&club.folio) == holders {
+                tokio::task::yield_now().await;
+            }
+            club.service.ledger.erase("acre").await.unwrap();
+            drop(busy);
+        };
+        assert_eq!(tokio::join!(club.receive(raw), erase).0.outcome, Outcome::Stranger);
+        assert!(SHELVES.map(|shelf| club.keys(shelf)).concat().iter().all(|key| key.starts_with('\0')));
+    }
 }
