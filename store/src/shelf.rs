@@ -1,5 +1,7 @@
 //! Values kept beside the record, such as queued mail. They can be written in the same commit as an entry.
 
+use std::ops::Range;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -51,6 +53,19 @@ impl Ledger {
         self.0.writer.settled(|disk| {
             let found = disk.with_prefix(&keys::shelved(shelf.0, prefix.as_ref())).take(limit);
             found.map(|pair| pair.and_then(|(key, bytes)| Ok((key[skipped..].to_vec(), from_json(&bytes)?)))).collect()
+        })
+    }
+
+    /// The last `limit` values whose keys are among `range`, from the last backwards.
+    pub fn shelved_backwards<T: DeserializeOwned>(
+        &self,
+        shelf: Shelf,
+        range: Range<impl AsRef<[u8]>>,
+        limit: usize,
+    ) -> Result<Vec<T>, Error> {
+        let range = keys::shelved(shelf.0, range.start.as_ref())..keys::shelved(shelf.0, range.end.as_ref());
+        self.0.writer.settled(|disk| {
+            disk.scan(range).backwards().expecting(limit).take(limit).map(|pair| from_json(&pair?.1)).collect()
         })
     }
 
