@@ -213,5 +213,5 @@ impl Sorting<'_> {
 
 /// Parsing megabytes must not hold up other requests, and a fault in it must fail one message alone.
 async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Error> {
-    tokio::task::spawn_blocking(work).await.map_err(|_| Error::Panicked)
+    ledger_store::blocking(move || Ok(work())).await
 }
