@@ -1,0 +1,48 @@
+#!/usr/bin/env python3
+"""Fails the ledger's writes, then its syncs, with EIO under load, and holds it to all that it answered.
+
+strace attaches to the running ledger, which needs root unless `kernel.yama.ptrace_scope` is 0.
+
+Usage: failing_disk.py BINARY [ROUNDS]
+"""
+
+import random
+import sys
+import tempfile
+from collections import Counter
+from contextlib import ExitStack
+from pathlib import Path
+
+from injection import injected
+from ledger import Ledger
+from load import Load, make_exports, summary
+from outage import check_after, check_during, refusals, wait_for_refusals
+
+CALLS = ("pwrite64", "fdatasync")
+
+
+def fail_for_a_while(ledger: Ledger, load: Load, call: str, whim: random.Random) -> None:
+    with ExitStack() as outage:
+        with load.on(ledger, whim):
+            trace = outage.enter_context(injected(ledger, call, "error=EIO"))
+            wait_for_refusals(load)
+        assert "EIO" in trace(), f"writes were refused, though no {call} failed"
+        check_during(ledger, load)
+
+
+def main(binary: str, rounds: str = "2") -> None:
+    exports, tally, entries = make_exports(binary), Counter[str](), 0
+    for number in range(int(rounds)):
+        whim = random.Random(number)
+        with tempfile.TemporaryDirectory() as folder:
+            load = Load(binary, Path(folder), exports, tally)
+            with Ledger(binary, Path(folder)) as ledger:
+                fail_for_a_while(ledger, load, CALLS[number % len(CALLS)], whim)
+                check_after(ledger, load, whim)
+            entries += load.promises.entries()
+    print(f"{rounds} failing disks: none of {entries} entries lost, and none of {refusals(tally)} refused writes kept")
+    print(summary(tally))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,79 @@
+"""The campaigns that generated requests are aimed at."""
+
+import json
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from ledger import Ledger
+
+FINISHED = sorted((Path(__file__).parents[2] / "fixtures/campaigns").glob("*.jsonl"))
+PLAYERS = [{"id": "ann", "email": "ann@example.org"}, {"id": "bo", "email": "bo@example.org"}]
+SCENARIO = {
+    "map": {"areas": {"paris": {"links": ["rouen"]}, "rouen": {}}},
+    "pieces": {"a1": {"kind": "army", "owner": "ann", "at": "paris", "secrets": {"strength": 3}}},
+    "decks": {"events": {"preset": "standard-52"}},
+    "tracks": {"gold": {"start": 10, "min": 0}},
+}
+
+
+class Stage:
+    def __init__(self, ledger: Ledger, webhook_url: str) -> None:
+        self.ledger, self.webhook_url, self.numbers = ledger, webhook_url, count()
+        # What each campaign's creation answered, with its tokens.
+        self.foundings: dict[str, Any] = {}
+        # One open table that has one of everything that a path can name, and is only ever read.
+        self.furnished = self.furnish()
+        # A whole game of each ruleset, so that answers hold their events.
+        self.finished = [self.note(ledger.accepted("/v1/campaigns/import", path.read_bytes())) for path in FINISHED]
+        self.begun = [self.begin(ruleset) for ruleset in ledger.read("/v1/rulesets")["rulesets"]]
+
+    def note(self, founding: Any) -> str:
+        self.foundings[founding["id"]] = founding
+        return str(founding["id"])
+
+    def begin(self, ruleset: Any) -> str:
+        players = [{"id": f"p{number}"} for number in range(max(2, ruleset["players"]["min"]))]
+        return self.note(self.ledger.create(f"begun-{ruleset['id']}", ruleset=ruleset["id"], players=players))
+
+    def new_table(self) -> str:
+        campaign = self.note(self.ledger.create(f"table-{next(self.numbers)}", players=PLAYERS, scenario=SCENARIO))
+        status, answer = self.ledger.call("PUT", f"/v1/campaigns/{campaign}/deadline", {"within": "3 days"})
+        assert status == 200, answer
+        self.send(campaign, "ann", {"type": "seal", "round": "spring", "text": "a1 holds"})
+        return campaign
+
+    def send(self, campaign: str, seat: str, command: Any) -> int:
+        answer = self.ledger.accepted(f"/v1/campaigns/{campaign}/commands", {"command": command, "as": seat})
+        return int(answer["entries"][0]["seq"])
+
+    def letter(self, campaign: str) -> bytes:
+        head = f"From: ann@example.org\r\nTo: {self.foundings[campaign]['mail']['ann']}\r\n"
+        return f"{head}Message-ID: <{next(self.numbers)}@example.org>\r\n\r\nroll 2d6\r\n".encode()
+
+    def new_webhook(self, campaign: str) -> str:
+        return str(self.ledger.accepted(f"/v1/campaigns/{campaign}/webhooks", {"url": self.webhook_url})["id"])
+
+    def new_token(self, campaign: str) -> str:
+        return str(self.ledger.accepted(f"/v1/campaigns/{campaign}/tokens", {"role": "observer"})["id"])
+
+    def furnish(self) -> dict[str, Any]:
+        campaign = self.new_table()
+        webhook = self.new_webhook(campaign)
+        self.send(campaign, "ann", {"type": "draw", "deck": "events"})
+        seq = self.send(campaign, "ann", {"type": "move", "piece": "a1", "to": "rouen"})
+        status, answer = self.ledger.call("POST", "/v1/mail", self.letter(campaign))
+        assert status == 200 and json.loads(answer)["entries"], answer
+        dispute = self.send(campaign, "bo", {"type": "dispute", "seq": seq, "reason": "Too far."})
+        self.ledger.send(campaign, {"type": "strike", "seq": seq, "reason": "It is.", "dispute": dispute})
+        roll = self.send(campaign, "bo", {"type": "roll", "dice": "d6"})
+        remedy = {"type": "strike", "seq": roll, "reason": "Out of turn."}
+        proposal = self.send(campaign, "bo", {"type": "propose", "remedy": remedy})
+        message = self.ledger.read(f"/v1/campaigns/{campaign}/mail")["messages"][0]["id"]
+        named = {"seq": seq, "dispute": dispute, "proposal": proposal, "message": message, "webhook": webhook}
+        return named | {"campaign": campaign, "player": "ann"}
+
+    def check_standing(self) -> None:
+        """No request has taken away a campaign that others needed."""
+        for campaign in [self.furnished["campaign"], *self.finished, *self.begun]:
+            self.ledger.read(f"/v1/campaigns/{campaign}/state")
