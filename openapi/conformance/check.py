@@ -10,6 +10,7 @@ import tempfile
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from typing import Any
 
 import schemathesis
 from ledger import UNLIMITED, Ledger
@@ -32,6 +33,22 @@ class Receiver(BaseHTTPRequestHandler):
         pass
 
 
+@schemathesis.serializer("application/x-ndjson", "message/rfc822", "application/toml")
+def as_it_is(context: schemathesis.SerializationContext, value: Any) -> bytes:
+    return value if isinstance(value, bytes) else str(value).encode(errors="replace")
+
+
+@schemathesis.hook
+def before_load_schema(context: schemathesis.HookContext, raw_schema: Any) -> None:
+    """OpenAPI 3.1 can only call a whole stream a string. Schemathesis wants each event's schema, as in 3.2."""
+    entry = {"$ref": "#/components/schemas/Entry"}
+    data = {"type": "string", "contentMediaType": "application/json", "contentSchema": entry}
+    for path in raw_schema["paths"].values():
+        stream = path.get("get", {}).get("responses", {}).get("200", {}).get("content", {}).get("text/event-stream")
+        if stream:
+            stream["schema"] = {"type": "object", "required": ["id", "data"], "properties": {"data": data}}
+
+
 def passes(ledger: Ledger, options: tuple[str, ...]) -> bool:
     try:
         command_line(["--config-file", str(SETTINGS), "run", f"http://{ledger.address}/openapi.json", *options])
@@ -50,8 +67,9 @@ def main(binary: str, *options: str) -> None:
         threading.Thread(target=receiver.serve_forever, daemon=True).start()
         stage = Stage(ledger, f"http://127.0.0.1:{receiver.server_port}/hook")
         steering = Steering(stage)
-        schemathesis.hook("before_call")(steering.before_call)
-        schemathesis.hook("after_call")(steering.after_call)
+        # A hook must be a function, not a method.
+        schemathesis.hook("before_call")(lambda context, case, kwargs: steering.before_call(case))
+        schemathesis.hook("after_call")(lambda context, case, response: steering.after_call(case, response))
         assert passes(ledger, options), "Schemathesis found faults"
         stage.check_standing()
     statuses = steering.statuses

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ledger import ADMIN, Ledger
-from schemathesis import Case, HookContext, Response
+from schemathesis import Case, Response
 from stage import PLAYERS, Stage
 
 CAMPAIGN = "/v1/campaigns/{campaign}"
@@ -32,22 +32,24 @@ class Steering:
     def __init__(self, stage: Stage) -> None:
         self.stage, self.turns = stage, Counter[str]()
         self.statuses: defaultdict[str, Counter[int]] = defaultdict(Counter)
+        self.spare: str | None = None
         self.ruleset = stage.ledger.read("/v1/rulesets")["rulesets"][0]
 
-    def before_call(self, context: HookContext, case: Case, kwargs: dict[str, Any]) -> None:
+    def before_call(self, case: Case) -> None:
         turn = self.turns[case.operation.label]
+        self.spare = self.spare if turn else None
         self.turns[case.operation.label] += 1
         is_plain = turn % PLAIN_EVERY == 0 and case.method.upper() == case.operation.method.upper()
         if is_plain or (turn + 1) % GENERATED_PATH_EVERY:
             case.path_parameters = self.real_path(case, turn)
         elif "campaign" in case.path_parameters and case.method.upper() != "GET":
             # A generated id is often the document's example, which may be the id of a real campaign.
-            case.path_parameters["campaign"] = self.stage.new_table()
+            case.path_parameters["campaign"] = self.spare_table()
         campaign = case.path_parameters.get("campaign")
         if is_plain:
             self.make_plain(case, turn, campaign)
         token = self.token(campaign, "admin" if is_plain else ROLES[turn % len(ROLES)])
-        kwargs["headers"] = {**(kwargs.get("headers") or {}), "Authorization": f"Bearer {token}"}
+        case.headers = {**(case.headers or {}), "Authorization": f"Bearer {token}"}
 
         if case.path.endswith("/webhooks") and isinstance(case.body, bytes):
             case.body = b"{"
@@ -56,17 +58,24 @@ class Steering:
             # A stream ends at its limit. A filter or a cursor might leave it waiting for even one event.
             case.query = {**(case.query or {}), "limit": 2 if is_plain else 0}
 
-    def after_call(self, context: HookContext, case: Case, response: Response) -> None:
+    def after_call(self, case: Case, response: Response) -> None:
         if case.method.upper() == case.operation.method.upper():
             self.statuses[case.operation.label][response.status_code] += 1
+        if case.method.upper() != "GET" and response.status_code < 300:
+            self.spare = None
+
+    def spare_table(self) -> str:
+        """It is used until a write succeeds."""
+        self.spare = self.spare or self.stage.new_table()
+        return self.spare
 
     def real_path(self, case: Case, turn: int) -> dict[str, Any]:
         stage, names = self.stage, {parameter.name for parameter in case.operation.path_parameters}
         real = stage.furnished | {"ruleset": self.ruleset["id"], "scenario": self.ruleset["scenarios"][0]}
         if "campaign" in names and case.method.upper() != "GET":
-            # Whatever else a write is, it may erase or archive its campaign, so it gets one of its own.
+            # Whatever else a write is, it may erase or archive its campaign, so it gets a spare one.
             is_game = case.path in PLAY and turn % 2
-            campaign = stage.begun[turn // 2 % len(stage.begun)] if is_game else stage.new_table()
+            campaign = stage.begun[turn // 2 % len(stage.begun)] if is_game else self.spare_table()
             makers = {"webhook": stage.new_webhook, "token_id": stage.new_token}
             real |= {"campaign": campaign} | {name: make(campaign) for name, make in makers.items() if name in names}
         elif names in ({"campaign"}, {"campaign", "seq"}):

@@ -28,7 +28,9 @@ def wait_until(reached: Callable[[], object], what: str, seconds: float = PATIEN
 
 
 class Ledger:
-    def __init__(self, binary: str, data: Path, wrapper: tuple[str, ...] = (), flags: tuple[str, ...] = UNLIMITED) -> None:
+    def __init__(
+        self, binary: str, data: Path, wrapper: tuple[str, ...] = (), flags: tuple[str, ...] = UNLIMITED
+    ) -> None:
         command = [*wrapper, binary, "serve", "--data", str(data), "--listen", "127.0.0.1:0", *flags]
         # The caller's own settings could name a real mail server.
         environment = {name: value for name, value in os.environ.items() if not name.startswith("LEDGER_")}

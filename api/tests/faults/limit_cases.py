@@ -151,7 +151,7 @@ def small_things(trial: Trial) -> None:
     trial.refuses(COMMANDS, {"command": {"type": "roll", "dice": "d6"}, "luck": "x" * 1025}, 422, "too_long")
     track = {"type": "add_track", "track": "é" * 160, "start": 2**53}
     trial.refuses(COMMANDS, {"command": track | {"track": "é" * 161}}, 400, "invalid_field")
-    trial.refuses(COMMANDS, {"command": track | {"start": 2**53 + 1}}, 400, "invalid_field")
+    trial.refuses(COMMANDS, {"command": track | {"start": 2**53 + 1}}, 400, "invalid_number")
     trial.takes(COMMANDS, {"command": track})
 
 
@@ -374,7 +374,11 @@ def import_past(trial: Trial) -> None:
 def odd_import(trial: Trial, item: bytes, is_first_line: bool) -> None:
     trial.ledger.create("acre")
     header, entry = trial.ledger.export("acre").splitlines(keepends=True)
-    start = b'{"format":[' if is_first_line else header + entry.replace(b'"events":[', b'"events":[{"x":[\0').split(b"\0")[0]
+    start = (
+        b'{"format":['
+        if is_first_line
+        else header + entry.replace(b'"events":[', b'"events":[{"x":[\0').split(b"\0")[0]
+    )
     status, answer, seconds = trial.timed(IMPORT, filled(60 << 20, start, item, b"0]}]}\n"), None)
     assert status in (400, 422) and json.loads(answer)["code"] == "unsound_export", answer[:300]
     # It is within the limit, so it may take as long as reading it does.

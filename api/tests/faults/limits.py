@@ -14,22 +14,20 @@ from limit_cases import CASES, WHOLE_IMPORT, Case, rate
 from memory_cap import MemoryCap
 from trial import Trial
 
-CAP_BYTES = 512 << 20
 
-
-def run(binary: str, name: str, case: Case, seconds_to_refuse: float) -> bool:
+def run(name: str, case: Case, flags: argparse.Namespace) -> bool:
     with (
-        MemoryCap(CAP_BYTES) as cap,
+        MemoryCap(flags.cap << 20) as cap,
         tempfile.TemporaryDirectory() as folder,
-        Ledger(binary, Path(folder), cap.wrapper, () if case is rate else UNLIMITED) as ledger,
+        Ledger(flags.binary, Path(folder), cap.wrapper, () if case is rate else UNLIMITED) as ledger,
     ):
         trial, fault = Trial(ledger), ""
         try:
             case(trial)
             ledger.read("/health")
-            assert trial.slowest_refusal < seconds_to_refuse, "the refusal was too slow"
+            assert trial.slowest_refusal < flags.seconds, "the refusal was too slow"
         except (AssertionError, *NO_ANSWER) as error:
-            fault = "killed for want of memory" if cap.kills() else f"{type(error).__name__}: {error}"[:400]
+            fault = f"out of memory at {trial.last_request}" if cap.kills() else repr(error)[:400]
         peak = max((int(thread.get("VmHWM", "0").split()[0]) for thread in ledger.threads()), default=0) >> 10
     taken, refused = (f"{it:.2f} s" if it else "-" for it in (trial.slowest_success, trial.slowest_refusal))
     print(f"{name:<58}{taken:>9}{refused:>9}{peak or '-':>6} MiB  {f'FAILED: {fault}' if fault else 'ok'}", flush=True)
@@ -42,13 +40,14 @@ def main() -> None:
     parser.add_argument("--only", default="", metavar="WORDS", help="run the cases that have this in their name")
     parser.add_argument("--whole-import", action="store_true", help="also import 1 GiB, which needs 6 GiB of disk")
     parser.add_argument("--seconds", type=float, default=1, help="how long a refusal may take, on a busy machine")
+    parser.add_argument("--cap", type=int, default=512, metavar="MIB", help="another cap, to see what a case needs")
     flags = parser.parse_args()
     cases = CASES | (WHOLE_IMPORT if flags.whole_import else {})
     chosen = {name: case for name, case in cases.items() if flags.only in name}
     if not chosen:
         parser.error(f"no case has `{flags.only}` in its name")
     print(f"{'':<58}{'taken':>9}{'refused':>9}{'peak':>10}")
-    passed = sum(run(flags.binary, name, case, flags.seconds) for name, case in chosen.items())
+    passed = sum(run(name, case, flags) for name, case in chosen.items())
     print(f"{passed} of {len(chosen)} cases passed")
     sys.exit(passed < len(chosen))
 

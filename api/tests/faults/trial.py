@@ -19,9 +19,11 @@ class Trial:
     def __init__(self, ledger: Ledger) -> None:
         self.ledger = ledger
         self.slowest_success = self.slowest_refusal = 0.0
+        self.last_request = ""
 
     def timed(self, path: str, body: Any, headers: dict[str, str] | None) -> tuple[int, bytes, float]:
         sent = body if body is None or isinstance(body, bytes | Iterator) else compact(body)
+        self.last_request = path
         began = time.monotonic()
         status, answer = self.ledger.call("GET" if body is None else "POST", path, sent, headers, SECONDS_AT_MOST)
         return status, answer, time.monotonic() - began
