@@ -1,13 +1,10 @@
 #!/usr/bin/env python3
-"""Fails the ledger's writes, then its syncs, with EIO under load, and holds it to all that it answered.
+"""Fails the ledger's writes and syncs, by turns, with EIO under load, and holds it to all it answered.
 
 strace attaches to the running ledger, which needs root unless `kernel.yama.ptrace_scope` is 0.
-
-Usage: failing_disk.py BINARY [ROUNDS]
 """
 
 import random
-import sys
 import tempfile
 from collections import Counter
 from contextlib import ExitStack
@@ -15,10 +12,10 @@ from pathlib import Path
 
 from injection import injected
 from ledger import Ledger
-from load import Load, make_exports, summary
-from outage import check_after, check_during, refusals, wait_for_refusals
+from load import Load, make_exports
+from outage import check_after, check_during, conclude, read_flags, wait_for_refusals
 
-CALLS = ("pwrite64", "fdatasync")
+CALLS = ("pwrite64", "fdatasync", "sync_file_range")
 
 
 def fail_for_a_while(ledger: Ledger, load: Load, call: str, whim: random.Random) -> None:
@@ -30,9 +27,11 @@ def fail_for_a_while(ledger: Ledger, load: Load, call: str, whim: random.Random)
         check_during(ledger, load)
 
 
-def main(binary: str, rounds: str = "2") -> None:
+def main() -> None:
+    flags = read_flags(__doc__, rounds=3)
+    binary = flags.binary
     exports, tally, entries = make_exports(binary), Counter[str](), 0
-    for number in range(int(rounds)):
+    for number in range(flags.rounds):
         whim = random.Random(number)
         with tempfile.TemporaryDirectory() as folder:
             load = Load(binary, Path(folder), exports, tally)
@@ -40,9 +39,8 @@ def main(binary: str, rounds: str = "2") -> None:
                 fail_for_a_while(ledger, load, CALLS[number % len(CALLS)], whim)
                 check_after(ledger, load, whim)
             entries += load.promises.entries()
-    print(f"{rounds} failing disks: none of {entries} entries lost, and none of {refusals(tally)} refused writes kept")
-    print(summary(tally))
+    conclude(flags, "failing disks", entries, tally)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -3,20 +3,17 @@
 
 By turns, the ledger itself writes until it reaches its floor of free space, and another file takes the last block in
 the middle of a commit.
-
-Usage: full_disk.py BINARY [ROUNDS]
 """
 
 import random
-import sys
 import time
 from collections import Counter
 
 from injection import injected
 from ledger import Ledger, wait_until
-from load import LARGE_TEXT, TABLES, Load, make_exports, summary
+from load import LARGE_TEXT, TABLES, Load, make_exports
 from loop_disk import LoopDisk
-from outage import check_after, check_during, refusals, wait_for_refusals
+from outage import check_after, check_during, conclude, read_flags, wait_for_refusals
 
 DISK_MIB = 512
 FLOOR_BYTES = 64 << 20
@@ -52,9 +49,11 @@ def fill_suddenly(ledger: Ledger, disk: LoopDisk, load: Load, whim: random.Rando
     assert disk.free_bytes() == 0, f"{disk.free_bytes()} bytes are still free"
 
 
-def main(binary: str, rounds: str = "4") -> None:
+def main() -> None:
+    flags = read_flags(__doc__, rounds=4)
+    binary = flags.binary
     exports, tally, entries = make_exports(binary), Counter[str](), 0
-    for number in range(int(rounds)):
+    for number in range(flags.rounds):
         whim, fill = random.Random(number), (fill_to_the_floor, fill_suddenly)[number % 2]
         with LoopDisk(DISK_MIB) as disk:
             load = Load(binary, disk.data, exports, tally)
@@ -64,9 +63,8 @@ def main(binary: str, rounds: str = "4") -> None:
                 disk.make_room()
                 check_after(ledger, load, whim)
             entries += load.promises.entries()
-    print(f"{rounds} full disks: none of {entries} entries lost, and none of {refusals(tally)} refused writes kept")
-    print(summary(tally))
+    conclude(flags, "full disks", entries, tally)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -20,6 +20,10 @@ UNLIMITED = ("--rate-limit", "0")
 NO_ANSWER = (OSError, http.client.HTTPException)
 
 
+class Unavailable(AssertionError):
+    """A read was answered 503."""
+
+
 def wait_until(reached: Callable[[], object], what: str, seconds: float = PATIENCE_SECONDS) -> None:
     deadline = time.monotonic() + seconds
     while not reached():
@@ -93,10 +97,14 @@ class Ledger:
         finally:
             connection.close()
 
-    def read(self, path: str) -> Any:
+    def fetch(self, path: str) -> bytes:
         status, answer = self.call("GET", path)
-        assert status == 200, f"GET {path}: {answer!r}"
-        return json.loads(answer)
+        if status != 200:
+            raise (Unavailable if status == 503 else AssertionError)(f"GET {path}: {answer!r}")
+        return answer
+
+    def read(self, path: str) -> Any:
+        return json.loads(self.fetch(path))
 
     def accepted(self, path: str, body: Any) -> Any:
         status, answer = self.call("POST", path, body)
@@ -112,6 +120,4 @@ class Ledger:
         return self.accepted(f"/v1/campaigns/{campaign}/commands", {"command": command})
 
     def export(self, campaign: str) -> bytes:
-        status, export = self.call("GET", f"/v1/campaigns/{campaign}/export")
-        assert status == 200, f"the export of {campaign}: {export!r}"
-        return export
+        return self.fetch(f"/v1/campaigns/{campaign}/export")

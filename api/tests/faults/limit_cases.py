@@ -184,7 +184,6 @@ def plays(trial: Trial, request: bytes) -> None:
 @case("players: 64")
 def players(trial: Trial) -> None:
     trial.refuses(CREATE, campaign({}, players=65), 422, "invalid_campaign")
-    trial.refuses(CREATE, campaign({}, players=450_000), 422, "invalid_campaign")
     plays(trial, campaign({}, players=64))
     trial.refuses(f"{ACRE}/seats", {"id": "late"}, 422, "too_many_players")
 
@@ -232,7 +231,7 @@ CASES |= {
         (20_000, "secret pieces", partial(pieces, secret=True), None),
         (20_000, "cards", cards, ADD_CARD),
         (10_000, "areas", areas, None),
-        (10_000, "areas of 100 links", partial(areas, links=100), None),
+        (10_000, "areas of 45 links", partial(areas, links=45), None),
         (10_000, "hexes", hexes, None),
         (200, "decks", decks, None),
         (500, "tracks", tracks, ({"type": "add_track", "track": "late"}, "too_many_tracks")),
@@ -241,8 +240,8 @@ CASES |= {
 
 
 def crowded() -> Any:
-    """Every bound at once, with small attributes to bring it near 8 MiB."""
-    return pieces(20_000, attributes=numbered(41, 1)) | cards(20_000) | areas(10_000) | tracks(500)
+    """Every bound at once, with attributes to bring it near 500,000 values and 8 MiB."""
+    return pieces(20_000, attributes=numbered(16, "x" * 13)) | cards(20_000) | areas(10_000) | tracks(500)
 
 
 @case("scenario: 8 MiB of text")
@@ -304,6 +303,8 @@ CASES |= {
         ("zeros in TOML", partial(toml_of, b"0,"), (1, AT_ONCE)),
         ("tiny tables in TOML", partial(toml_of, b"{a=0},"), (1,)),
         ("open brackets in TOML", partial(toml_of, b"["), (1,)),
+        ("links", lambda: campaign(areas(10_000, links=100)), (1,)),
+        ("players", lambda: campaign({}, players=450_000), (1,)),
         ("pieces", lambda: campaign(pieces(160_000)), (1,)),
         ("links to nowhere", lambda: campaign({"map": {"areas": numbered(10_000, {"links": ["x" * 160] * 5})}}), (1,)),
     ]

@@ -115,18 +115,26 @@ class Load:
         except NO_ANSWER:
             return
 
-    def call(self, kind: str, ledger: Ledger, method: str, path: str, body: Any = None) -> tuple[int, Any]:
+    def call(
+        self, kind: str, ledger: Ledger, method: str, path: str, body: Any = None, headers: Any = None
+    ) -> tuple[int, Any]:
         outcome = "unanswered"
         try:
-            status, answer = ledger.call(method, path, body)
+            status, answer = ledger.call(method, path, body, headers)
             outcome = str(status)
         finally:
             with self.counting:
                 self.tally[f"{kind} {outcome}"] += 1
         document = json.loads(answer)
-        refused = method == "POST" and status == 503 and document["code"] == "storage_failing"
-        assert status in (200, 201) or refused, f"{method} {path}: {answer!r}"
+        assert status in (200, 201, 503), f"{method} {path}: {answer!r}"
+        if status == 503 and document["code"] != "storage_failing":
+            self.tally[f"wrong code {document['code']}"] += 1
         return status, document
+
+    def get(self, ledger: Ledger, route: str, headers: dict[str, str] | None = None) -> Any:
+        """Gives `None` if the answer is 503."""
+        status, document = self.call("read", ledger, "GET", f"/v1/campaigns/{route}", headers=headers)
+        return document if status == 200 else None
 
     def send(self, kind: str, ledger: Ledger, campaign: str, command: dict[str, Any], field: str) -> int:
         """Sends a command with a mark in that field, and notes what its answer promises."""
@@ -152,15 +160,16 @@ class Load:
             self.roll(ledger, campaign)
 
     def rule(self, ledger: Ledger) -> None:
-        _, page = self.call("read", ledger, "GET", f"/v1/campaigns/{COURT}/entries?effective=true&event=rolled&limit=1")
-        amend = {"type": "amend", "seq": page["entries"][0]["seq"], "command": {"type": "roll", "dice": "2d6"}}
-        self.send("ruling", ledger, COURT, amend, "reason")
+        if page := self.get(ledger, f"{COURT}/entries?effective=true&event=rolled&limit=1"):
+            amend = {"type": "amend", "seq": page["entries"][0]["seq"], "command": {"type": "roll", "dice": "2d6"}}
+            self.send("ruling", ledger, COURT, amend, "reason")
 
     def read(self, ledger: Ledger, whim: random.Random) -> None:
         """An entry that has been served is as much a promise as one that has been acknowledged."""
-        campaign = f"/v1/campaigns/{whim.choice([*TABLES, COURT])}"
-        _, state = self.call("read", ledger, "GET", f"{campaign}/state")
-        self.promises.keep([self.call("read", ledger, "GET", f"{campaign}/entries/{state['seq']}")[1]])
+        campaign = whim.choice([*TABLES, COURT])
+        state = self.get(ledger, f"{campaign}/state")
+        if entry := state and self.get(ledger, f"{campaign}/entries/{state['seq']}"):
+            self.promises.keep([entry])
 
     def next_export(self) -> Export | None:
         return next((export for export in self.exports if export.campaign not in self.promises.kept), None)

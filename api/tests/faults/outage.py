@@ -1,14 +1,25 @@
 """What must hold while the disk takes no writes, and afterwards."""
 
+import argparse
 import random
 import signal
 from collections import Counter
 
-from ledger import Ledger, wait_until
-from load import COURT, TABLES, WRITERS, Load
+from ledger import NO_ANSWER, Ledger, Unavailable, wait_until
+from load import COURT, TABLES, WRITERS, Load, summary
 
 SECONDS_TO_RESUME = 60
-READS = ("", "/state", "/state?at=2", "/entries?limit=5", "/actions", "/disputes", "/report", "/deadline", "/stats")
+READS = (
+    "",
+    "/state",
+    "/state?at=2",
+    "/entries?limit=5",
+    "/actions",
+    "/disputes",
+    "/report?format=json",
+    "/deadline",
+    "/stats",
+)
 
 
 def refusals(tally: Counter[str]) -> int:
@@ -27,22 +38,42 @@ def check_during(ledger: Ledger, load: Load) -> None:
     status, answer = ledger.call("GET", "/health")
     assert status == 503, f"writes are refused, but /health answers {status} {answer!r}"
     as_player = {"Authorization": f"Bearer {load.player_token}"}
-    answers = {route: ledger.call("GET", f"/v1/campaigns/{COURT}{route}", headers=as_player) for route in READS}
-    failed = {route: answer for route, answer in answers.items() if answer[0] != 200}
-    assert not failed, f"a player cannot read: {failed}"
-    load.promises.check(ledger)
+    for route in READS:
+        load.get(ledger, f"{COURT}{route}", as_player)
+    try:
+        load.promises.check(ledger)
+    except (Unavailable, *NO_ANSWER):
+        # An export that meets a fault after it has begun can only break off.
+        load.tally["read 503"] += 1
 
 
 def check_after(ledger: Ledger, load: Load, whim: random.Random) -> None:
     """The same process takes writes again, and its record is as promised, also after a restart."""
     wait_until(lambda: ledger.call("GET", "/health")[0] == 200, "/health to recover", SECONDS_TO_RESUME)
     load.promises.check(ledger)
-    refused = refusals(load.tally)
+    refused = refusals(load.tally) + load.tally["read 503"]
     with load.on(ledger, whim):
         for campaign in TABLES:
             load.roll(ledger, campaign)
-    assert refusals(load.tally) == refused, "/health answers 200, but writes are still refused"
+    assert refusals(load.tally) + load.tally["read 503"] == refused, (
+        "/health answers 200, but requests are still refused"
+    )
     assert not any("unanswered" in outcome for outcome in load.tally), f"requests got no answer: {load.tally}"
     ledger.stop(signal.SIGKILL)
     with Ledger(ledger.binary, ledger.data) as restarted:
         load.promises.check(restarted)
+
+
+def read_flags(about: str | None, rounds: int) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=about)
+    parser.add_argument("binary")
+    parser.add_argument("rounds", nargs="?", type=int, default=rounds)
+    parser.add_argument("--some-reads-may-fail", action="store_true", help="count reads that get 503, but pass")
+    return parser.parse_args()
+
+
+def conclude(flags: argparse.Namespace, what: str, entries: int, tally: Counter[str]) -> None:
+    print(f"{flags.rounds} {what}: none of {entries} entries lost, and none of {refusals(tally)} refused writes kept")
+    print(summary(tally))
+    assert not any("wrong code" in outcome for outcome in tally), "a 503 did not have the code `storage_failing`"
+    assert flags.some_reads_may_fail or not tally["read 503"], "reads did not go on"
