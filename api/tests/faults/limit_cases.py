@@ -241,7 +241,7 @@ CASES |= {
 
 def crowded() -> Any:
     """Every bound at once, with attributes to bring it near 500,000 values and 8 MiB."""
-    return pieces(20_000, attributes=numbered(16, "x" * 13)) | cards(20_000) | areas(10_000) | tracks(500)
+    return pieces(20_000, attributes=numbered(16, "x" * 12)) | cards(20_000) | areas(10_000) | tracks(500)
 
 
 @case("scenario: 8 MiB of text")
