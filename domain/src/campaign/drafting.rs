@@ -7,6 +7,7 @@ use super::{Campaign, Game, Host, Request, SHAPES, Stopped};
 use crate::chance::{Chains, Chance, Fresh, Kept, Stream, Supplied, Words};
 use crate::input::hint::no_such;
 use crate::record::{Digest, Entry, Item, Reader, RecordEvent, Sender, Told};
+use crate::rules::Rulebook;
 use crate::table::{Decided, Desk, PieceNames, TableEvent};
 use crate::{Halt, Id, PieceId, Rejection, Verdict};
 
@@ -70,7 +71,10 @@ impl<'a, 'h> Drafting<'a, 'h> {
 
     /// Decides a command of the game. A preview that halts keeps what came before, and notes where it stopped.
     pub fn play(&mut self, sender: &Sender, command: &Value, original: Option<Original>) -> Verdict<Draft> {
-        self.draft(sender, command, original, |desk| judge(desk, command, original.map(|original| original.entry)))
+        let book = self.campaign.setup.rulebook;
+        self.draft(sender, command, original, |desk| {
+            judge(book, desk, command, original.map(|original| original.entry))
+        })
     }
 
     /// Makes a draft of whatever `decide` tells.
@@ -96,8 +100,8 @@ impl<'a, 'h> Drafting<'a, 'h> {
             command_audience: None,
         };
         let own_names = original.map(|original| placed_in(original.entry)).transpose()?.unwrap_or_default();
-        let setup = self.campaign.setup.clone();
-        let mut desk = Desk { setup, sender: sender.clone(), eyes: self.eyes.clone(), own_names, decided };
+        let setting = self.campaign.setup.setting.clone();
+        let mut desk = Desk { setting, sender: sender.clone(), eyes: self.eyes.clone(), own_names, decided };
         let halt = match decide(&mut desk) {
             Err(stop) if stop.halt().is_some() => stop.halt(),
             Err(refusal) => {
@@ -204,8 +208,7 @@ pub(super) fn seal(campaign: &Id, seq: u64, prev: Digest, draft: Draft, host: &H
 }
 
 /// Hands a command to the ruleset or to the table. For a seat, the ruleset's command of a name comes first.
-fn judge(desk: &mut Desk, command: &Value, original: Option<&Entry>) -> Verdict {
-    let book = desk.setup.rulebook;
+fn judge(book: &Rulebook, desk: &mut Desk, command: &Value, original: Option<&Entry>) -> Verdict {
     let kind = command["type"].as_str().unwrap_or_default();
     let (is_own, is_tables) = (book.shapes.command.has(kind), SHAPES.table_command.has(kind));
     if kind == SET_UP
@@ -227,30 +230,13 @@ fn judge(desk: &mut Desk, command: &Value, original: Option<&Entry>) -> Verdict 
         return Err(Rejection::refused("campaign_ended", "the game is over; only a ruling can reopen it"));
     }
     match desk.sender.seat().cloned() {
-        Some(seat) if is_own => book.rules.decide(desk, &seat, command),
+        Some(seat) if is_own => book.rules.decide(&book.shapes.command, desk, &seat, command),
         _ if is_tables => {
             let read = SHAPES.table_command.read(command)?;
-            original.map_or(Ok(()), |original| check_same_piece(desk, command, original))?;
+            original.map_or(Ok(()), |original| desk.check_same_piece(command, original))?;
             book.rules.table_command(desk, read)
         }
         _ => Err(Rejection::refused("no_player", format!("`{kind}` is a player's command; say whose with `as`"))),
-    }
-}
-
-/// A secret piece's short name can be a public piece's too, so a command played again could come to mean the other.
-fn check_same_piece(desk: &Desk, command: &Value, original: &Entry) -> Verdict {
-    let Some(name) =
-        command["piece"].as_str().filter(|_| command["type"] != "place" && *command == original.command.body())
-    else {
-        return Ok(());
-    };
-    let meant = original.events.iter().find_map(|event| event.body()["piece"].as_str().map(PieceId::from));
-    match desk.own_piece(&name.trim().into()) {
-        Ok(found) if meant.is_some_and(|meant| meant != found) => {
-            Err(Rejection::refused("unknown_piece", format!("the `{name}` that it meant is not on the table"))
-                .at("piece"))
-        }
-        _ => Ok(()),
     }
 }
 

@@ -1,16 +1,9 @@
-//! The part of a campaign that a ruling can take back.
+//! Applying entries to a game, and hiding its secrets from a reader.
 
 use super::{SHAPES, Setup};
 use crate::record::{Entry, Reader};
-use crate::rules::Own;
-use crate::table::Table;
+use crate::table::Game;
 use crate::{Rejection, Verdict};
-
-#[derive(Clone)]
-pub(crate) struct Game {
-    pub table: Table,
-    pub own: Own,
-}
 
 impl Game {
     pub fn apply(&mut self, setup: &Setup, entry: &Entry) -> Verdict {

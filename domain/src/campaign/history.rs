@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Campaign, Game, Minutes, Setup};
 use crate::record::{Entry, RecordEvent};
 use crate::rules::rulebook;
-use crate::table::{Map, Table};
+use crate::table::{Setting, Table};
 use crate::{Rejection, Verdict};
 
 /// How many entries are read at a time.
@@ -71,14 +71,13 @@ impl Campaign {
         };
         let rulebook = rulebook(&created.ruleset)?;
         let game = Game { table: Table::new(&created), own: rulebook.rules.begin() };
+        let rules = rulebook.rules.read_rules(&created.scenario)?;
         let setup = Setup {
             id: first.campaign.clone(),
             name: created.name,
             created_at: first.at.clone(),
             rulebook,
-            map: Map::new(&created.scenario.map),
-            rules: rulebook.rules.read_rules(&created.scenario)?,
-            scenario: created.scenario,
+            setting: Arc::new(Setting::new(created.scenario, rules)),
             public: created.public,
             supplied_chance: created.supplied_chance,
         };

@@ -13,7 +13,7 @@ mod shapes;
 mod snapshot;
 mod view;
 
-use std::any::Any;
+use std::ops::Deref;
 use std::sync::Arc;
 
 pub use chronicle::Chronicle;
@@ -22,7 +22,6 @@ pub use create::{MAX_PLAYERS, NewCampaign, NewSeat, check_email};
 pub(crate) use decide::moderators_only;
 pub use decide::{Arrival, Decision, Host, Stopped};
 pub(crate) use drafting::{Draft, Drafting, Original, SET_UP};
-pub(crate) use game::Game;
 pub use history::{History, NoHistory, Position};
 pub(crate) use minutes::{Minutes, is_play};
 pub use shapes::{SHAPES, SharedShapes};
@@ -31,7 +30,8 @@ pub use view::{StateView, Status};
 use crate::Id;
 use crate::record::{Digest, Entry, Notes, Reader, Seat};
 use crate::rules::{Names, Rulebook};
-use crate::table::{Map, Scenario, Table};
+pub(crate) use crate::table::Game;
+use crate::table::{Setting, Table};
 
 /// What entry 1 fixes for good.
 pub struct Setup {
@@ -39,11 +39,17 @@ pub struct Setup {
     pub name: String,
     pub created_at: String,
     pub rulebook: &'static Rulebook,
-    pub scenario: Scenario,
-    pub map: Map,
     pub public: bool,
     pub supplied_chance: bool,
-    pub(crate) rules: Arc<dyn Any + Send + Sync>,
+    pub(crate) setting: Arc<Setting>,
+}
+
+/// The scenario and the map.
+impl Deref for Setup {
+    type Target = Setting;
+    fn deref(&self) -> &Setting {
+        &self.setting
+    }
 }
 
 /// A campaign as it stands just after one entry. Cheap to clone.

@@ -1,6 +1,7 @@
 //! Collects what is wrong with a document, so that its author hears everything at once.
 
-use crate::{Fault, Verdict};
+use super::hint::no_such;
+use crate::{Fault, Id, Verdict};
 
 /// More faults than this come from one mistake repeated, and are not listed.
 const MAX_FAULTS: usize = 200;
@@ -24,6 +25,33 @@ impl Faults {
     pub fn require(&mut self, holds: bool, pointer: impl Into<String>, detail: impl Into<String>) {
         if !holds {
             self.add(pointer, detail);
+        }
+    }
+
+    /// Notes a fault unless `name` is one of the `known` names of a `what`.
+    pub(crate) fn require_one_of<'a>(
+        &mut self,
+        at: &str,
+        what: &str,
+        name: &Id,
+        known: impl IntoIterator<Item = &'a Id>,
+    ) {
+        let known: Vec<&Id> = known.into_iter().collect();
+        if !known.contains(&name) && !self.is_full() {
+            self.add(at, no_such(what, name, known));
+        }
+    }
+
+    /// The same for each name of the list at `at`.
+    pub(crate) fn require_known<'a>(
+        &mut self,
+        at: &str,
+        what: &str,
+        names: &[Id],
+        known: impl IntoIterator<Item = &'a Id> + Clone,
+    ) {
+        for (index, name) in names.iter().enumerate() {
+            self.require_one_of(&format!("{at}/{index}"), what, name, known.clone());
         }
     }
 

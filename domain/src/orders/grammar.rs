@@ -1,5 +1,7 @@
 //! The verbs of one game and the types of their fields, worked out once from the commands' schemas.
 
+use std::sync::{LazyLock, OnceLock};
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -10,7 +12,7 @@ use super::vocabulary::{Naming, Sort};
 use crate::campaign::{RecordCommand, SHAPES};
 use crate::input::Shape;
 use crate::input::schema::{allows_null, choices, not_null, referred_name, type_of, values_of};
-use crate::rules::Rulebook;
+use crate::rules::{RULEBOOKS, Rulebook};
 use crate::rulings::Remedy;
 use crate::table::TableCommand;
 
@@ -73,6 +75,14 @@ pub(super) enum Type {
 }
 
 impl Grammar {
+    /// A game's grammar, which is worked out when it is first needed.
+    pub(super) fn of(book: &'static Rulebook) -> &'static Grammar {
+        static GRAMMARS: LazyLock<Vec<OnceLock<Grammar>>> =
+            LazyLock::new(|| RULEBOOKS.iter().map(|_| OnceLock::new()).collect());
+        let index = RULEBOOKS.iter().position(|known| known.about.id == book.about.id);
+        GRAMMARS[index.expect("every rulebook is listed")].get_or_init(|| Grammar::new(book))
+    }
+
     pub(super) fn new(book: &'static Rulebook) -> Grammar {
         let sources = [Source::Ruleset, Source::Table, Source::Record, Source::Remedy];
         let verbs = sources.into_iter().flat_map(|source| {

@@ -20,13 +20,13 @@ mod vocabulary;
 
 pub(crate) use chat::LINE_BREAKS;
 pub use chat::{ECHO_MARK, echo};
-pub(crate) use grammar::Grammar;
 pub use help::Usage;
 pub use script::{Ask, MAX_BYTES, MAX_LINES, Mode, Order, Remark, Script};
 
 use crate::campaign::Campaign;
 use crate::record::Reader;
 use crate::rules::Rulebook;
+use grammar::Grammar;
 use vocabulary::Vocabulary;
 
 /// The order language of one campaign, as one sender may use it now.
@@ -46,7 +46,7 @@ impl Campaign {
         Language {
             campaign: self,
             book,
-            grammar: book.grammar.get_or_init(|| Grammar::new(book)),
+            grammar: Grammar::of(book),
             vocabulary: Vocabulary::new(self, reader),
             moderates: *reader == Reader::Moderator,
         }

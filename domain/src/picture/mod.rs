@@ -13,38 +13,15 @@ mod spring;
 #[cfg(test)]
 mod tests;
 
+use crate::Verdict;
 use crate::campaign::{Campaign, Game, History};
 use crate::record::Reader;
-use crate::table::{Grid, Hex, TableEvent};
-use crate::{Id, Verdict};
+use crate::table::TableEvent;
 use scene::{Move, Scene};
 
 /// The latest moves are looked for in this many entries, and this many of them are drawn.
 const RECENT_ENTRIES: u64 = 10;
 const MAX_MOVES: usize = 12;
-
-/// A second picture that a game can offer: a battle on a field of its own.
-#[derive(Debug, Clone)]
-pub struct Battlefield {
-    /// Such as "Battle at 0304, turn 2".
-    pub title: String,
-    pub grid: Grid,
-    /// The hexes whose terrain is not the grid's.
-    pub terrain: Vec<(Hex, Id)>,
-    pub units: Vec<FieldUnit>,
-}
-
-#[derive(Debug, Clone)]
-pub struct FieldUnit {
-    /// What orders call it.
-    pub name: Id,
-    pub owner: Id,
-    pub kind: Id,
-    pub count: u32,
-    pub at: Hex,
-    /// Degrees clockwise from north.
-    pub facing: Option<u16>,
-}
 
 impl Campaign {
     /// The map of `then`, as `reader` may see it now. `then` is this campaign, an earlier one from

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Battlefield;
 use crate::campaign::Campaign;
 use crate::record::Reader;
+use crate::rules::Battlefield;
 use crate::sentences::{setting, words};
 use crate::table::{Area, Attributes, Map, MapSpec, Piece, Table};
 use crate::{AreaId, Id};

@@ -2,13 +2,13 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
+use super::drawing;
 use super::layout::{CARD_WIDTH, sites};
 use super::palette::Palette;
 use super::scene::Scene;
-use super::{Battlefield, FieldUnit, drawing};
 use crate::campaign::{Chronicle, NewCampaign};
 use crate::record::Reader;
-use crate::rules::RULEBOOKS;
+use crate::rules::{Battlefield, FieldUnit, RULEBOOKS};
 use crate::simulate::Simulation;
 use crate::table::Hex;
 

@@ -26,20 +26,20 @@ pub struct Action {
 }
 
 impl Action {
-    pub fn new(example: &impl Serialize, summary: impl Into<String>) -> Action {
+    pub(crate) fn new(example: &impl Serialize, summary: impl Into<String>) -> Action {
         let example = json!(example);
         let kind = example["type"].as_str().unwrap_or_default().to_owned();
         Action { kind, summary: summary.into(), example, choices: BTreeMap::new(), optional: false }
     }
 
     #[must_use]
-    pub fn choice<T: Serialize>(mut self, field: &str, values: impl IntoIterator<Item = T>) -> Action {
+    pub(crate) fn choice<T: Serialize>(mut self, field: &str, values: impl IntoIterator<Item = T>) -> Action {
         self.choices.insert(field.into(), values.into_iter().map(|value| json!(value)).collect());
         self
     }
 
     #[must_use]
-    pub fn optional(mut self) -> Action {
+    pub(crate) fn optional(mut self) -> Action {
         self.optional = true;
         self
     }

@@ -1,27 +1,43 @@
-//! The games. A ruleset implements [`Ruleset`] in a folder of its own, and is named in [`RULEBOOKS`].
+//! The games. Each implements `Ruleset` in a folder of its own, and is named in [`RULEBOOKS`].
+//!
+//! A game uses the table and the shared files here, and never another game.
 
+// What the games share.
 mod action;
+mod battlefield;
+mod erased;
+mod hexes;
+mod ranking;
+mod rulebook;
+mod ruleset;
+mod standing;
+#[cfg(test)]
+mod tests;
+mod turn;
+pub(crate) mod whim;
+pub(crate) mod wording;
+
+// The games.
 mod fantasy_warlord;
 mod joan_of_arc;
 mod napoleonic;
 mod open_table;
-mod rulebook;
-mod ruleset;
-mod standing;
 mod strongholds;
-#[cfg(test)]
-mod tests;
-mod turn;
 mod warlords_of_europe;
 
 use std::sync::LazyLock;
 
 pub use action::Action;
-pub(crate) use rulebook::Own;
+pub(crate) use battlefield::{Battlefield, FieldUnit};
+use ranking::foremost;
 pub use rulebook::{Rulebook, Shapes};
-pub use ruleset::{About, Names, Position, Privates, Ruleset};
-pub use standing::Standing;
-pub use turn::Turn;
+pub use ruleset::About;
+pub(crate) use ruleset::Ruleset;
+use ruleset::{Position, Privates};
+use standing::Standing;
+pub(crate) use turn::Turn;
+use whim::Whim;
+pub use wording::Names;
 
 use crate::{Rejection, Verdict};
 

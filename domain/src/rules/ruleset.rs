@@ -7,13 +7,10 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Action, Turn};
+use super::{Action, Battlefield, Names, Turn, Whim};
 use crate::input::Faults;
-use crate::picture::Battlefield;
-use crate::record::Seat;
-use crate::simulate::Whim;
 use crate::table::{Map, Scenario, Table, TableCommand, TableEvent};
-use crate::{Id, SeatId, Verdict};
+use crate::{SeatId, Verdict};
 
 #[derive(Debug, Clone)]
 pub struct About {
@@ -39,7 +36,7 @@ pub struct About {
 /// - Only public events change `State`. A secret event changes only the `Private` of its audience.
 /// - The number and order of secret events, and whom the game awaits, depend only on public facts.
 /// - Until the game ends, somebody is awaited.
-pub trait Ruleset: Sized + 'static {
+pub(crate) trait Ruleset: Sized + 'static {
     const ABOUT: About;
 
     /// Natural ways to write the game's commands. Without one, a command is its name and then its fields.
@@ -138,7 +135,7 @@ pub trait Ruleset: Sized + 'static {
 }
 
 /// The game as it stands, for reading.
-pub struct Position<'a, R: Ruleset> {
+pub(crate) struct Position<'a, R: Ruleset> {
     pub table: &'a Table,
     pub map: &'a Map,
     pub scenario: &'a Scenario,
@@ -149,7 +146,7 @@ pub struct Position<'a, R: Ruleset> {
 
 /// Each seat's private state.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Privates<P>(pub(super) BTreeMap<SeatId, P>);
+pub(crate) struct Privates<P>(pub(super) BTreeMap<SeatId, P>);
 
 impl<P: Default> Privates<P> {
     pub fn of(&mut self, seat: &SeatId) -> &mut P {
@@ -158,40 +155,5 @@ impl<P: Default> Privates<P> {
 
     pub fn all(&mut self) -> impl Iterator<Item = &mut P> {
         self.0.values_mut()
-    }
-}
-
-/// What people call the things that events name by id.
-pub struct Names<'a> {
-    pub(crate) seats: &'a [Seat],
-    pub(crate) map: &'a Map,
-    pub(crate) table: &'a Table,
-}
-
-impl Names<'_> {
-    pub fn seat<'a>(&'a self, id: &'a str) -> &'a str {
-        self.seats.iter().find(|seat| seat.id == id).map_or(id, |seat| &seat.name)
-    }
-
-    pub fn area<'a>(&'a self, id: &'a str) -> &'a str {
-        self.map.areas().get(id).and_then(|area| area.name.as_deref()).unwrap_or(id)
-    }
-
-    pub fn card<'a>(&'a self, id: &'a str) -> &'a str {
-        self.table.cards.card(id).or_else(|| self.table.cards.kinds().get(id)).map_or(id, |card| &card.name)
-    }
-
-    /// "Ann", "Ann and Bo", "Ann, Bo and Cy".
-    pub fn seats(&self, ids: &[Id]) -> String {
-        Names::join(ids.iter().map(|id| self.seat(id)))
-    }
-
-    /// Words with commas between, and "and" before the last.
-    pub fn join<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
-        let words: Vec<String> = words.into_iter().map(|word| word.as_ref().to_owned()).collect();
-        match words.split_last() {
-            Some((last, first @ [_, ..])) => format!("{} and {last}", first.join(", ")),
-            _ => words.concat(),
-        }
     }
 }

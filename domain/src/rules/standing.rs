@@ -11,7 +11,7 @@ use crate::Id;
 
 /// `T` is a struct of `Option` fields, in which `None` means that the seat has not said.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Standing<T> {
+pub(crate) struct Standing<T> {
     pub general: T,
     /// By area or piece.
     pub special: BTreeMap<Id, T>,

@@ -2,15 +2,14 @@
 
 use std::ops::{Deref, DerefMut};
 
-use super::rulebook::{Typed, readings, rules};
+use super::erased::{Typed, readings, rules};
 use super::{Position, Ruleset};
-use crate::campaign::Setup;
 use crate::chance::Supplied;
 use crate::record::{Audience, Told};
-use crate::table::{Desk, Map, Scenario, TableCommand, only};
+use crate::table::{Desk, Map, Scenario, Setting, TableCommand, TableEvent, only};
 use crate::{Rejection, SeatId, Verdict};
 
-pub struct Turn<'a, R: Ruleset> {
+pub(crate) struct Turn<'a, R: Ruleset> {
     desk: &'a mut Desk,
     pub map: &'a Map,
     pub scenario: &'a Scenario,
@@ -19,9 +18,9 @@ pub struct Turn<'a, R: Ruleset> {
 }
 
 impl<'a, R: Ruleset> Turn<'a, R> {
-    pub(crate) fn new(desk: &'a mut Desk, setup: &'a Setup) -> Self {
+    pub(crate) fn new(desk: &'a mut Desk, setting: &'a Setting) -> Self {
         let readings = readings::<R>(desk.table());
-        Turn { desk, map: &setup.map, scenario: &setup.scenario, rules: rules::<R>(setup), readings }
+        Turn { desk, map: &setting.map, scenario: &setting.scenario, rules: rules::<R>(setting), readings }
     }
 
     pub fn state(&self) -> &R::State {
@@ -72,6 +71,18 @@ impl<'a, R: Ruleset> Turn<'a, R> {
         }
     }
 
+    /// Takes `step` until it names whom to wait for, or the game ends.
+    pub fn play_on(&mut self, mut step: impl FnMut(&mut Self) -> Verdict<Vec<SeatId>>) -> Verdict {
+        while !self.table().has_ended() {
+            let awaited = step(self)?;
+            if !awaited.is_empty() {
+                self.wait_for(awaited);
+                break;
+            }
+        }
+        Ok(())
+    }
+
     /// Judges a table command under a ruleset that keeps the table itself.
     pub fn as_override(&mut self, command: TableCommand) -> Verdict {
         match command {
@@ -95,7 +106,7 @@ impl<'a, R: Ruleset> Turn<'a, R> {
         if players.is_empty() {
             return Err(Rejection::refused("nobody_awaited", "the game is not waiting for them, so no time runs out"));
         }
-        self.tell(crate::table::TableEvent::TimedOut { players: players.clone() });
+        self.tell(TableEvent::TimedOut { players: players.clone() });
         for seat in &players {
             if self.table().awaits(seat) {
                 R::absent(self, seat)?;

@@ -9,6 +9,7 @@ mod tests;
 use crate::campaign::{Campaign, SHAPES};
 use crate::record::{Entry, Sender};
 use crate::rules::Names;
+pub(crate) use crate::rules::wording::{cards, words};
 use crate::table::TableEvent;
 pub(crate) use table::setting;
 
@@ -75,16 +76,6 @@ fn holder(names: &Names, id: &str) -> String {
 /// Only our own words get a capital: a name stays as its owner wrote it.
 fn capitalised(text: &str) -> String {
     text.strip_prefix("the ").map_or_else(|| text.to_owned(), |rest| format!("The {rest}"))
-}
-
-/// An id such as `end_turn` as words.
-pub(crate) fn words(id: &str) -> String {
-    id.replace('_', " ")
-}
-
-/// "a card", "3 cards".
-pub(crate) fn cards(count: usize) -> String {
-    if count == 1 { "a card".into() } else { format!("{count} cards") }
 }
 
 /// A user's text, in quotes that end a sentence.

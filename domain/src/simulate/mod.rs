@@ -2,15 +2,14 @@
 
 mod checks;
 mod meddling;
-mod whim;
 
 use serde_json::{Value, json};
 
 pub use checks::{check_export, check_record};
-pub use whim::Whim;
 
 use crate::campaign::{Chronicle, NewCampaign, Request, Status};
 use crate::record::Sender;
+pub use crate::rules::whim::Whim;
 
 /// A game that takes more commands than this is stuck.
 const MAX_COMMANDS: u32 = 50_000;

@@ -59,14 +59,14 @@ static NO_CARDS: Hand = Hand { size: 0, cards: Vec::new(), face_up: Vec::new() }
 
 impl Cards {
     /// Cards in one campaign.
-    pub const MAX: usize = 20_000;
+    pub(crate) const MAX: usize = 20_000;
 
     pub fn card(&self, card: &str) -> Option<&Card> {
         self.kinds.get(self.kind_of.get(card)?)
     }
 
     /// The id that a card shares with its copies.
-    pub fn kind<'a>(&'a self, card: &'a str) -> &'a str {
+    pub(crate) fn kind<'a>(&'a self, card: &'a str) -> &'a str {
         self.kind_of.get(card).map_or(card, Id::as_str)
     }
 
@@ -74,29 +74,29 @@ impl Cards {
         &self.kinds
     }
 
-    pub fn count(&self) -> usize {
+    pub(crate) fn count(&self) -> usize {
         self.kind_of.len()
     }
 
-    pub fn decks(&self) -> &BTreeMap<DeckId, Deck> {
+    pub(crate) fn decks(&self) -> &BTreeMap<DeckId, Deck> {
         &self.decks
     }
 
-    pub fn deck(&self, deck: &str) -> Verdict<&Deck> {
+    pub(crate) fn deck(&self, deck: &str) -> Verdict<&Deck> {
         self.decks.get(deck).ok_or_else(|| Rejection::unknown("unknown_deck", "deck", deck, self.decks.keys()))
     }
 
-    /// While deciding, read another seat's hand through [`Desk::hand`](super::Desk::hand), which a preview can guard.
+    /// While deciding, read another seat's hand through `Desk::hand`, which a preview can guard.
     pub fn hand(&self, holder: &str) -> &Hand {
         self.hands.get(holder).unwrap_or(&NO_CARDS)
     }
 
-    pub fn hands(&self) -> &BTreeMap<SeatId, Hand> {
+    pub(crate) fn hands(&self) -> &BTreeMap<SeatId, Hand> {
         &self.hands
     }
 
     /// The card among these with this id, or else the first copy of this kind.
-    pub fn find<'a>(&self, name: &str, among: &'a [CardId]) -> Option<&'a CardId> {
+    pub(crate) fn find<'a>(&self, name: &str, among: &'a [CardId]) -> Option<&'a CardId> {
         among.iter().find(|card| *card == name).or_else(|| among.iter().find(|card| self.kind(card) == name))
     }
 

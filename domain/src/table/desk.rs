@@ -7,23 +7,22 @@ use std::sync::Arc;
 
 use imbl::OrdMap;
 
-use super::{Attribute, Hand, Modifier, Piece, Rolled, Table, TableEvent};
-use crate::campaign::{Game, Setup};
-use crate::chance::{Chance, Dice, Pile};
+use super::{Attribute, Game, Hand, Piece, Setting, Table, TableEvent};
+use crate::chance::{Chance, Pile};
 use crate::record::{Audience, Reader, Sender, Told};
 use crate::{AreaId, CardId, DeckId, Halt, Id, PieceId, Rejection, SeatId, Verdict};
 
 /// Every piece id that the record has ever held, void entries included, with that piece's kind and owner.
 pub(crate) type PieceNames = OrdMap<PieceId, (Id, Option<Id>)>;
 
-pub struct Desk {
-    pub(crate) setup: Arc<Setup>,
-    pub(crate) sender: Sender,
+pub(crate) struct Desk {
+    pub setting: Arc<Setting>,
+    pub sender: Sender,
     /// A preview for anyone but a moderator is decided on a game that holds only what they may see.
-    pub(crate) eyes: Reader,
+    pub eyes: Reader,
     /// The pieces that the original placed, when an entry is played again.
-    pub(crate) own_names: Vec<PieceId>,
-    pub(crate) decided: Decided,
+    pub own_names: Vec<PieceId>,
+    pub decided: Decided,
 }
 
 /// What deciding has produced so far.
@@ -34,85 +33,6 @@ pub(crate) struct Decided {
     pub chance: Chance,
     pub names: PieceNames,
     pub command_audience: Audience,
-}
-
-/// Dice that a rule calls for, with all that a player needs to check them.
-#[derive(Debug, Clone)]
-pub struct Roll {
-    told: Rolled,
-    faces: Vec<Id>,
-    audience: Audience,
-}
-
-impl Roll {
-    /// `count` dice of `sides` sides, added up. `label` says what they are for.
-    pub fn new(count: u32, sides: u32, label: impl Into<String>) -> Roll {
-        Roll::written(Roll::notation(count, sides), Some(label.into()))
-    }
-
-    /// `d66` is two dice, so a die of 66 sides is written with a leading zero.
-    pub(super) fn notation(count: u32, sides: u32) -> String {
-        format!("{count}d{}{sides}", if sides == 66 { "0" } else { "" })
-    }
-
-    pub fn written(dice: impl Into<String>, label: Option<String>) -> Roll {
-        Roll { told: Rolled { dice: dice.into(), label, ..Rolled::default() }, faces: Vec::new(), audience: None }
-    }
-
-    /// Names the die, and gives a symbol to each of its sides.
-    #[must_use]
-    pub fn with_symbols(mut self, die: &Id, faces: &[Id]) -> Roll {
-        (self.told.die, self.faces) = (Some(die.clone()), faces.to_vec());
-        self
-    }
-
-    #[must_use]
-    pub fn by(mut self, player: &Id) -> Roll {
-        self.told.player = Some(player.clone());
-        self
-    }
-
-    #[must_use]
-    pub fn rule(mut self, rule: &str) -> Roll {
-        self.told.rule = Some(rule.into());
-        self
-    }
-
-    /// The total becomes the number of dice that show `target` or more.
-    #[must_use]
-    pub fn hitting_on(mut self, target: i64) -> Roll {
-        self.told.dice += &format!(">={target}");
-        self.needing(target)
-    }
-
-    /// Records the total needed.
-    #[must_use]
-    pub fn needing(mut self, target: i64) -> Roll {
-        self.told.target = Some(target);
-        self
-    }
-
-    /// Adds to the total, and says why. Nothing is recorded for 0.
-    #[must_use]
-    pub fn plus(mut self, name: impl Into<String>, value: i64) -> Roll {
-        if value != 0 {
-            self.told.dice += &format!("{value:+}");
-            self.told.modifiers.push(Modifier { name: name.into(), value });
-        }
-        self
-    }
-
-    #[must_use]
-    pub(super) fn on_table(mut self, table: &Id) -> Roll {
-        self.told.table = Some(table.clone());
-        self
-    }
-
-    #[must_use]
-    pub(super) fn seen_by(mut self, audience: Audience) -> Roll {
-        self.audience = audience;
-        self
-    }
 }
 
 impl Desk {
@@ -138,32 +58,6 @@ impl Desk {
     pub fn hand(&self, holder: &str) -> Verdict<&Hand> {
         self.look_at(holder)?;
         Ok(self.table().cards.hand(holder))
-    }
-
-    pub fn roll(&mut self, roll: Roll) -> Verdict<Rolled> {
-        self.roll_and_read(roll, |_| None)
-    }
-
-    /// Rolls, and records what `read` makes of the dice as the roll's `result`.
-    pub fn roll_and_read(&mut self, roll: Roll, read: impl FnOnce(&Rolled) -> Option<String>) -> Verdict<Rolled> {
-        let Roll { mut told, faces, audience } = roll;
-        let chance = &mut self.decided.chance;
-        (told.faces, told.total) = Dice::recorded(&told.dice)?.roll(&mut |die| chance.die(die, &faces, &audience))?;
-        told.symbols =
-            told.faces.iter().filter_map(|face| faces.get(usize::try_from(face - 1).ok()?).cloned()).collect();
-        told.result = read(&told);
-        self.tell_only(audience, TableEvent::Rolled(told.clone()));
-        Ok(told)
-    }
-
-    /// An even, public choice. With one candidate or none, no die is rolled.
-    pub fn choose<T: Clone + ToString>(&mut self, label: &str, from: &[T]) -> Verdict<Option<T>> {
-        if from.len() < 2 {
-            return Ok(from.first().cloned());
-        }
-        let chosen = |roll: &Rolled| from[roll.total as usize - 1].clone();
-        let roll = self.roll_and_read(Roll::new(1, from.len() as u32, label), |roll| Some(chosen(roll).to_string()))?;
-        Ok(Some(chosen(&roll)))
     }
 
     /// The first `count` cards of a deck: those pinned on top, then picks among the rest.
@@ -269,6 +163,13 @@ impl Desk {
         if !secrets.is_empty() {
             self.tell_only(owner_only, TableEvent::SecretsSet { piece: piece.clone(), secrets });
         }
+    }
+
+    /// Places a piece under a new id, which is its kind and a number.
+    pub fn add_piece(&mut self, spec: Piece) -> PieceId {
+        let id = self.new_piece_id(&spec.kind);
+        self.place(&id, spec);
+        id
     }
 
     pub fn move_piece(&mut self, piece: &PieceId, to: &AreaId) {

@@ -49,14 +49,14 @@ pub enum Labels {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct Hex {
+pub(crate) struct Hex {
     pub column: i32,
     pub row: i32,
 }
 
 impl Grid {
     /// Whether hexes lie in straight rows, with a point at the top.
-    pub fn is_pointed(&self) -> bool {
+    pub(crate) fn is_pointed(&self) -> bool {
         matches!(self.shift, Shift::EvenRows | Shift::OddRows)
     }
 
@@ -65,7 +65,7 @@ impl Grid {
         (line + i32::from(matches!(self.shift, Shift::EvenRows | Shift::EvenColumns))).rem_euclid(2)
     }
 
-    pub fn contains(&self, hex: Hex) -> bool {
+    pub(crate) fn contains(&self, hex: Hex) -> bool {
         let lost = |line| if self.short { self.shift_of(line) } else { 0 };
         let (columns, rows) = (self.columns as i32, self.rows as i32);
         let (columns, rows) =
@@ -74,13 +74,13 @@ impl Grid {
     }
 
     /// Every hex, by column and then by row.
-    pub fn hexes(&self) -> impl Iterator<Item = Hex> {
+    pub(crate) fn hexes(&self) -> impl Iterator<Item = Hex> {
         let all =
             (1..=self.columns as i32).flat_map(|column| (1..=self.rows as i32).map(move |row| Hex { column, row }));
         all.filter(|hex| self.contains(*hex))
     }
 
-    pub fn label(&self, hex: Hex) -> AreaId {
+    pub(crate) fn label(&self, hex: Hex) -> AreaId {
         match self.labels {
             Labels::Digits => format!("{:02}{:02}", hex.column, hex.row).into(),
             Labels::Letters => {
@@ -95,25 +95,25 @@ impl Grid {
     }
 
     /// The hex's centre as (straight line, half-hexes along that line). Neighbours differ by (0, ±2) or (±1, ±1).
-    pub fn doubled(&self, hex: Hex) -> (i32, i32) {
+    pub(crate) fn doubled(&self, hex: Hex) -> (i32, i32) {
         let (line, along) = if self.is_pointed() { (hex.row, hex.column) } else { (hex.column, hex.row) };
         (line, 2 * along + self.shift_of(line))
     }
 
     /// The hex whose centre is at these [`doubled`](Self::doubled) coordinates. It may be off the grid.
-    pub fn undoubled(&self, (line, halves): (i32, i32)) -> Hex {
+    pub(crate) fn undoubled(&self, (line, halves): (i32, i32)) -> Hex {
         let along = (halves - self.shift_of(line)).div_euclid(2);
         if self.is_pointed() { Hex { column: along, row: line } } else { Hex { column: line, row: along } }
     }
 
-    pub fn neighbours(&self, hex: Hex) -> impl Iterator<Item = Hex> {
+    pub(crate) fn neighbours(&self, hex: Hex) -> impl Iterator<Item = Hex> {
         let (line, halves) = self.doubled(hex);
         let steps = [(0, 2), (1, 1), (1, -1), (0, -2), (-1, -1), (-1, 1)];
         let around = steps.map(|(across, along)| self.undoubled((line + across, halves + along)));
         around.into_iter().filter(|hex| self.contains(*hex))
     }
 
-    pub fn distance(&self, from: Hex, to: Hex) -> u32 {
+    pub(crate) fn distance(&self, from: Hex, to: Hex) -> u32 {
         let (from, to) = (self.doubled(from), self.doubled(to));
         let (across, along) = (from.0.abs_diff(to.0), from.1.abs_diff(to.1));
         across + along.saturating_sub(across) / 2

@@ -14,7 +14,7 @@ pub struct Map {
 }
 
 impl Map {
-    pub fn new(spec: &MapSpec) -> Map {
+    pub(crate) fn new(spec: &MapSpec) -> Map {
         let mut map = Map { grid: spec.hexes.clone(), areas: spec.areas.clone(), hexes: BTreeMap::new() };
         if let Some(grid) = &spec.hexes {
             for hex in grid.hexes() {
@@ -51,71 +51,60 @@ impl Map {
         &self.areas
     }
 
-    pub fn ids(&self) -> impl Iterator<Item = &AreaId> {
+    pub(crate) fn ids(&self) -> impl Iterator<Item = &AreaId> {
         self.areas.keys()
     }
 
-    pub fn contains(&self, area: &str) -> bool {
+    pub(crate) fn contains(&self, area: &str) -> bool {
         self.areas.contains_key(area)
     }
 
-    pub fn area(&self, area: &str) -> Verdict<&Area> {
+    pub(crate) fn area(&self, area: &str) -> Verdict<&Area> {
         let what = if self.grid.is_some() { "hex" } else { "area" };
         self.areas.get(area).ok_or_else(|| Rejection::unknown("unknown_area", what, area, self.ids()))
     }
 
-    /// The id of the area that a player means: `g5` is `G5`.
-    pub(crate) fn named(&self, name: &str) -> Verdict<AreaId> {
-        let capitals = name.to_ascii_uppercase();
-        if !self.contains(name) && self.contains(&capitals) {
-            return Ok(capitals.into());
-        }
-        self.area(name).map(|_| name.into())
+    /// What people call an area.
+    pub(crate) fn name<'a>(&'a self, area: &'a str) -> &'a str {
+        self.areas.get(area).and_then(|area| area.name.as_deref()).unwrap_or(area)
+    }
+
+    pub(crate) fn region(&self, area: &str) -> Option<&Id> {
+        self.areas.get(area)?.region.as_ref()
     }
 
     /// An area's terrain, as play has left it.
-    pub fn terrain<'a>(&'a self, table: &'a Table, area: &str) -> Option<&'a Id> {
+    pub(crate) fn terrain<'a>(&'a self, table: &'a Table, area: &str) -> Option<&'a Id> {
         let marked = table.marks.get(area).and_then(|mark| mark.terrain.as_ref());
         marked.or_else(|| self.areas.get(area)?.terrain.as_ref())
     }
 
-    /// The name of an area's terrain, and a ruleset's effects for it. Terrain that `effects` does not list has none.
-    pub(crate) fn ground<'a, T: Copy + Default>(
-        &'a self,
-        table: &'a Table,
-        area: &str,
-        effects: &BTreeMap<Id, T>,
-    ) -> (&'a str, T) {
-        let name = self.terrain(table, area).map_or("open ground", Id::as_str);
-        (name, effects.get(name).copied().unwrap_or_default())
-    }
-
     /// Checks that a piece can stand here. With no map, any name will do.
-    pub fn place(&self, area: &str) -> Verdict {
+    pub(crate) fn place(&self, area: &str) -> Verdict {
         if self.is_empty() { Ok(()) } else { self.area(area).map(drop) }
     }
 
-    pub fn hex(&self, area: &str) -> Option<Hex> {
+    pub(crate) fn hex(&self, area: &str) -> Option<Hex> {
         self.hexes.get(area).copied()
     }
 
     /// The areas next to this one, in order of id.
-    pub fn neighbours(&self, area: &str) -> &[AreaId] {
+    pub(crate) fn neighbours(&self, area: &str) -> &[AreaId] {
         self.areas.get(area).map_or(&[], |area| &area.links)
     }
 
-    pub fn are_adjacent(&self, one: &str, other: &str) -> bool {
+    pub(crate) fn are_adjacent(&self, one: &str, other: &str) -> bool {
         self.neighbours(one).iter().any(|area| area == other)
     }
 
     /// The distance between two hexes of the grid.
-    pub fn distance(&self, from: &str, to: &str) -> Option<u32> {
+    pub(crate) fn distance(&self, from: &str, to: &str) -> Option<u32> {
         Some(self.grid()?.distance(self.hex(from)?, self.hex(to)?))
     }
 
     /// A shortest path, as the areas entered, to each area within `steps` of `from`. `may_step(from, to)` says which
     /// links may be taken. Among equal paths, the one through lower ids is chosen.
-    pub fn paths(
+    pub(crate) fn paths(
         &self,
         from: &AreaId,
         steps: u32,

@@ -206,7 +206,7 @@ pub enum Acts {
 
 impl Scenario {
     /// Every card of a deck. Two preset decks would share ids, so then each id starts with its deck's.
-    pub fn cards_of(&self, deck: &DeckId) -> Vec<CardSpec> {
+    pub(crate) fn cards_of(&self, deck: &DeckId) -> Vec<CardSpec> {
         let Some(spec) = self.decks.get(deck) else { return Vec::new() };
         let presets = self.decks.values().filter(|spec| spec.preset.is_some() || spec.jokers > 0).take(2).count();
         let prefix = if presets > 1 { format!("{deck}-") } else { String::new() };
@@ -241,7 +241,7 @@ const RANKS: [(&str, &str); 13] = [
 
 impl CardSpec {
     /// The id of each copy.
-    pub fn ids(&self) -> Vec<CardId> {
+    pub(crate) fn ids(&self) -> Vec<CardId> {
         match self.copies {
             1 => vec![self.id.clone()],
             copies => (1..=copies).map(|copy| format!("{}-{copy}", self.id).into()).collect(),
@@ -251,28 +251,28 @@ impl CardSpec {
 
 impl Track {
     /// The least and the greatest value.
-    pub fn bounds(&self) -> (i64, i64) {
+    pub(crate) fn bounds(&self) -> (i64, i64) {
         (self.min.unwrap_or(-MAX_NUMBER), self.max.unwrap_or(MAX_NUMBER))
     }
 }
 
 impl ResultTable {
-    pub fn result(&self, total: i64) -> &str {
+    pub(crate) fn result(&self, total: i64) -> &str {
         let row = self.rows.iter().rfind(|row| row.from <= total).or(self.rows.first());
         row.map_or("", |row| &row.result)
     }
 }
 
 impl Attribute {
-    pub fn number(&self) -> Option<i64> {
+    pub(crate) fn number(&self) -> Option<i64> {
         if let Attribute::Number(number) = self { Some(*number) } else { None }
     }
 
-    pub fn text(&self) -> Option<&str> {
+    pub(crate) fn text(&self) -> Option<&str> {
         if let Attribute::Text(text) = self { Some(text) } else { None }
     }
 
-    pub fn is_true(&self) -> bool {
+    pub(crate) fn is_true(&self) -> bool {
         *self == Attribute::Truth(true)
     }
 }

@@ -79,21 +79,21 @@ pub struct Table {
 }
 
 impl Piece {
-    pub fn new(kind: impl Into<Id>, owner: Option<&Id>, at: &AreaId) -> Piece {
+    pub(crate) fn new(kind: impl Into<Id>, owner: Option<&Id>, at: &AreaId) -> Piece {
         let (attributes, secrets) = Default::default();
         Piece { kind: kind.into(), owner: owner.cloned(), at: at.clone(), count: 1, attributes, secrets, secret: false }
     }
 
-    pub fn is_owned_by(&self, seat: &str) -> bool {
+    pub(crate) fn is_owned_by(&self, seat: &str) -> bool {
         self.owner.as_deref() == Some(seat)
     }
 
     /// A numeric attribute, or 0.
-    pub fn number(&self, attribute: &str) -> i64 {
+    pub(crate) fn number(&self, attribute: &str) -> i64 {
         self.attributes.get(attribute).and_then(Attribute::number).unwrap_or(0)
     }
 
-    pub fn is(&self, attribute: &str) -> bool {
+    pub(crate) fn is(&self, attribute: &str) -> bool {
         self.attributes.get(attribute).is_some_and(Attribute::is_true)
     }
 
@@ -108,8 +108,8 @@ impl Piece {
 }
 
 impl Table {
-    pub const MAX_PIECES: usize = 20_000;
-    pub const MAX_TRACKS: usize = 500;
+    pub(crate) const MAX_PIECES: usize = 20_000;
+    pub(crate) const MAX_TRACKS: usize = 500;
 
     pub(crate) fn new(created: &Created) -> Table {
         let scenario = &created.scenario;
@@ -137,33 +137,42 @@ impl Table {
         self.winners.is_some()
     }
 
-    pub fn awaits(&self, seat: &SeatId) -> bool {
+    pub(crate) fn is_in_phase(&self, phase: &str) -> bool {
+        self.phase.as_deref() == Some(phase)
+    }
+
+    pub(crate) fn awaits(&self, seat: &SeatId) -> bool {
         self.awaiting.contains(seat)
     }
 
     /// Checks that a name is a seat's.
-    pub fn seat(&self, name: &str) -> Verdict<&SeatId> {
+    pub(crate) fn seat(&self, name: &str) -> Verdict<&SeatId> {
         let found = self.seats.iter().find(|seat| *seat == name);
         found.ok_or_else(|| Rejection::unknown("unknown_player", "player", name, self.seats.iter()))
     }
 
     /// A piece that everyone can see.
-    pub fn piece(&self, piece: &str) -> Verdict<&Piece> {
-        let public = self.pieces.iter().filter(|(_, piece)| !piece.secret).map(|(id, _)| id);
+    pub(crate) fn piece(&self, piece: &str) -> Verdict<&Piece> {
+        let public = self.open_pieces().map(|(id, _)| id);
         let found = self.pieces.get(piece).filter(|piece| !piece.secret);
         found.ok_or_else(|| Rejection::unknown("unknown_piece", "piece", piece, public))
     }
 
     /// Whether a piece of this id is on the table, or has been taken off it.
-    pub fn has_had(&self, piece: &str) -> bool {
+    pub(crate) fn has_had(&self, piece: &str) -> bool {
         self.pieces.contains_key(piece) || self.removed.contains(piece)
     }
 
-    pub fn pieces_at<'a>(&'a self, area: &'a str) -> impl Iterator<Item = (&'a PieceId, &'a Piece)> {
+    /// The pieces that everyone can see. A ruleset reads no others: a secret piece is a moderator's marker.
+    pub(crate) fn open_pieces(&self) -> impl Iterator<Item = (&PieceId, &Piece)> {
+        self.pieces.iter().filter(|(_, piece)| !piece.secret)
+    }
+
+    pub(crate) fn pieces_at<'a>(&'a self, area: &'a str) -> impl Iterator<Item = (&'a PieceId, &'a Piece)> {
         self.pieces.iter().filter(move |(_, piece)| piece.at == area)
     }
 
-    pub fn pieces_of<'a>(&'a self, owner: &'a str) -> impl Iterator<Item = (&'a PieceId, &'a Piece)> {
+    pub(crate) fn pieces_of<'a>(&'a self, owner: &'a str) -> impl Iterator<Item = (&'a PieceId, &'a Piece)> {
         self.pieces.iter().filter(move |(_, piece)| piece.is_owned_by(owner))
     }
 
@@ -183,7 +192,7 @@ impl Table {
         format!("{}:{name}", owner.map_or(Sender::MODERATOR, Id::as_str)).into()
     }
 
-    pub(super) fn check_piece_name(name: &str) -> Result<(), String> {
+    pub(crate) fn check_piece_name(name: &str) -> Result<(), String> {
         const MAX_CHARS: usize = 80;
         if name.contains(':') {
             Err("a piece's name cannot hold `:`, which marks a secret piece".into())

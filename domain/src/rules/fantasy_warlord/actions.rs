@@ -2,7 +2,7 @@
 
 use super::battle::{self, Aim, Battle, Code, Deployment, Plan, Range};
 use super::command::{Entrance, Levy, March, Play, Posting, Purchase, Sail};
-use super::data::WILDERNESS;
+use super::scenario::WILDERNESS;
 use super::standing::Orders;
 use super::state::{Private, Step};
 use super::troops::{Force, Item, Spell, Tactic};
@@ -11,7 +11,7 @@ use super::{Board, Command, bids, cities, entry, march, quests, sea, siege};
 use crate::rules::Action;
 use crate::{AreaId, PieceId, SeatId};
 
-pub fn list(board: &Board, seat: &SeatId, private: &Private) -> Vec<Action> {
+pub(super) fn list(board: &Board, seat: &SeatId, private: &Private) -> Vec<Action> {
     let state = &board.state;
     let mut actions = match (&state.battle, state.step) {
         (_, Step::Entries) => entries(board, seat),
@@ -55,7 +55,7 @@ fn offer<T: Clone + serde::Serialize>(
     Some(Action::new(&command(choices.first()?.clone()), summary).choice(field, choices))
 }
 
-pub fn heroes(board: &Board, seat: &SeatId) -> Vec<PieceId> {
+pub(super) fn heroes(board: &Board, seat: &SeatId) -> Vec<PieceId> {
     board.leaders_of(seat).map(|(leader, _)| leader.clone()).filter(|leader| board.is_hero(leader)).collect()
 }
 
@@ -95,11 +95,11 @@ fn card_plays(board: &Board, seat: &SeatId) -> Vec<Action> {
 }
 
 /// What is left for purchases after maintenance and those already ordered.
-pub fn budget(board: &Board, seat: &SeatId, private: &Private) -> i64 {
+pub(super) fn budget(board: &Board, seat: &SeatId, private: &Private) -> i64 {
     board.money(seat) - upkeep::due(board, seat) - private.committed
 }
 
-pub fn levies(board: &Board, seat: &SeatId) -> Vec<Levy> {
+pub(super) fn levies(board: &Board, seat: &SeatId) -> Vec<Levy> {
     let levies = board.cities().map(|(hex, _)| Levy { city: hex.clone(), buildings: 1, stands: None });
     levies.filter(|levy| cities::judge_militia(board, seat, levy).is_ok()).collect()
 }
@@ -173,7 +173,7 @@ fn moves(board: &Board, seat: &SeatId) -> Vec<Action> {
 }
 
 /// The next unit that the standing plan would deploy.
-pub fn next_posting(board: &Board, battle: &Battle, seat: &SeatId, private: &Private) -> Option<Posting> {
+pub(super) fn next_posting(board: &Board, battle: &Battle, seat: &SeatId, private: &Private) -> Option<Posting> {
     let side = battle.side_of(seat);
     let deployment = Deployment::new(board, battle, side, &private.deployment);
     let posted = deployment.units.len();
@@ -184,7 +184,7 @@ pub fn next_posting(board: &Board, battle: &Battle, seat: &SeatId, private: &Pri
 }
 
 /// A legal shot or spell as a command.
-pub fn aimed(aim: Aim) -> Command {
+pub(super) fn aimed(aim: Aim) -> Command {
     match aim.spell {
         Some(spell) => Command::Cast { spell, target: aim.target },
         None => Command::Shoot { unit: aim.unit, target: aim.target },

@@ -3,16 +3,16 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::data::MONEY;
 use super::readings::BidRange;
+use super::scenario::MONEY;
 use super::state::Step;
 use super::{Board, Event, Game, flow, pieces, sea};
 use crate::table::TableEvent;
 use crate::{Rejection, SeatId, Verdict};
 
-pub const ONE_DIE: u32 = 6;
+pub(super) const ONE_DIE: u32 = 6;
 
-pub fn check_range(board: &Board, bid: u32) -> Verdict {
+pub(super) fn check_range(board: &Board, bid: u32) -> Verdict {
     if board.readings.bid_range == BidRange::OneDie && bid > ONE_DIE {
         return Err(Rejection::rule("FW-24", "bid_too_high", format!("a bid is one die; bid from 0 to {ONE_DIE}")));
     }
@@ -20,14 +20,14 @@ pub fn check_range(board: &Board, bid: u32) -> Verdict {
 }
 
 /// A second bid replaces the first.
-pub fn file(game: &mut Game, seat: &SeatId, bid: u32) -> Verdict {
+pub(super) fn file(game: &mut Game, seat: &SeatId, bid: u32) -> Verdict {
     check_range(&Board::of(game), bid).map_err(|error| error.at("number"))?;
     game.confide(seat, Event::BidFiled { player: seat.clone(), bid });
     flow::answer(game, seat);
     Ok(())
 }
 
-pub fn reveal(game: &mut Game) -> Verdict {
+pub(super) fn reveal(game: &mut Game) -> Verdict {
     let board = Board::of(game);
     let mut bids = Vec::new();
     for seat in board.state.by_slot() {
@@ -61,7 +61,7 @@ fn ranked(game: &mut Game, scores: Vec<(SeatId, u32)>) -> Verdict<Vec<SeatId>> {
 }
 
 /// What it costs a player to move this many leaders.
-pub fn supplies(board: &Board, seat: &SeatId, leaders: usize) -> Verdict<i64> {
+pub(super) fn supplies(board: &Board, seat: &SeatId, leaders: usize) -> Verdict<i64> {
     let bid = board.state.this_season.bids.get(seat).copied().unwrap_or(0);
     if bid == 0 {
         return Err(Rejection::rule(
@@ -78,6 +78,6 @@ pub fn supplies(board: &Board, seat: &SeatId, leaders: usize) -> Verdict<i64> {
     Ok(cost)
 }
 
-pub fn pay(game: &mut Game, seat: &SeatId, cost: i64) {
+pub(super) fn pay(game: &mut Game, seat: &SeatId, cost: i64) {
     game.adjust(MONEY, seat, -cost, "supplies for a move");
 }

@@ -5,8 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::data::{MONEY, Rules, Terrain};
 use super::readings::Readings;
+use super::scenario::{MONEY, Rules, Terrain};
 use super::state::State;
 use super::troops::{Force, HERO, Kind, Party, Tactic, WIZARD};
 use super::{FantasyWarlord, Game};
@@ -14,26 +14,26 @@ use crate::rules::Position;
 use crate::table::{Map, Piece, Table};
 use crate::{AreaId, Id, PieceId, Rejection, SeatId, Verdict};
 
-pub const CITY: &str = "city";
-pub const CASTLE: &str = "castle";
+pub(super) const CITY: &str = "city";
+pub(super) const CASTLE: &str = "castle";
 // Attributes of hexes.
-pub const ROAD: &str = "road";
-pub const MINE: &str = "mine";
-pub const RICH_SOIL: &str = "rich_soil";
-pub const RUINS: &str = "ruins";
+pub(super) const ROAD: &str = "road";
+pub(super) const MINE: &str = "mine";
+pub(super) const RICH_SOIL: &str = "rich_soil";
+pub(super) const RUINS: &str = "ruins";
 // Attributes of pieces.
-pub const PILLAGED: &str = "pillaged";
+pub(super) const PILLAGED: &str = "pillaged";
 /// A city that has turned neutral under its castle.
-pub const REVOLTED: &str = "revolted";
-pub const STRENGTHENED: &str = "strengthened";
+pub(super) const REVOLTED: &str = "revolted";
+pub(super) const STRENGTHENED: &str = "strengthened";
 /// 2 for a double hero, 3 for a triple hero.
-pub const PROWESS: &str = "prowess";
+pub(super) const PROWESS: &str = "prowess";
 /// The only way out for a leader in impassable mountains.
-pub const CAME_FROM: &str = "came_from";
+pub(super) const CAME_FROM: &str = "came_from";
 /// The rules see no more than this in one piece, whatever a moderator makes of it.
-pub const MAX_COUNT: u32 = 100_000;
+pub(super) const MAX_COUNT: u32 = 100_000;
 
-pub struct Board<'a> {
+pub(crate) struct Board<'a> {
     pub map: &'a Map,
     pub rules: &'a Rules,
     pub readings: Readings,
@@ -50,7 +50,7 @@ struct Site {
 }
 
 #[derive(Clone)]
-pub struct City {
+pub(crate) struct City {
     pub piece: PieceId,
     pub buildings: u32,
     pub pillaged: bool,
@@ -70,7 +70,7 @@ impl<'a> Board<'a> {
 
     fn new(map: &'a Map, rules: &'a Rules, readings: Readings, table: &Table, state: &State) -> Board<'a> {
         let mut sites: BTreeMap<AreaId, Site> = BTreeMap::new();
-        for (id, piece) in table.pieces.iter().filter(|(_, piece)| !piece.secret) {
+        for (id, piece) in table.open_pieces() {
             let (site, count) = (sites.entry(piece.at.clone()).or_default(), piece.count.min(MAX_COUNT));
             match (piece.kind.as_str(), &piece.owner) {
                 (CITY, _) if map.hex(&piece.at).is_some() => {
@@ -125,8 +125,7 @@ impl<'a> Board<'a> {
     }
 
     pub fn terrain(&self, hex: &str) -> Terrain {
-        let marked = self.table.marks.get(hex).and_then(|mark| mark.terrain.as_ref());
-        let name = marked.or_else(|| self.map.areas().get(hex)?.terrain.as_ref());
+        let name = self.map.terrain(&self.table, hex);
         name.and_then(|name| Terrain::named(name)).filter(|_| self.is_land(hex)).unwrap_or_default()
     }
 

@@ -1,7 +1,7 @@
 //! Finds what would keep a scenario from being played.
 
 use super::battle::Odds;
-use super::data::*;
+use super::scenario::*;
 use super::troops::{Force, Item, Kind, word};
 use crate::input::{Faults, escape_pointer};
 use crate::table::{Map, Scenario};
@@ -10,7 +10,7 @@ use crate::{AreaId, SeatId};
 const MAX_PRICE: u32 = 1_000_000;
 const MAX_HEXES: u32 = 2_500;
 
-pub fn scenario(scenario: &Scenario, rules: &Rules, seats: &[SeatId], faults: &mut Faults) {
+pub(super) fn scenario(scenario: &Scenario, rules: &Rules, seats: &[SeatId], faults: &mut Faults) {
     let map = Map::new(&scenario.map);
     check_grid(&map, faults);
     check_places(&map, rules, faults);

@@ -2,8 +2,8 @@
 
 use super::board::{City, MAX_COUNT, PILLAGED};
 use super::command::Levy;
-use super::data::MONEY;
 use super::event::Harm;
+use super::scenario::MONEY;
 use super::troops::{Force, Item, Kind, Tactic};
 use super::{Board, Event, Game, pieces, standing};
 use crate::{AreaId, Id, Rejection, SeatId, Verdict};
@@ -12,7 +12,7 @@ const PILLAGE_PER_BUILDING: i64 = 25;
 const MILITIA_PER_BUILDING: i64 = 40;
 
 /// Takes buildings from a city, though never its last.
-pub fn harm(game: &mut Game, hex: &AreaId, city: &City, harm: Harm, buildings: u32) {
+pub(super) fn harm(game: &mut Game, hex: &AreaId, city: &City, harm: Harm, buildings: u32) {
     let buildings = buildings.min(city.buildings.saturating_sub(1));
     game.announce(Event::CityHarmed { city: hex.clone(), harm, buildings });
     if buildings > 0 {
@@ -20,13 +20,13 @@ pub fn harm(game: &mut Game, hex: &AreaId, city: &City, harm: Harm, buildings: u
     }
 }
 
-pub fn mark_pillaged(game: &mut Game, by: Option<&Id>, hex: &AreaId, city: &City) {
+pub(super) fn mark_pillaged(game: &mut Game, by: Option<&Id>, hex: &AreaId, city: &City) {
     game.announce(Event::Pillaged { player: by.cloned(), city: hex.clone() });
     game.set_attribute(&city.piece, PILLAGED, Some(true.into()));
 }
 
 /// The city that a player would pillage or, with `destroying`, take a building from.
-pub fn judge_sack(board: &Board, seat: &SeatId, hex: &AreaId, destroying: bool) -> Verdict<City> {
+pub(super) fn judge_sack(board: &Board, seat: &SeatId, hex: &AreaId, destroying: bool) -> Verdict<City> {
     let year = &board.state.this_year;
     let (code, detail) = match board.city(hex) {
         None => ("no_city", format!("there is no city at {hex}; name one that you took this year")),
@@ -51,21 +51,21 @@ pub fn judge_sack(board: &Board, seat: &SeatId, hex: &AreaId, destroying: bool) 
     Err(Rejection::rule("FW-89", code, detail).at("city"))
 }
 
-pub fn pillage(game: &mut Game, seat: &SeatId, hex: &AreaId) -> Verdict {
+pub(super) fn pillage(game: &mut Game, seat: &SeatId, hex: &AreaId) -> Verdict {
     let city = judge_sack(&Board::of(game), seat, hex, false)?;
     mark_pillaged(game, Some(seat), hex, &city);
     game.adjust(MONEY, seat, PILLAGE_PER_BUILDING * i64::from(city.buildings), format!("the pillage of {hex}"));
     Ok(())
 }
 
-pub fn destroy(game: &mut Game, seat: &SeatId, hex: &AreaId) -> Verdict {
+pub(super) fn destroy(game: &mut Game, seat: &SeatId, hex: &AreaId) -> Verdict {
     let city = judge_sack(&Board::of(game), seat, hex, true)?;
     harm(game, hex, &city, Harm::Destruction, 1);
     Ok(())
 }
 
 /// The city that would give the buildings, and the stands that they would raise.
-pub fn judge_militia(board: &Board, seat: &SeatId, levy: &Levy) -> Verdict<(City, Force)> {
+pub(super) fn judge_militia(board: &Board, seat: &SeatId, levy: &Levy) -> Verdict<(City, Force)> {
     let refuse = |code, field, detail: String| Err(Rejection::rule("FW-57", code, detail).at(field));
     let Levy { city: hex, buildings, stands } = levy;
     if !board.state.knows(seat, Tactic::Militia) {
@@ -88,7 +88,7 @@ pub fn judge_militia(board: &Board, seat: &SeatId, levy: &Levy) -> Verdict<(City
     Ok((city.clone(), stands))
 }
 
-pub fn raise_militia(game: &mut Game, seat: &SeatId, levy: &Levy) -> Verdict {
+pub(super) fn raise_militia(game: &mut Game, seat: &SeatId, levy: &Levy) -> Verdict {
     let (city, stands) = judge_militia(&Board::of(game), seat, levy)?;
     let (player, buildings) = (seat.clone(), levy.buildings);
     game.announce(Event::MilitiaRaised { player, city: levy.city.clone(), buildings, stands: stands.clone() });
@@ -98,7 +98,7 @@ pub fn raise_militia(game: &mut Game, seat: &SeatId, levy: &Levy) -> Verdict {
 }
 
 /// A city under attack raises the militia that its holder's standing order asks for.
-pub fn call_militia(game: &mut Game, attacker: &Id, hex: &AreaId) -> Verdict {
+pub(super) fn call_militia(game: &mut Game, attacker: &Id, hex: &AreaId) -> Verdict {
     let board = Board::of(game);
     let holder =
         board.city_holder(hex).filter(|holder| *holder != attacker && board.state.knows(holder, Tactic::Militia));

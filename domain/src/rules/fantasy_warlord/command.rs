@@ -11,7 +11,7 @@ use crate::{AreaId, CardId, Id, PieceId};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
-pub enum Command {
+pub(crate) enum Command {
     /// Enter the game as winter opens.
     Enter(#[schema(inline)] Entrance),
     /// Give up all that you have as winter opens, and enter again as a new player.
@@ -84,7 +84,7 @@ pub enum Command {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Entrance {
+pub(crate) struct Entrance {
     /// 1 to 5 on the mainland (first winter only), 6 or 7 in the east, 8 by sea. Left out, the first open to you.
     #[serde(skip_serializing_if = "is_default")]
     pub slot: Option<u32>,
@@ -104,14 +104,14 @@ pub struct Entrance {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Leader {
+pub(crate) enum Leader {
     Hero,
     Wizard,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Play {
+pub(crate) struct Play {
     /// For a King, Queen or Jack.
     #[serde(skip_serializing_if = "is_default")]
     pub tactic: Option<Tactic>,
@@ -128,7 +128,7 @@ pub struct Play {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Purchase {
+pub(crate) struct Purchase {
     pub item: Item,
     /// Left out, one.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -147,7 +147,7 @@ pub struct Purchase {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Levy {
+pub(crate) struct Levy {
     pub city: AreaId,
     #[schema(minimum = 1)]
     pub buildings: u32,
@@ -158,7 +158,7 @@ pub struct Levy {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct March {
+pub(crate) struct March {
     pub leaders: Vec<PieceId>,
     /// Each hex entered, in order.
     pub path: Vec<AreaId>,
@@ -169,7 +169,7 @@ pub struct March {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Sail {
+pub(crate) struct Sail {
     pub leaders: Vec<PieceId>,
     /// Each sea entered, in order. Left out, the shortest way to `land`.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -187,7 +187,7 @@ pub struct Sail {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Posting {
+pub(crate) struct Posting {
     pub code: Code,
     /// A hex of the battlefield, such as `1203`.
     pub hex: Id,

@@ -2,9 +2,9 @@
 
 use super::board::STRENGTHENED;
 use super::command::{Entrance, Leader};
-use super::data::{LAST_MAINLAND_SLOT, MONEY, QUEST_POOL, SEABORNE_SLOT};
 use super::event::Way;
 use super::readings::VacantHome;
+use super::scenario::{LAST_MAINLAND_SLOT, MONEY, QUEST_POOL, SEABORNE_SLOT};
 use super::state::Step;
 use super::troops::{Force, Kind, Tactic, word};
 use super::{Board, Event, Game, pieces};
@@ -12,7 +12,7 @@ use crate::rules::Names;
 use crate::{Rejection, SeatId, Verdict};
 
 /// The seats that have never played, and for which there is a slot.
-pub fn newcomers(board: &Board) -> Vec<SeatId> {
+pub(super) fn newcomers(board: &Board) -> Vec<SeatId> {
     let seats = board.table.seats.iter();
     seats.filter(|seat| is_new(board, seat) && !open_slots(board, seat).is_empty()).cloned().collect()
 }
@@ -22,7 +22,7 @@ fn is_new(board: &Board, seat: &SeatId) -> bool {
 }
 
 /// FW-7: the slots that a seat may enter, its own first. In the first winter each seat has one kept for it.
-pub fn open_slots(board: &Board, seat: &SeatId) -> Vec<u32> {
+pub(super) fn open_slots(board: &Board, seat: &SeatId) -> Vec<u32> {
     let (state, is_first_winter) = (&board.state, board.state.year == 1);
     let slots = || (1..=SEABORNE_SLOT).filter(|slot| board.rules.base(*slot).is_some());
     let kept_for = |slot: u32| {
@@ -43,7 +43,7 @@ pub fn open_slots(board: &Board, seat: &SeatId) -> Vec<u32> {
     open
 }
 
-pub fn enter(game: &mut Game, seat: &SeatId, entrance: &Entrance) -> Verdict {
+pub(super) fn enter(game: &mut Game, seat: &SeatId, entrance: &Entrance) -> Verdict {
     let (board, start) = (Board::of(game), &game.rules.start);
     if board.state.players.contains_key(seat) {
         return Err(Rejection::rule("FW-8", "already_in_play", "you are in play; to begin again, `restart` in winter"));
@@ -111,7 +111,7 @@ fn check_force(board: &Board, force: &Force, may_have_ships: bool) -> Verdict {
 }
 
 /// FW-8: a refusal of the entry takes the leaving back with it.
-pub fn restart(game: &mut Game, seat: &SeatId, entrance: &Entrance) -> Verdict {
+pub(super) fn restart(game: &mut Game, seat: &SeatId, entrance: &Entrance) -> Verdict {
     check_is_opening(&Board::of(game), "FW-8")?;
     depart(game, seat, false);
     if open_slots(&Board::of(game), seat).is_empty() {
@@ -120,7 +120,7 @@ pub fn restart(game: &mut Game, seat: &SeatId, entrance: &Entrance) -> Verdict {
     enter(game, seat, entrance)
 }
 
-pub fn leave(game: &mut Game, seat: &SeatId) -> Verdict {
+pub(super) fn leave(game: &mut Game, seat: &SeatId) -> Verdict {
     if game.state().former.contains(seat) {
         return Err(Rejection::rule("FW-9", "not_in_play", "you have left already; you may `enter` as a winter opens"));
     }
@@ -129,7 +129,7 @@ pub fn leave(game: &mut Game, seat: &SeatId) -> Verdict {
 }
 
 /// G-9: a player is out once he has no leader, stand, city or castle.
-pub fn eliminate_the_ruined(game: &mut Game) {
+pub(super) fn eliminate_the_ruined(game: &mut Game) {
     let board = Board::of(game);
     let is_ruined = |seat: &SeatId| {
         !board.parties_of(seat).any(|(_, party)| party.can_fight())
@@ -164,12 +164,12 @@ fn depart(game: &mut Game, seat: &SeatId, eliminated: bool) {
 }
 
 /// FW-40: the tactics that a seat does not have, and has the prerequisites for.
-pub fn learnable(board: &Board, seat: &SeatId) -> Vec<Tactic> {
+pub(super) fn learnable(board: &Board, seat: &SeatId) -> Vec<Tactic> {
     let knows = |tactic: &Tactic| board.state.players.get(seat).is_some_and(|player| player.tactics.contains(tactic));
     Tactic::ALL.into_iter().filter(|tactic| !knows(tactic) && tactic.needs().iter().all(knows)).collect()
 }
 
-pub fn check_tactic(board: &Board, seat: &SeatId, tactic: Tactic) -> Verdict {
+pub(super) fn check_tactic(board: &Board, seat: &SeatId, tactic: Tactic) -> Verdict {
     let open = learnable(board, seat);
     if open.contains(&tactic) {
         return Ok(());
@@ -182,7 +182,7 @@ pub fn check_tactic(board: &Board, seat: &SeatId, tactic: Tactic) -> Verdict {
     Err(Rejection::rule("FW-40", "tactic_not_open", detail).at("tactic"))
 }
 
-pub fn learn(game: &mut Game, seat: &SeatId, tactic: Tactic) {
+pub(super) fn learn(game: &mut Game, seat: &SeatId, tactic: Tactic) {
     game.announce(Event::TacticLearned { player: seat.clone(), tactic });
     if tactic == Tactic::Strengthen {
         strengthen_home(game, seat);
@@ -190,7 +190,7 @@ pub fn learn(game: &mut Game, seat: &SeatId, tactic: Tactic) {
 }
 
 /// FW-51: only if he holds it.
-pub fn strengthen_home(game: &mut Game, seat: &SeatId) {
+pub(super) fn strengthen_home(game: &mut Game, seat: &SeatId) {
     let board = Board::of(game);
     let home = board.home(seat).filter(|home| board.holds_castle(seat, home));
     if let Some((home, castle)) = home.and_then(|home| Some((home, board.castle(home)?))) {

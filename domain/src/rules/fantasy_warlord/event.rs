@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::battle::{Aim, Army, Blow, Ending, Move, Unit};
 use super::command::{Play, Posting};
-use super::data::Terrain;
+use super::scenario::Terrain;
 use super::standing::Orders;
 use super::state::{Horde, Played, Season, Step, WinterOrder};
 use super::troops::{Force, Item, Party, Spell, Tactic};
@@ -18,7 +18,7 @@ use crate::{AreaId, Id, PieceId, SeatId};
 /// Where a `player` may be a non-player army, it is named such as `barbarians 1`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
-pub enum Event {
+pub(crate) enum Event {
     /// A season began. Winter begins the year.
     SeasonBegan { year: u32, season: Season },
     /// A step of the season began.
@@ -149,7 +149,7 @@ pub enum Event {
 /// `plague` also stops growth, and `bandits` stop income.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Harm {
+pub(crate) enum Harm {
     Disaster,
     Plague,
     Bandits,
@@ -159,7 +159,7 @@ pub enum Harm {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Cause {
+pub(crate) enum Cause {
     Attrition,
     Unpaid,
     Disbanded,
@@ -178,7 +178,7 @@ pub enum Cause {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Way {
+pub(crate) enum Way {
     March,
     Sail,
     Land,
@@ -190,7 +190,7 @@ pub enum Way {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Feature {
+pub(crate) enum Feature {
     Mine,
     RichSoil,
     City,
@@ -200,7 +200,7 @@ pub enum Feature {
 /// The rows of the quest table (FW-90).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum QuestResult {
+pub(crate) enum QuestResult {
     DoubleHero,
     TripleHero,
     Outlaw,

@@ -10,9 +10,9 @@ use super::{battle, bids, cities, entry, hordes, march, pieces, quests, sea, sie
 use crate::table::Piece;
 use crate::{Id, Rejection, SeatId, Verdict};
 
-pub fn set_up(game: &mut Game) {
+pub(super) fn set_up(game: &mut Game) {
     for home in &game.rules.homes {
-        pieces::place(game, Piece::new(CASTLE, None, home));
+        game.add_piece(Piece::new(CASTLE, None, home));
     }
     for (hex, buildings) in &game.rules.cities {
         pieces::found_city(game, hex, *buildings, None);
@@ -21,7 +21,7 @@ pub fn set_up(game: &mut Game) {
     begin_step(game, Step::Entries);
 }
 
-pub fn begin_step(game: &mut Game, step: Step) {
+pub(super) fn begin_step(game: &mut Game, step: Step) {
     game.announce(Event::StepBegan { step });
 }
 
@@ -31,13 +31,13 @@ fn begin_season(game: &mut Game, year: u32, season: Season) {
 }
 
 /// Notes that a side has done its part of the step.
-pub fn answer(game: &mut Game, side: &Id) {
+pub(super) fn answer(game: &mut Game, side: &Id) {
     if !game.state().answered.contains(side) {
         game.announce(Event::Answered { player: side.clone() });
     }
 }
 
-pub fn decide(game: &mut Game, seat: &SeatId, command: Command) -> Verdict {
+pub(super) fn decide(game: &mut Game, seat: &SeatId, command: Command) -> Verdict {
     use Command as C;
     let state = game.state();
     let (step, plays) = (state.step, state.players.contains_key(seat));
@@ -75,7 +75,7 @@ pub fn decide(game: &mut Game, seat: &SeatId, command: Command) -> Verdict {
     }
 }
 
-pub fn cancel(game: &mut Game, seat: &SeatId) -> Verdict {
+pub(super) fn cancel(game: &mut Game, seat: &SeatId) -> Verdict {
     game.confide(seat, Event::Cancelled { player: seat.clone() });
     Ok(())
 }
@@ -112,7 +112,7 @@ fn out_of_step(game: &Game, seat: &SeatId) -> Rejection {
 }
 
 /// FW-12: standing orders and defaults act for a player whose time has run out.
-pub fn absent(game: &mut Game, seat: &SeatId) -> Verdict {
+pub(super) fn absent(game: &mut Game, seat: &SeatId) -> Verdict {
     if game.state().battle.is_some() {
         game.announce(Event::PlanTookOver { player: seat.clone() });
         return Ok(());
@@ -128,15 +128,8 @@ pub fn absent(game: &mut Game, seat: &SeatId) -> Verdict {
     Ok(())
 }
 
-pub fn advance(game: &mut Game) -> Verdict {
-    while !game.table().has_ended() {
-        let awaited = if game.state().battle.is_some() { battle::carry_on(game)? } else { carry_on(game)? };
-        if !awaited.is_empty() {
-            game.wait_for(awaited);
-            break;
-        }
-    }
-    Ok(())
+pub(super) fn advance(game: &mut Game) -> Verdict {
+    game.play_on(|game| if game.state().battle.is_some() { battle::carry_on(game) } else { carry_on(game) })
 }
 
 /// Returns those who are awaited or, if there are none, does the next thing that needs no decision.

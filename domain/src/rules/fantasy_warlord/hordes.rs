@@ -2,8 +2,8 @@
 
 use std::slice::from_ref;
 
-use super::data::{MONEY, Terrain};
 use super::event::Way;
+use super::scenario::{MONEY, Terrain};
 use super::state::{Gathering, Horde};
 use super::troops::{Force, Kind};
 use super::{Board, Event, Game, flow, march, pieces, standing};
@@ -26,7 +26,7 @@ fn next_name(game: &Game, people: &str) -> Id {
 }
 
 /// FW-48: an army that appears `at_once`, or else enters at that hex in spring.
-pub fn raise_barbarians(game: &mut Game, hex: &AreaId, at_once: bool) -> Verdict {
+pub(super) fn raise_barbarians(game: &mut Game, hex: &AreaId, at_once: bool) -> Verdict {
     let name = next_name(game, "barbarians");
     let mut force = Force::default();
     for (kind, dice, troops) in [(Kind::LI, 2, "slingers"), (Kind::MI, 6, "infantry"), (Kind::HC, 2, "cavalry")] {
@@ -42,7 +42,7 @@ pub fn raise_barbarians(game: &mut Game, hex: &AreaId, at_once: bool) -> Verdict
     Ok(())
 }
 
-pub fn raise_bandits(game: &mut Game, hex: &AreaId, force: Force) -> Id {
+pub(super) fn raise_bandits(game: &mut Game, hex: &AreaId, force: Force) -> Id {
     let name = next_name(game, "bandits");
     let horde = Horde { name: name.clone(), outlaws: true, gathering: None };
     game.announce(Event::HordeRaised { horde, force: force.clone(), at: hex.clone() });
@@ -51,14 +51,14 @@ pub fn raise_bandits(game: &mut Game, hex: &AreaId, force: Force) -> Id {
 }
 
 /// FW-14: barbarians go home for the winter.
-pub fn send_home(game: &mut Game) {
+pub(super) fn send_home(game: &mut Game) {
     for horde in game.state().hordes.clone().into_iter().filter(|horde| !horde.outlaws) {
         game.announce(Event::HordeGone { horde: horde.name.clone() });
         pieces::clear_side(game, &horde.name);
     }
 }
 
-pub fn forget_destroyed(game: &mut Game) {
+pub(super) fn forget_destroyed(game: &mut Game) {
     for Horde { name, gathering, .. } in game.state().hordes.clone() {
         if gathering.is_none() && game.table().pieces_of(&name).all(|(_, piece)| piece.secret) {
             game.announce(Event::HordeGone { horde: name });
@@ -66,12 +66,12 @@ pub fn forget_destroyed(game: &mut Game) {
     }
 }
 
-pub fn next_to_move(game: &Game) -> Option<Horde> {
+pub(super) fn next_to_move(game: &Game) -> Option<Horde> {
     game.state().hordes.iter().find(|horde| !game.state().answered.contains(&horde.name)).cloned()
 }
 
 /// FW-49: one army's move for the season.
-pub fn roam(game: &mut Game, horde: &Horde) -> Verdict {
+pub(super) fn roam(game: &mut Game, horde: &Horde) -> Verdict {
     let name = &horde.name;
     flow::answer(game, name);
     let mut gathering = horde.gathering.as_ref();

@@ -2,8 +2,8 @@
 
 use super::board::{CAME_FROM, MINE, REVOLTED};
 use super::command::March;
-use super::data::Terrain;
 use super::event::Way;
+use super::scenario::Terrain;
 use super::standing::AtCastle;
 use super::troops::{Force, Kind, Party};
 use super::{Board, Event, Game, battle, bids, cities, pieces, sea, standing, wilderness};
@@ -11,14 +11,14 @@ use crate::input::hint::listed;
 use crate::{AreaId, Id, PieceId, Rejection, SeatId, Verdict};
 
 /// Leaders and stands that may set out together, and what their supplies cost.
-pub struct Group {
+pub(crate) struct Group {
     pub at: AreaId,
     pub party: Party,
     pub cost: i64,
 }
 
 /// FW-25 and FW-26, for a march or a voyage.
-pub fn group(board: &Board, seat: &SeatId, leaders: &[PieceId], stands: Option<&Force>) -> Verdict<Group> {
+pub(super) fn group(board: &Board, seat: &SeatId, leaders: &[PieceId], stands: Option<&Force>) -> Verdict<Group> {
     let refuse = |code, field, detail: String| Err(Rejection::rule("FW-26", code, detail).at(field));
     let cost = bids::supplies(board, seat, leaders.len())?;
     let Some(first) = leaders.first() else {
@@ -45,7 +45,7 @@ pub fn group(board: &Board, seat: &SeatId, leaders: &[PieceId], stands: Option<&
     Ok(Group { at, party: Party { leaders: leaders.to_vec(), force }, cost })
 }
 
-pub fn judge(board: &Board, seat: &SeatId, order: &March) -> Verdict<Group> {
+pub(super) fn judge(board: &Board, seat: &SeatId, order: &March) -> Verdict<Group> {
     let group = group(board, seat, &order.leaders, order.stands.as_ref())?;
     let refuse = |rule, code, detail: String| Err(Rejection::rule(rule, code, detail).at("path"));
     if board.is_sea(&group.at) {
@@ -74,7 +74,7 @@ pub fn judge(board: &Board, seat: &SeatId, order: &March) -> Verdict<Group> {
 }
 
 /// FW-35: the hex by which a group entered the impassable mountains that it is in.
-pub fn way_out(board: &Board, party: &Party, at: &AreaId) -> Option<AreaId> {
+pub(super) fn way_out(board: &Board, party: &Party, at: &AreaId) -> Option<AreaId> {
     let came_from = |leader: &PieceId| board.table.pieces.get(leader)?.attributes.get(CAME_FROM)?.text();
     let from = party.leaders.iter().find_map(came_from).filter(|from| board.map.are_adjacent(at, from))?;
     (board.terrain(at) == Terrain::Impassable).then(|| from.into())
@@ -90,7 +90,7 @@ fn check_step(board: &Board, seat: &SeatId, from: &AreaId, to: &AreaId) -> Verdi
 }
 
 /// Whether a player's group may set foot in a place at all.
-pub fn check_entry(board: &Board, seat: &SeatId, place: &AreaId) -> Verdict {
+pub(super) fn check_entry(board: &Board, seat: &SeatId, place: &AreaId) -> Verdict {
     if board.is_sea(place) {
         return Err(Rejection::rule("FW-31", "not_land", format!("{place} is a sea; name a hex")));
     }
@@ -107,7 +107,7 @@ pub fn check_entry(board: &Board, seat: &SeatId, place: &AreaId) -> Verdict {
 }
 
 /// FW-29 and FW-30: whether this step is the last of a move.
-pub fn ends_move(board: &Board, seat: &SeatId, from: &AreaId, to: &AreaId) -> bool {
+pub(super) fn ends_move(board: &Board, seat: &SeatId, from: &AreaId, to: &AreaId) -> bool {
     let is_rough = match board.terrain(to) {
         Terrain::Clear | Terrain::Unknown => false,
         Terrain::Forest | Terrain::Pass | Terrain::Mountain => !(board.is_road(from) && board.is_road(to)),
@@ -116,7 +116,7 @@ pub fn ends_move(board: &Board, seat: &SeatId, from: &AreaId, to: &AreaId) -> bo
     is_rough || board.has_foreign_force(seat, to) || board.is_settled(to) && !board.is_quarters(seat, to)
 }
 
-pub fn march(game: &mut Game, seat: &SeatId, order: &March) -> Verdict {
+pub(super) fn march(game: &mut Game, seat: &SeatId, order: &March) -> Verdict {
     let mut board = Board::of(game);
     let Group { at, mut party, cost } = judge(&board, seat, order)?;
     bids::pay(game, seat, cost);
@@ -144,7 +144,7 @@ pub fn march(game: &mut Game, seat: &SeatId, order: &March) -> Verdict {
 }
 
 /// FW-30 and FW-85: a move has ended, in a battle or in possession of the hex.
-pub fn arrive(game: &mut Game, side: &Id, party: Party, from: Option<&AreaId>, hex: &AreaId) -> Verdict {
+pub(super) fn arrive(game: &mut Game, side: &Id, party: Party, from: Option<&AreaId>, hex: &AreaId) -> Verdict {
     if party.can_fight() && game.map.hex(hex).is_some() {
         cities::call_militia(game, side, hex)?;
         let board = Board::of(game);
@@ -165,14 +165,14 @@ pub fn arrive(game: &mut Game, side: &Id, party: Party, from: Option<&AreaId>, h
 }
 
 /// FW-26: each piece moves once in a season.
-pub fn halt(game: &mut Game, side: &Id, at: &AreaId, party: Party) {
+pub(super) fn halt(game: &mut Game, side: &Id, at: &AreaId, party: Party) {
     if party != Party::default() && game.state().players.contains_key(side) {
         game.announce(Event::Halted { player: side.clone(), at: at.clone(), party });
     }
 }
 
 /// A player takes an undefended city or mine (FW-30). A non-player army pillages the city instead (FW-49).
-pub fn occupy(game: &mut Game, side: &Id, hex: &AreaId) {
+pub(super) fn occupy(game: &mut Game, side: &Id, hex: &AreaId) {
     let board = Board::of(game);
     if board.has_foreign_force(side, hex) || board.has_foreign_castle(side, hex) || !board.party(side, hex).can_fight()
     {
@@ -190,7 +190,7 @@ pub fn occupy(game: &mut Game, side: &Id, hex: &AreaId) {
 }
 
 /// Gives a player all that there is to hold in a hex.
-pub fn take_over(game: &mut Game, seat: &SeatId, hex: &AreaId) {
+pub(super) fn take_over(game: &mut Game, seat: &SeatId, hex: &AreaId) {
     game.claim(hex, Some(seat));
     if let Some(city) = Board::of(game).city(hex).filter(|city| city.revolted) {
         game.set_attribute(&city.piece, REVOLTED, None);

@@ -10,16 +10,16 @@ mod board;
 mod check;
 mod cities;
 mod command;
-mod data;
 mod entry;
 mod event;
 mod flow;
 mod hordes;
 mod march;
-mod overview;
 mod pieces;
 mod quests;
 mod readings;
+mod report;
+mod scenario;
 mod sea;
 mod sentences;
 mod siege;
@@ -38,14 +38,12 @@ use command::Command;
 use event::Event;
 use state::{Private, State};
 
-use super::{About, Action, Names, Position, Privates, Ruleset, Turn};
+use super::{About, Action, Battlefield, Names, Position, Privates, Ruleset, Turn, Whim};
 use crate::input::Faults;
-use crate::picture::Battlefield;
-use crate::simulate::Whim;
 use crate::table::{Scenario, TableEvent};
 use crate::{SeatId, Verdict};
 
-pub struct FantasyWarlord;
+pub(super) struct FantasyWarlord;
 
 /// The campaign while one command is decided.
 type Game<'a> = Turn<'a, FantasyWarlord>;
@@ -83,7 +81,7 @@ impl Ruleset for FantasyWarlord {
         "standing [at {at}]",
     ];
 
-    type Rules = data::Rules;
+    type Rules = scenario::Rules;
     type Readings = readings::Readings;
     type Command = Command;
     type Event = Event;
@@ -130,7 +128,7 @@ impl Ruleset for FantasyWarlord {
     }
 
     fn sentence(event: &Event, names: &Names) -> Option<String> {
-        sentences::tell(event, names)
+        sentences::of(event, names)
     }
 
     fn is_worth_telling(event: &TableEvent) -> bool {
@@ -138,10 +136,10 @@ impl Ruleset for FantasyWarlord {
     }
 
     fn position_lines(position: &Position<Self>, own: Option<(&SeatId, &Private)>, names: &Names) -> Vec<String> {
-        overview::lines(&Board::seen(position), own, names)
+        report::lines(&Board::seen(position), own, names)
     }
 
     fn battlefield(position: &Position<Self>, names: &Names) -> Option<Battlefield> {
-        overview::battlefield(&Board::seen(position), names)
+        report::battlefield(&Board::seen(position), names)
     }
 }

@@ -1,8 +1,8 @@
 //! A hero's quests (FW-36, FW-37, FW-90).
 
 use super::board::{CASTLE, PROWESS, RUINS};
-use super::data::{MONEY, QUEST_POOL, Terrain};
 use super::event::QuestResult;
+use super::scenario::{MONEY, QUEST_POOL, Terrain};
 use super::troops::{Force, HERO, Item, Kind};
 use super::{Board, Event, Game, flow, hordes, pieces};
 use crate::table::Piece;
@@ -20,14 +20,14 @@ fn check_hero<'b>(board: &'b Board, seat: &SeatId, hero: &PieceId) -> Verdict<&'
 }
 
 /// FW-37: the quest is rolled after the other players' cards.
-pub fn ask(game: &mut Game, seat: &SeatId, hero: &PieceId) -> Verdict {
+pub(super) fn ask(game: &mut Game, seat: &SeatId, hero: &PieceId) -> Verdict {
     check_hero(&Board::of(game), seat, hero)?;
     game.announce(Event::QuestAsked { player: seat.clone(), hero: hero.clone() });
     flow::answer(game, seat);
     Ok(())
 }
 
-pub fn check_at_ruins(board: &Board, seat: &SeatId, hero: &PieceId) -> Verdict {
+pub(super) fn check_at_ruins(board: &Board, seat: &SeatId, hero: &PieceId) -> Verdict {
     let (code, detail) = if !board.has(&check_hero(board, seat, hero)?.at, RUINS) {
         ("no_ruins", format!("{hero} is not at ruins; march him to some, or ask for a quest as winter opens"))
     } else if board.state.this_season.quested.contains(hero) {
@@ -38,13 +38,13 @@ pub fn check_at_ruins(board: &Board, seat: &SeatId, hero: &PieceId) -> Verdict {
     Err(Rejection::rule("FW-36", code, detail).at("hero"))
 }
 
-pub fn at_ruins(game: &mut Game, seat: &SeatId, hero: &PieceId) -> Verdict {
+pub(super) fn at_ruins(game: &mut Game, seat: &SeatId, hero: &PieceId) -> Verdict {
     check_at_ruins(&Board::of(game), seat, hero)?;
     roll(game, seat, hero)
 }
 
 /// Nothing happens if the hero is no longer the player's.
-pub fn roll(game: &mut Game, seat: &SeatId, hero: &PieceId) -> Verdict {
+pub(super) fn roll(game: &mut Game, seat: &SeatId, hero: &PieceId) -> Verdict {
     use QuestResult as Q;
     let board = Board::of(game);
     let Ok(piece) = check_hero(&board, seat, hero) else { return Ok(()) };
@@ -95,8 +95,8 @@ fn found_kingdom(game: &mut Game, board: &Board, hero: &PieceId, piece: &Piece) 
     game.remove(hero);
     if let Some(site) = site {
         game.claim(&site, None);
-        pieces::place(game, Piece::new(CASTLE, None, &site));
-        pieces::place(game, Piece { owner: None, at: site, ..piece.clone() });
+        game.add_piece(Piece::new(CASTLE, None, &site));
+        game.add_piece(Piece { owner: None, at: site, ..piece.clone() });
     }
     Ok(())
 }

@@ -3,9 +3,9 @@
 use std::slice::from_ref;
 
 use super::command::Sail;
-use super::data::Terrain;
 use super::event::{Cause, Way};
 use super::march::{self, Group};
+use super::scenario::Terrain;
 use super::standing::InStorm;
 use super::state::Season;
 use super::troops::{Force, Kind, Party};
@@ -24,7 +24,7 @@ fn capacity(board: &Board, force: &Force) -> u32 {
 }
 
 /// The group that would sail, and the seas that it would enter.
-pub fn judge(board: &Board, seat: &SeatId, order: &Sail) -> Verdict<(Group, Vec<AreaId>)> {
+pub(super) fn judge(board: &Board, seat: &SeatId, order: &Sail) -> Verdict<(Group, Vec<AreaId>)> {
     let mut group = march::group(board, seat, &order.leaders, order.stands.as_ref())?;
     let refuse = |rule, code, field, detail: String| Err(Rejection::rule(rule, code, detail).at(field));
     let (at, ready) = (group.at.clone(), board.unmoved(seat, &group.at));
@@ -89,7 +89,7 @@ fn route(board: &Board, at: &AreaId, order: &Sail) -> Verdict<Vec<AreaId>> {
     }
 }
 
-pub fn sail(game: &mut Game, seat: &SeatId, order: &Sail) -> Verdict {
+pub(super) fn sail(game: &mut Game, seat: &SeatId, order: &Sail) -> Verdict {
     let (Group { mut at, mut party, cost }, seas) = judge(&Board::of(game), seat, order)?;
     bids::pay(game, seat, cost);
     // A storm strikes each fleet once, and one that began at sea has had that sea's.
@@ -121,7 +121,7 @@ pub fn sail(game: &mut Game, seat: &SeatId, order: &Sail) -> Verdict {
 }
 
 /// FW-32: after the bids, the weather is found for the fleets that are already at sea.
-pub fn open_season(game: &mut Game) -> Verdict {
+pub(super) fn open_season(game: &mut Game) -> Verdict {
     let board = Board::of(game);
     for sea in &board.rules.seas {
         for seat in board.state.by_slot() {
@@ -176,7 +176,7 @@ fn weather_storm(game: &mut Game, seat: &SeatId, fleet: Party, sea: &AreaId) -> 
 }
 
 /// FW-34: ships fall to a foreign force when their owner has no force or castle left beside them.
-pub fn destroy_captured_ships(game: &mut Game) {
+pub(super) fn destroy_captured_ships(game: &mut Game) {
     let board = Board::of(game);
     let is_guarded = |hex: &AreaId, side: &Id, party: &Party| party.can_fight() || board.holds_castle(side, hex);
     for (hex, side, party) in board.parties().filter(|(hex, side, party)| !is_guarded(hex, side, party)) {
@@ -187,7 +187,7 @@ pub fn destroy_captured_ships(game: &mut Game) {
 }
 
 /// FW-14: beached ships are lost, and fleets at sea make for harbour.
-pub fn lay_up(game: &mut Game) {
+pub(super) fn lay_up(game: &mut Game) {
     let board = Board::of(game);
     for seat in board.state.by_slot() {
         for (place, party) in board.parties_of(&seat).filter(|(place, _)| !board.is_harbour(&seat, place)) {
@@ -205,7 +205,7 @@ pub fn lay_up(game: &mut Game) {
 }
 
 /// FW-33's limits hold too when Vikings take their ships home from a fleet at sea.
-pub fn drown_the_shipless(game: &mut Game, seat: &SeatId) {
+pub(super) fn drown_the_shipless(game: &mut Game, seat: &SeatId) {
     let board = Board::of(game);
     for (sea, party) in board.parties_of(seat).filter(|(place, _)| board.is_sea(place)) {
         let surplus = party.force.stands().saturating_sub(capacity(&board, &party.force));

@@ -6,12 +6,12 @@ use super::state::{Step, WinterOrder};
 use super::troops::{Item, Party, word};
 use super::winter::purchases;
 use crate::rules::Names;
-use crate::sentences::words;
+use crate::rules::wording::{counted, words};
 use crate::table::TableEvent;
 use crate::{AreaId, Id};
 
 /// The game's own sentences tell the seasons, and what becomes of pieces, hexes and hidden discards.
-pub fn is_worth_telling(event: &TableEvent) -> bool {
+pub(super) fn is_worth_telling(event: &TableEvent) -> bool {
     use TableEvent as T;
     match event {
         T::Placed { .. } | T::Moved { .. } | T::Changed { .. } | T::Removed { .. } => false,
@@ -22,7 +22,7 @@ pub fn is_worth_telling(event: &TableEvent) -> bool {
     }
 }
 
-pub fn tell(event: &Event, names: &Names) -> Option<String> {
+pub(super) fn of(event: &Event, names: &Names) -> Option<String> {
     use Event as E;
     let (who, at) = (|side: &Id| names.seat(side).to_owned(), |place: &AreaId| names.area(place).to_owned());
     let places = |places: &[AreaId]| Names::join(places.iter().map(at));
@@ -168,11 +168,7 @@ pub fn tell(event: &Event, names: &Names) -> Option<String> {
     Some(sentence + ".")
 }
 
-fn counted(count: u32, thing: &str) -> String {
-    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
-}
-
-pub fn goods(item: Item, number: u32) -> String {
+pub(super) fn goods(item: Item, number: u32) -> String {
     match (item, number) {
         (Item::Ship, _) => counted(number, "ship"),
         (Item::Hero, 2..) => format!("{number} heroes"),
@@ -215,7 +211,7 @@ fn because(cause: Cause) -> &'static str {
     }
 }
 
-fn land(terrain: super::data::Terrain) -> &'static str {
+fn land(terrain: super::scenario::Terrain) -> &'static str {
     ["nothing", "clear land", "forest", "swamp", "mountains", "a mountain pass", "impassable mountains"]
         [terrain as usize]
 }
@@ -239,7 +235,7 @@ fn ended(ending: Ending) -> &'static str {
     ["retreats", "has no unit left on the field", "runs out of time", "is no longer there"][ending as usize]
 }
 
-pub fn posted(unit: &Unit) -> String {
+pub(super) fn posted(unit: &Unit) -> String {
     let stance = unit.stance;
     let stances =
         [(stance.skirmish, " skirmishing"), (stance.shieldwall, " in shieldwall"), (stance.fleeing, " fleeing")];

@@ -15,12 +15,12 @@ const BESIEGING_TACTICS: [(Tactic, &str, i64); 3] = [
     (Tactic::Siegecraft, "siegecraft", 1),
 ];
 
-pub fn besieged_by(board: &Board, seat: &SeatId) -> Vec<AreaId> {
+pub(super) fn besieged_by(board: &Board, seat: &SeatId) -> Vec<AreaId> {
     board.castles().filter(|hex| board.besieger(hex) == Some(seat)).cloned().collect()
 }
 
 /// FW-88: the besieged castles off which the besieger has a ship.
-pub fn blockaded(board: &Board) -> Vec<AreaId> {
+pub(super) fn blockaded(board: &Board) -> Vec<AreaId> {
     let is_blockaded = |hex: &&AreaId| {
         let mut waters = board.map.neighbours(hex).iter().filter(|next| board.is_sea(next)).chain([*hex]);
         board.besieger(hex).is_some_and(|besieger| waters.any(|place| board.party(besieger, place).force.ships() > 0))
@@ -35,7 +35,7 @@ fn lords(board: &Board, hex: &str) -> Vec<PieceId> {
 }
 
 /// FW-86: one roll for every siege.
-pub fn roll_all(game: &mut Game) -> Verdict {
+pub(super) fn roll_all(game: &mut Game) -> Verdict {
     let board = Board::of(game);
     for seat in board.state.by_slot() {
         besieged_by(&board, &seat).iter().try_for_each(|castle| roll(game, &board, &seat, castle))?;
@@ -86,7 +86,7 @@ fn modified(board: &Board, seat: &SeatId, hex: &AreaId, roll: Roll) -> Roll {
 }
 
 /// FW-86 and FW-89: all inside are eliminated, and the besieger's standing order decides the city's fate.
-pub fn fall(game: &mut Game, seat: &SeatId, hex: &AreaId, by_treachery: bool) -> Verdict {
+pub(super) fn fall(game: &mut Game, seat: &SeatId, hex: &AreaId, by_treachery: bool) -> Verdict {
     let board = Board::of(game);
     game.announce(Event::CastleFell { player: seat.clone(), castle: hex.clone(), by_treachery });
     if let Some(holder) = board.holder(hex) {
@@ -105,7 +105,7 @@ pub fn fall(game: &mut Game, seat: &SeatId, hex: &AreaId, by_treachery: bool) ->
 }
 
 /// The garrison that would sally, its foe, and what the move costs.
-pub fn judge_sally(board: &Board, seat: &SeatId, hex: &AreaId) -> Verdict<(Party, Id, i64)> {
+pub(super) fn judge_sally(board: &Board, seat: &SeatId, hex: &AreaId) -> Verdict<(Party, Id, i64)> {
     let refuse = |rule, code, detail: String| Err(Rejection::rule(rule, code, detail).at("castle"));
     let Some(foe) = board.foe_outside(seat, hex).filter(|_| board.holds_castle(seat, hex)) else {
         return refuse("FW-85", "nobody_outside", format!("{hex} is not a castle of yours with an enemy outside it"));
@@ -122,7 +122,7 @@ pub fn judge_sally(board: &Board, seat: &SeatId, hex: &AreaId) -> Verdict<(Party
     Ok((Party { leaders, force: board.unmoved(seat, hex).only(Kind::is_stand) }, foe.clone(), cost))
 }
 
-pub fn sally(game: &mut Game, seat: &SeatId, hex: &AreaId) -> Verdict {
+pub(super) fn sally(game: &mut Game, seat: &SeatId, hex: &AreaId) -> Verdict {
     let (garrison, foe, cost) = judge_sally(&Board::of(game), seat, hex)?;
     bids::pay(game, seat, cost);
     battle::begin(game, seat, garrison, Some(hex), hex, &foe)

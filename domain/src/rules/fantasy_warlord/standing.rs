@@ -9,7 +9,7 @@ use super::troops::{Kind, word};
 use super::{Board, Event, Game, bids};
 use crate::input::hint::fold;
 use crate::rules::Names;
-use crate::sentences::words;
+use crate::rules::wording::words;
 use crate::table::is_default;
 use crate::{AreaId, Id, Rejection, SeatId, Verdict};
 
@@ -18,7 +18,7 @@ const RANKS: [&str; 14] = ["A", "K", "Q", "J", "10", "9", "8", "7", "6", "5", "4
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Orders {
+pub(crate) struct Orders {
     /// Limits these orders to one hex or sea.
     #[serde(skip_serializing_if = "is_default")]
     pub at: Option<AreaId>,
@@ -119,11 +119,11 @@ impl Orders {
 }
 
 /// The orders in force for a side at one place. A non-player army has the defaults.
-pub fn orders(game: &Game, side: &Id, at: &str) -> Verdict<Orders> {
+pub(super) fn orders(game: &Game, side: &Id, at: &str) -> Verdict<Orders> {
     if game.table().seats.contains(side) { Ok(game.private(side)?.standing.at(at)) } else { Ok(Orders::default()) }
 }
 
-pub fn set(game: &mut Game, seat: &SeatId, orders: Orders) -> Verdict {
+pub(super) fn set(game: &mut Game, seat: &SeatId, orders: Orders) -> Verdict {
     let board = Board::of(game);
     let refuse = |rule, field, detail: String| Err(Rejection::rule(rule, "bad_standing_order", detail).at(field));
     if let Some(at) = &orders.at {

@@ -8,9 +8,9 @@ use utoipa::ToSchema;
 
 use super::battle::Battle;
 use super::command::{Levy, Play, Posting, Purchase};
-use super::data::LAST_MAINLAND_SLOT;
 use super::event::{Event, Harm};
 use super::readings::choices;
+use super::scenario::LAST_MAINLAND_SLOT;
 use super::standing::Orders;
 use super::troops::{Force, Tactic};
 use super::winter::EventCard;
@@ -24,7 +24,7 @@ choices! {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct State {
+pub(crate) struct State {
     pub year: u32,
     pub season: Season,
     pub step: Step,
@@ -49,7 +49,7 @@ pub struct State {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Player {
+pub(crate) struct Player {
     pub slot: u32,
     /// The year in which he entered.
     pub since: u32,
@@ -62,7 +62,7 @@ pub struct Player {
 
 /// A barbarian or bandit army. Its pieces are owned by its `name`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Horde {
+pub(crate) struct Horde {
     pub name: Id,
     /// An outlaw's bandits stay through winter.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -73,14 +73,14 @@ pub struct Horde {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Gathering {
+pub(crate) struct Gathering {
     pub hex: AreaId,
     pub force: Force,
 }
 
 /// What is forgotten when the next winter opens.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct ThisYear {
+pub(crate) struct ThisYear {
     /// The slots entered this winter.
     pub entered: Vec<u32>,
     /// The heroes who quest instead of their owners' cards.
@@ -107,7 +107,7 @@ pub struct ThisYear {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct ThisSeason {
+pub(crate) struct ThisSeason {
     pub bids: BTreeMap<SeatId, u32>,
     /// Whether there is a storm, for each sea that has been rolled for.
     pub storms: BTreeMap<AreaId, bool>,
@@ -119,7 +119,7 @@ pub struct ThisSeason {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Played {
+pub(crate) struct Played {
     pub player: SeatId,
     pub card: EventCard,
     pub play: Play,
@@ -128,14 +128,14 @@ pub struct Played {
 /// An order that waits for the end of winter's purchases.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum WinterOrder {
+pub(crate) enum WinterOrder {
     Buy(Purchase),
     Militia(Levy),
 }
 
 /// One seat's standing orders, and what it has sealed in this step.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Private {
+pub(crate) struct Private {
     pub standing: Standing<Orders>,
     pub play: Option<Play>,
     pub purchases: Vec<WinterOrder>,

@@ -10,14 +10,14 @@ use crate::PieceId;
 use crate::rules::Names;
 use crate::table::is_default;
 
-pub const HERO: &str = "hero";
-pub const WIZARD: &str = "wizard";
+pub(super) const HERO: &str = "hero";
+pub(super) const WIZARD: &str = "wizard";
 /// FW-28: a leader's speed, on a road or off it.
-pub const LEADER_SPEED: u32 = 5;
+pub(super) const LEADER_SPEED: u32 = 5;
 
 /// A kind of stand or ship. `VK` is Viking medium infantry, and a `longship` is a Viking ship.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
-pub enum Kind {
+pub(crate) enum Kind {
     LI,
     MI,
     VK,
@@ -33,7 +33,7 @@ pub enum Kind {
 
 /// Something that can be bought. A `road` fills one hex, and a new `city` has one building.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
-pub enum Item {
+pub(crate) enum Item {
     LI,
     MI,
     BW,
@@ -55,7 +55,7 @@ pub enum Item {
 /// One of the fifteen tactics (FW-56 to FW-58).
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Tactic {
+pub(crate) enum Tactic {
     Skirmishing,
     Slingers,
     CompositeBows,
@@ -76,7 +76,7 @@ pub enum Tactic {
 /// A wizard's spell. Each works once in a battle.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Spell {
+pub(crate) enum Spell {
     Fireball,
     Ward,
     Hold,
@@ -86,12 +86,12 @@ pub enum Spell {
 /// How many there are of each kind of stand or ship.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[schema(examples(json!({"MI": 10, "LC": 4})))]
-pub struct Force(BTreeMap<Kind, u32>);
+pub(crate) struct Force(BTreeMap<Kind, u32>);
 
 /// One side's leaders, stands and ships in one place.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
-pub struct Party {
+pub(crate) struct Party {
     #[serde(skip_serializing_if = "is_default")]
     pub leaders: Vec<PieceId>,
     #[serde(skip_serializing_if = "is_default")]
@@ -99,7 +99,7 @@ pub struct Party {
 }
 
 /// A value's name on the wire.
-pub fn word(value: impl Serialize) -> String {
+pub(super) fn word(value: impl Serialize) -> String {
     serde_json::json!(value).as_str().unwrap_or_default().to_owned()
 }
 

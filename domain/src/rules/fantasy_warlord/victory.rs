@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::board::MINE;
 use super::{Board, Event, Game};
+use crate::rules::foremost;
 use crate::{AreaId, SeatId};
 
 fn score(board: &Board, seat: &SeatId) -> i64 {
@@ -17,7 +18,7 @@ fn score(board: &Board, seat: &SeatId) -> i64 {
 }
 
 /// Ends the game, if this fall does.
-pub fn ends_the_game(game: &mut Game) -> bool {
+pub(super) fn ends_the_game(game: &mut Game) -> bool {
     let (board, rules) = (Board::of(game), game.rules);
     let homes = |seat: &SeatId| rules.homes.iter().filter(|home| board.holds_castle(seat, home)).count();
     let mut winners = board.state.by_slot();
@@ -28,9 +29,7 @@ pub fn ends_the_game(game: &mut Game) -> bool {
     }
     let scores: BTreeMap<SeatId, i64> =
         board.state.players.keys().map(|seat| (seat.clone(), score(&board, seat))).collect();
-    let standing = |seat: &SeatId| (scores[seat], board.money(seat));
-    let best = winners.iter().map(standing).max();
-    winners.retain(|seat| Some(standing(seat)) == best);
+    let winners = foremost(&winners, |seat| (scores[seat], board.money(seat)));
     game.announce(Event::Scored { scores });
     game.end(winners);
     true

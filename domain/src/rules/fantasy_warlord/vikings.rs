@@ -10,7 +10,7 @@ use crate::{AreaId, SeatId};
 const PATIENCE_PERCENT: i64 = 33;
 
 /// A player's harbours or, if he has none, the other places where new pieces may appear.
-pub fn landings(board: &Board, seat: &SeatId) -> Vec<AreaId> {
+pub(super) fn landings(board: &Board, seat: &SeatId) -> Vec<AreaId> {
     let ports = board.hexes().chain(board.homeland(seat));
     let harbours: Vec<AreaId> =
         ports.filter(|port| board.is_harbour(seat, port) && board.besieger(port).is_none()).cloned().collect();
@@ -22,7 +22,7 @@ fn worth(board: &Board, seat: &SeatId) -> i64 {
 }
 
 /// As spring opens, new allies land, and every alliance starts its count of losses afresh.
-pub fn arrive(game: &mut Game) {
+pub(super) fn arrive(game: &mut Game) {
     let (board, vikings) = (Board::of(game), &game.rules.vikings);
     for played in board.state.this_year.plays.iter().filter(|played| played.card == EventCard::Vikings) {
         let (seat, landings) = (&played.player, landings(&board, &played.player));
@@ -43,7 +43,7 @@ pub fn arrive(game: &mut Game) {
     }
 }
 
-pub fn count_losses(game: &mut Game) {
+pub(super) fn count_losses(game: &mut Game) {
     if game.state().players.values().all(|player| player.vikings == 0) {
         return;
     }

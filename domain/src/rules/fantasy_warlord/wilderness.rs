@@ -1,8 +1,8 @@
 //! Unknown hexes and the cards that reveal them (FW-35, FW-36).
 
 use super::board::{MINE, RICH_SOIL, RUINS};
-use super::data::{Find, MONEY, WILDERNESS};
 use super::event::{Cause, Feature};
+use super::scenario::{Find, MONEY, WILDERNESS};
 use super::troops::Party;
 use super::winter::cards::{JOKER, rank, return_hidden_discards};
 use super::{Board, Event, Game, pieces, quests, vikings};
@@ -10,7 +10,7 @@ use crate::table::TableEvent;
 use crate::{AreaId, CardId, SeatId, Verdict};
 
 /// Draws wilderness cards. The hidden discards are shuffled in with the others when the deck runs out.
-pub fn draw(game: &mut Game, seat: &SeatId, count: u32, face_up: bool) -> Verdict<Vec<CardId>> {
+pub(super) fn draw(game: &mut Game, seat: &SeatId, count: u32, face_up: bool) -> Verdict<Vec<CardId>> {
     if game.table().cards.deck(WILDERNESS)?.remaining < count {
         return_hidden_discards(game, WILDERNESS)?;
     }
@@ -18,7 +18,7 @@ pub fn draw(game: &mut Game, seat: &SeatId, count: u32, face_up: bool) -> Verdic
 }
 
 /// Fixes a hex by a card that the player holds, drawing on after a Joker. Returns the find, and whether it has ruins.
-pub fn reveal(game: &mut Game, seat: &SeatId, hex: &AreaId, card: Option<CardId>) -> Verdict<(Find, bool)> {
+pub(super) fn reveal(game: &mut Game, seat: &SeatId, hex: &AreaId, card: Option<CardId>) -> Verdict<(Find, bool)> {
     let (mut cards, mut next) = (Vec::new(), card);
     let mut find = Find::default();
     while let Some(card) = next.take() {
@@ -49,7 +49,13 @@ pub fn reveal(game: &mut Game, seat: &SeatId, hex: &AreaId, card: Option<CardId>
 }
 
 /// A group has entered an unknown hex. Returns what is left of the group.
-pub fn discover(game: &mut Game, seat: &SeatId, mut party: Party, from: &AreaId, hex: &AreaId) -> Verdict<Party> {
+pub(super) fn discover(
+    game: &mut Game,
+    seat: &SeatId,
+    mut party: Party,
+    from: &AreaId,
+    hex: &AreaId,
+) -> Verdict<Party> {
     let card = draw(game, seat, 1, true)?.pop();
     let (find, has_ruins) = reveal(game, seat, hex, card)?;
     pieces::note_way_out(game, &party.leaders, from, hex);

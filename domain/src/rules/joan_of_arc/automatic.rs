@@ -10,7 +10,7 @@ use super::piles::INFLUENCE_CAP;
 use super::standing::{Answer, Arranging, CardChoice, Leaning, Orders};
 use super::state::{Combat, CombatKind, Private, Side, Stance, Step};
 use super::{Board, PRESTIGE};
-use crate::simulate::Whim;
+use crate::rules::Whim;
 use crate::{AreaId, CardId, SeatId};
 
 /// What a defender's unseen card and influence are taken to be worth.

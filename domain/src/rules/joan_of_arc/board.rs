@@ -65,7 +65,7 @@ impl<'a> Board<'a> {
     }
 
     pub(super) fn name<'b>(&'b self, town: &'b str) -> &'b str {
-        self.map.areas().get(town).and_then(|area| area.name.as_deref()).unwrap_or(town)
+        self.map.name(town)
     }
 
     /// Towns for a refusal to offer.
@@ -106,14 +106,13 @@ impl<'a> Board<'a> {
     }
 
     pub(super) fn mountain_bonus(&self, town: &str) -> i64 {
-        let marked = self.table.marks.get(town).and_then(|mark| mark.terrain.as_deref());
-        let terrain = marked.or_else(|| self.map.areas().get(town)?.terrain.as_deref());
+        let terrain = self.map.terrain(self.table, town).map(Id::as_str);
         if terrain == Some("mountain") { self.rules.mountain.into() } else { 0 }
     }
 
     /// The castles, or the fortresses, on the board.
     pub(super) fn built(&self, walls: Walls) -> impl Iterator<Item = (&'a PieceId, &'a Piece)> + use<'a> {
-        self.table.pieces.iter().filter(move |(_, piece)| piece.kind == walls.name() && !piece.secret)
+        self.table.open_pieces().filter(move |(_, piece)| piece.kind == walls.name())
     }
 
     pub(super) fn walls(&self, town: &str) -> Walls {
@@ -138,7 +137,7 @@ impl<'a> Board<'a> {
     }
 
     pub(super) fn phase(&self) -> Option<Phase> {
-        Phase::ALL.into_iter().find(|phase| self.table.phase.as_deref() == Some(phase.id()))
+        Phase::ALL.into_iter().find(|phase| self.table.is_in_phase(phase.id()))
     }
 
     /// JA-G5: whose turn it is to buy.

@@ -80,18 +80,13 @@ fn seating(rules: &Rules, seats: &[SeatId], faults: &mut Faults) {
 
 fn provinces(map: &Map, rules: &Rules, faults: &mut Faults) {
     let known: BTreeSet<&Id> = map.areas().values().filter_map(|town| town.region.as_ref()).collect();
-    let mut require = |province: &Id, at: String| {
-        if !known.contains(province) {
-            faults.add(at, no_such("province", province, &known));
-        }
-    };
     for province in rules.prestige.provinces.keys() {
-        require(province, format!("/rules/prestige/provinces/{}", escape_pointer(province)));
+        let at = format!("/rules/prestige/provinces/{}", escape_pointer(province));
+        faults.require_one_of(&at, "province", province, known.iter().copied());
     }
     for (index, game) in rules.smaller_games.iter().enumerate() {
-        for (place, province) in game.barred.iter().enumerate() {
-            require(province, format!("/rules/smaller_games/{index}/barred/{place}"));
-        }
+        let at = format!("/rules/smaller_games/{index}/barred");
+        faults.require_known(&at, "province", &game.barred, known.iter().copied());
     }
 }
 
@@ -102,9 +97,7 @@ fn smaller_games(map: &Map, rules: &Rules, faults: &mut Faults) {
         let at = format!("/rules/smaller_games/{index}");
         let detail = format!("there is already a game for {} players", game.players);
         faults.require(sizes.insert(game.players), format!("{at}/players"), detail);
-        for (place, faction) in game.without.iter().enumerate().filter(|(_, faction)| !factions.contains(faction)) {
-            faults.add(format!("{at}/without/{place}"), no_such("faction", faction, &factions));
-        }
+        faults.require_known(&format!("{at}/without"), "faction", &game.without, factions.iter().copied());
         towns(map, &game.closed, &format!("{at}/closed"), faults);
         let played = rules.factions_for(game.players as usize);
         for (place, town) in game.closed.iter().enumerate() {

@@ -48,15 +48,7 @@ impl Phase {
 
 pub(super) fn advance(turn: &mut Turn) -> Verdict {
     let mut has_moved_on = false;
-    while !turn.table().has_ended() {
-        let awaited = step(turn, has_moved_on)?;
-        if !awaited.is_empty() {
-            turn.wait_for(awaited);
-            break;
-        }
-        has_moved_on = true;
-    }
-    Ok(())
+    turn.play_on(|turn| step(turn, std::mem::replace(&mut has_moved_on, true)))
 }
 
 /// Does the next thing that needs no decision, or says who must decide.
@@ -121,11 +113,8 @@ fn pay_income(turn: &mut Turn) {
 
 /// JA-G6: the player order is drawn afresh in every turn.
 fn draw_order(turn: &mut Turn) -> Verdict {
-    let (mut left, mut players) = (turn.table().seats.to_vec(), Vec::new());
-    while let Some(seat) = turn.choose(&format!("place {} in the player order", players.len() + 1), &left)? {
-        left.retain(|other| *other != seat);
-        players.push(seat);
-    }
+    let seats = turn.table().seats.to_vec();
+    let players = turn.shuffle(seats, |place| format!("place {place} in the player order"))?;
     turn.tell(TableEvent::OrderSet { players });
     Phase::Events.begin(turn);
     Ok(())

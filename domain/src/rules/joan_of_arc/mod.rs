@@ -34,13 +34,12 @@ mod tiles;
 use self::command::Command;
 use self::event::Event;
 use self::state::{Private, State};
-use super::{About, Action, Names, Position, Privates, Ruleset};
+use super::{About, Action, Names, Position, Privates, Ruleset, Whim};
 use crate::input::Faults;
-use crate::simulate::Whim;
 use crate::table::{Scenario, TableCommand, TableEvent};
 use crate::{SeatId, Verdict};
 
-pub(crate) struct JoanOfArc;
+pub(super) struct JoanOfArc;
 
 type Turn<'a> = super::Turn<'a, JoanOfArc>;
 type Board<'a> = Position<'a, JoanOfArc>;

@@ -36,8 +36,7 @@ pub(super) fn build(turn: &mut Turn, town: &AreaId, walls: Walls) {
     let castles = turn.position().built(Walls::Castle).filter(|(_, piece)| piece.at == *town);
     let replaced: Vec<PieceId> = castles.map(|(id, _)| id.clone()).collect();
     replaced.iter().for_each(|castle| turn.remove(castle));
-    let id = turn.new_piece_id(walls.name());
-    turn.place(&id, Piece::new(walls.name(), None, town));
+    turn.add_piece(Piece::new(walls.name(), None, town));
 }
 
 impl Board<'_> {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::board::Walls;
 use super::readings::BarredProvinces;
 use super::{Board, GOLD, PRESTIGE, Turn, flow};
+use crate::rules::foremost;
 use crate::table::Roll;
 use crate::{Id, SeatId, Verdict};
 
@@ -62,7 +63,6 @@ impl Board<'_> {
             let (prestige, gold) = (self.table.track(PRESTIGE, seat), self.table.track(GOLD, seat));
             (prestige, count(Walls::Fortress), self.provinces_of(seat).len(), count(Walls::Castle), gold)
         };
-        let best = self.table.seats.iter().map(rank).max();
-        self.table.seats.iter().filter(|seat| Some(rank(seat)) == best).cloned().collect()
+        foremost(&self.table.seats, rank)
     }
 }

@@ -8,8 +8,9 @@ use super::tiles::Happening;
 use super::{EVENT_DECK, FOREIGN};
 use crate::record::Sender;
 use crate::rules::Names;
+use crate::rules::wording::{self, counted};
 use crate::table::TableEvent;
-use crate::{AreaId, CardId, Id, sentences};
+use crate::{AreaId, CardId, Id};
 
 pub(super) fn of(event: &Event, names: &Names) -> Option<String> {
     let words = Words(names);
@@ -50,7 +51,7 @@ impl Words<'_> {
             }
             Event::TruceKept {} => "The truce held: it is peace, without a vote.".into(),
             Event::Bought { player, cards, castle, fortresses } => {
-                let cards = (*cards > 0).then(|| sentences::cards(*cards as usize));
+                let cards = (*cards > 0).then(|| wording::cards(*cards as usize));
                 let castle = castle.iter().map(|town| format!("a castle at {}", names.area(town)));
                 let fortresses = fortresses.iter().map(|town| format!("a fortress at {}", names.area(town)));
                 format!(
@@ -153,7 +154,7 @@ impl Words<'_> {
                 (player, format!("now pledges {}", or(pledges.iter().map(|it| self.pledge(it)), "nothing")))
             }
             Event::OrdersFiled { player, orders } => {
-                (player, format!("has {} order{} on file", orders.len(), if orders.len() == 1 { "" } else { "s" }))
+                (player, format!("has {} on file", counted(orders.len() as u32, "order")))
             }
             Event::FiledOrdersRead { player, refusals, .. } if !refusals.is_empty() => {
                 (player, format!("could not make the filed {}", refusals.join(". Nor the ")))

@@ -9,9 +9,10 @@ use super::scenario::{Effect, Post};
 use super::standing::FollowUp;
 use super::{COMMAND_DECK, Command, Field, Orders, Private, Rules, TACTICAL_DECK, pursuit};
 use crate::rules::Action;
+use crate::rules::hexes::move_action;
 use crate::{Id, SeatId};
 
-pub fn offered(field: &Field, seat: &SeatId, private: &Private) -> Vec<Action> {
+pub(super) fn list(field: &Field, seat: &SeatId, private: &Private) -> Vec<Action> {
     let mut actions = Vec::new();
     if field.state.councils.is_empty() {
         let council = council(field.rules);
@@ -30,7 +31,7 @@ pub fn offered(field: &Field, seat: &SeatId, private: &Private) -> Vec<Action> {
 }
 
 /// Everyone who could hold a post, if the budgets allow.
-pub fn candidates(rules: &Rules, post: Post) -> Vec<General> {
+pub(super) fn candidates(rules: &Rules, post: Post) -> Vec<General> {
     let levels = (u32::from(post == Post::Army)..=rules.council.prices(post).len() as u32).map(General::Level);
     let leaders = rules.leaders.iter().filter(|(_, leader)| leader.post == post);
     levels.chain(leaders.map(|(name, _)| General::Leader(name.clone()))).collect()
@@ -57,7 +58,7 @@ fn play(field: &Field, seat: &SeatId, card: &str) -> Action {
 
 fn for_unit(field: &Field, seat: &SeatId, unit: Unit) -> Vec<Action> {
     let (id, at) = (unit.id, &unit.at);
-    let mut actions = Vec::from_iter(Action::moving(id, at, field.destinations(unit)));
+    let mut actions = Vec::from_iter(move_action(id, at, field.destinations(unit)));
     let targets = field.targets(seat, unit, at);
     let (Some(target), Ok(())) = (targets.first(), check_guns(unit, field.has_moved(id))) else { return actions };
 

@@ -4,13 +4,14 @@ use super::combat::{self, Side};
 use super::event::Blow;
 use super::field::Unit;
 use super::scenario::Guns;
+use super::sight;
 use super::standing::FollowUp;
 use super::{Field, LIMBERED, Turn, phase, pursuit};
 use crate::input::hint::listed;
 use crate::rules::Names;
 use crate::{AreaId, Rejection, SeatId, Verdict};
 
-pub fn attack(
+pub(super) fn attack(
     turn: &mut Turn,
     seat: &SeatId,
     unit: &str,
@@ -44,7 +45,7 @@ pub fn attack(
 }
 
 /// NA-13 to NA-19: only mounted guns fire after moving, and heavy guns must first set up.
-pub fn check_guns(unit: Unit, has_moved: bool) -> Verdict {
+pub(super) fn check_guns(unit: Unit, has_moved: bool) -> Verdict {
     match unit.spec.guns {
         Some(guns) if has_moved && guns != Guns::Mounted => {
             let when =
@@ -72,7 +73,7 @@ impl<'a> Field<'a> {
 
     /// NA-G5, NA-G6: units and woods block sight.
     fn screen(&self, unit: Unit, from: &AreaId, to: &AreaId) -> Option<Vec<AreaId>> {
-        self.map.screen(from, to, |hex| {
+        sight::screen(self.map, from, to, |hex| {
             self.terrain(hex).1.blocks_sight || self.units.at(hex).iter().any(|other| other.id != unit.id)
         })
     }

@@ -10,7 +10,7 @@ use super::field::Unit;
 use super::scenario::{Arm, Effect, Post};
 use super::standing::{FollowUp, IgnoreFlags, RetreatSide, StandFirm};
 use super::{COMMAND_DECK, Command, Field, Orders, Private, TACTICAL_DECK, actions};
-use crate::simulate::Whim;
+use crate::rules::Whim;
 use crate::table::is_default;
 use crate::{AreaId, SeatId};
 
@@ -19,7 +19,7 @@ const COUNCILS_TRIED: usize = 12;
 /// The lore that it keeps for playing cards before it buys another.
 const LORE_KEPT: i64 = 3;
 
-pub fn choose(field: &Field, seat: &SeatId, private: &Private, whim: &mut Whim) -> Option<Command> {
+pub(super) fn choose(field: &Field, seat: &SeatId, private: &Private, whim: &mut Whim) -> Option<Command> {
     let player = Player { field, seat };
     if field.state.councils.is_empty() {
         return player.council(whim);

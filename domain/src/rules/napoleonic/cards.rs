@@ -9,7 +9,7 @@ use crate::input::hint::{fold, listed, shortened};
 use crate::{CardId, Id, PieceId, Rejection, SeatId, Verdict};
 
 /// NA-G15: a command card orders units that stand in its section.
-pub fn play(turn: &mut Turn, seat: &SeatId, card: &str, names: &[PieceId]) -> Verdict {
+pub(super) fn play(turn: &mut Turn, seat: &SeatId, card: &str, names: &[PieceId]) -> Verdict {
     turn.look_at(seat)?;
     let field = Field::new(&turn.position());
     field.own_turn(seat)?;
@@ -36,7 +36,7 @@ pub fn play(turn: &mut Turn, seat: &SeatId, card: &str, names: &[PieceId]) -> Ve
 }
 
 /// NA-G18: one ordered unit of the card's arm adds dice to its first attack.
-pub fn tactic(turn: &mut Turn, seat: &SeatId, card: &str, unit: &str) -> Verdict {
+pub(super) fn tactic(turn: &mut Turn, seat: &SeatId, card: &str, unit: &str) -> Verdict {
     turn.look_at(seat)?;
     let field = Field::new(&turn.position());
     let unit = field.ordered_unit(seat, unit)?;
@@ -51,7 +51,7 @@ pub fn tactic(turn: &mut Turn, seat: &SeatId, card: &str, unit: &str) -> Verdict
 
 /// NA-G18: plays Stand Firm for a unit attacked in melee, if its orders say so. Gives the flags that it may then
 /// ignore: one for being bold, and the card's strength.
-pub fn stand_firm(turn: &mut Turn, seat: &SeatId, unit: &PieceId) -> Verdict<u32> {
+pub(super) fn stand_firm(turn: &mut Turn, seat: &SeatId, unit: &PieceId) -> Verdict<u32> {
     if standing::of(turn, seat, unit)?.stand_firm != Some(StandFirm::Melee) {
         return Ok(0);
     }
@@ -65,7 +65,7 @@ pub fn stand_firm(turn: &mut Turn, seat: &SeatId, unit: &PieceId) -> Verdict<u32
 }
 
 /// NA-G16: a purchase that cannot be paid for, or finds no card, is skipped.
-pub fn buy(turn: &mut Turn, seat: &SeatId) -> Verdict {
+pub(super) fn buy(turn: &mut Turn, seat: &SeatId) -> Verdict {
     let (price, deck) = (i64::from(turn.rules.tactic_price), turn.table().cards.deck(TACTICAL_DECK)?);
     if turn.table().track(LORE, seat) >= price && (deck.remaining > 0 || !deck.discards.is_empty()) {
         turn.adjust(LORE, seat, -price, "buying a tactical card");
@@ -75,7 +75,7 @@ pub fn buy(turn: &mut Turn, seat: &SeatId) -> Verdict {
 }
 
 /// NA-G16: discards `first`, and then the cards held longest, until the tactical hand is within its limit.
-pub fn discard_to_limit(turn: &mut Turn, seat: &SeatId, first: Option<&CardId>) {
+pub(super) fn discard_to_limit(turn: &mut Turn, seat: &SeatId, first: Option<&CardId>) {
     let field = Field::new(&turn.position());
     let limit = field.state.councils.get(seat).map_or(0, |council| council.tactical_limit(field.rules));
     let mut held: Vec<CardId> = field.held(seat, TACTICAL_DECK).into_iter().cloned().collect();
@@ -85,7 +85,7 @@ pub fn discard_to_limit(turn: &mut Turn, seat: &SeatId, first: Option<&CardId>) 
 }
 
 /// A tactical card that can be played, as its player's council makes it.
-pub struct Tactic {
+pub(crate) struct Tactic {
     card: CardId,
     pub kind: Id,
     pub cost: i64,

@@ -6,6 +6,7 @@ use super::dice::SYMBOLS;
 use super::scenario::{Arm, CENTRE, EAST, Post, WEST};
 use super::{BANNERS, COMMAND_DECK, DIE, LORE, Rules, TACTICAL_DECK};
 use crate::input::{Faults, escape_pointer as key};
+use crate::rules::hexes::{check_counter, check_grid, check_kind};
 use crate::table::{Map, Scenario};
 use crate::{AreaId, Id};
 
@@ -13,15 +14,15 @@ const MAX_LEVELS: usize = 5;
 /// The most that a level may give: cards in a hand, or dice.
 const MAX_BY_LEVEL: u32 = 50;
 
-pub fn scenario(scenario: &Scenario, rules: &Rules, faults: &mut Faults) {
-    scenario.check_hexes(rules.terrain.keys(), faults);
+pub(super) fn scenario(scenario: &Scenario, rules: &Rules, faults: &mut Faults) {
+    check_grid(scenario, rules.terrain.keys(), faults);
     if let Some(grid) = &scenario.map.hexes {
         let detail = "units retreat row by row; give `even_rows` or `odd_rows`";
         faults.require(grid.is_pointed(), "/map/hexes/shift", detail);
         faults.require(!grid.from_south, "/map/hexes/from_south", "row 1 is North's edge; leave this out");
     }
-    scenario.check_counter(LORE, "lore", faults);
-    scenario.check_counter(BANNERS, "banners", faults);
+    check_counter(scenario, LORE, "lore", faults);
+    check_counter(scenario, BANNERS, "banners", faults);
     if let Some(track) = scenario.tracks.get(BANNERS) {
         let is_winnable = track.start < rules.banners.into() && track.bounds().1 >= rules.banners.into();
         faults.require(
@@ -107,7 +108,7 @@ fn check_army_cards(scenario: &Scenario, rules: &Rules, faults: &mut Faults) {
     );
     for (kind, card) in &rules.units {
         let at = format!("/rules/units/{}", key(kind));
-        Scenario::check_kind(kind, &at, faults);
+        check_kind(kind, &at, faults);
         let detail = "artillery, and nothing else, has `guns`: `light`, `medium`, `heavy` or `mounted`";
         faults.require(card.guns.is_some() == (card.arm == Arm::Artillery), format!("{at}/guns"), detail);
         if let Some(die) = die {

@@ -9,13 +9,13 @@ use crate::table::{Piece, Roll, Rolled};
 use crate::{AreaId, PieceId, SeatId, Verdict};
 
 /// A unit, and the player who decides for it.
-pub struct Side {
+pub(crate) struct Side {
     pub seat: SeatId,
     pub unit: PieceId,
 }
 
 /// An attack by one unit on the board on another. Gives the hex that a melee has vacated, if play goes on.
-pub fn fight(turn: &mut Turn, attacker: &Side, defender: &Side, blow: Blow) -> Verdict<Option<AreaId>> {
+pub(super) fn fight(turn: &mut Turn, attacker: &Side, defender: &Side, blow: Blow) -> Verdict<Option<AreaId>> {
     let pieces = &turn.table().pieces;
     let (from, at) = (pieces[&attacker.unit].at.clone(), pieces[&defender.unit].at.clone());
     let is_melee = turn.map.distance(&from, &at).is_some_and(|range| range <= 1);

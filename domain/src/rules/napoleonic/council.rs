@@ -7,12 +7,13 @@ use super::command::General;
 use super::scenario::{Leader, Post, at_level};
 use super::{COMMAND_DECK, Event, LORE, Rules, TACTICAL_DECK, Turn};
 use crate::input::hint::listed;
-use crate::table::{is_default, kind_named};
+use crate::rules::hexes::kind_named;
+use crate::table::is_default;
 use crate::{Id, Rejection, SeatId, Verdict};
 
 /// NA-20: the level of the general in each post. An empty post is 0.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Council {
+pub(crate) struct Council {
     pub army: u32,
     pub cavalry: u32,
     pub infantry: u32,
@@ -25,9 +26,9 @@ pub struct Council {
 }
 
 /// A general for each of [`Post::ALL`].
-pub type Generals = [Option<General>; 4];
+pub(crate) type Generals = [Option<General>; 4];
 
-pub fn seal(turn: &mut Turn, seat: &SeatId, generals: Generals) -> Verdict {
+pub(super) fn seal(turn: &mut Turn, seat: &SeatId, generals: Generals) -> Verdict {
     if !turn.state().councils.is_empty() {
         return Err(Rejection::rule(
             "NA-20",
@@ -42,7 +43,7 @@ pub fn seal(turn: &mut Turn, seat: &SeatId, generals: Generals) -> Verdict {
 }
 
 /// Reveals both councils together, and then gives each its hands (NA-25) and its lore (NA-G17).
-pub fn reveal(turn: &mut Turn) -> Verdict {
+pub(super) fn reveal(turn: &mut Turn) -> Verdict {
     let seats = turn.table().seats.clone();
     let chosen = seats.iter().map(|seat| Ok((seat, turn.private(seat)?.council.unwrap_or_default())));
     let councils: Vec<(&SeatId, Council)> = chosen.collect::<Verdict<_>>()?;

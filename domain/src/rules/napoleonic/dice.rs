@@ -14,11 +14,11 @@ use crate::table::Modifier;
 use crate::{AreaId, Id};
 
 /// The faces that are not colours.
-pub const SYMBOLS: [&str; 3] = ["shield", "flag", "lore"];
+pub(super) const SYMBOLS: [&str; 3] = ["shield", "flag", "lore"];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum CountsAs {
+pub(crate) enum CountsAs {
     Hit,
     Flag,
     Lore,
@@ -26,7 +26,7 @@ pub enum CountsAs {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
-pub struct CountedDie {
+pub(crate) struct CountedDie {
     pub face: Id,
     pub counts_as: CountsAs,
     #[schema(examples("NA-3"))]
@@ -35,7 +35,7 @@ pub struct CountedDie {
 
 /// One unit's roll against another. `from` and `has_moved` may be those of a move that is only being considered.
 #[derive(Clone, Copy)]
-pub struct Throw<'a> {
+pub(crate) struct Throw<'a> {
     pub field: &'a Field<'a>,
     pub unit: Unit<'a>,
     pub from: &'a AreaId,
@@ -45,7 +45,7 @@ pub struct Throw<'a> {
 }
 
 /// What the faces of one roll will count as.
-pub struct Key {
+pub(crate) struct Key {
     banner: Id,
     colour_rule: &'static str,
     shield: (Shield, &'static str),

@@ -1,16 +1,17 @@
 //! The position in the game's own terms, and the guards that several orders share.
 
-use super::event::Play;
 use super::scenario::{ArmyCard, CENTRE, EAST, Edge, Section, Terrain, WEST};
+use super::state::Play;
 use super::{LORE, Napoleonic, Readings, Rules, State, phase};
 use crate::input::hint::listed;
 use crate::rules::Position;
-use crate::table::{Forces, Map, Table, Tile};
+use crate::rules::hexes::{Forces, Tile, ground};
+use crate::table::{Map, Table};
 use crate::{AreaId, Id, Rejection, SeatId, Verdict};
 
-pub type Unit<'a> = Tile<'a, ArmyCard>;
+pub(crate) type Unit<'a> = Tile<'a, ArmyCard>;
 
-pub struct Field<'a> {
+pub(crate) struct Field<'a> {
     pub table: &'a Table,
     pub map: &'a Map,
     pub rules: &'a Rules,
@@ -26,12 +27,12 @@ impl<'a> Field<'a> {
     }
 
     pub fn is_in(&self, phase: &str) -> bool {
-        self.table.phase.as_deref() == Some(phase)
+        self.table.is_in_phase(phase)
     }
 
     /// Terrain that the scenario does not describe has no effect.
     pub fn terrain(&self, hex: &str) -> (&'a str, Terrain) {
-        self.map.ground(self.table, hex, &self.rules.terrain)
+        ground(self.map, self.table, hex, &self.rules.terrain)
     }
 
     /// NA-G4: one unit to a hex.
@@ -68,7 +69,7 @@ impl<'a> Field<'a> {
             (Section::Left, Edge::South) | (Section::Right, Edge::North) => WEST,
             (Section::Left, Edge::North) | (Section::Right, Edge::South) => EAST,
         };
-        regions.contains(&self.map.areas().get(hex).and_then(|area| area.region.as_deref()).unwrap_or(CENTRE[0]))
+        regions.contains(&self.map.region(hex).map_or(CENTRE[0], Id::as_str))
     }
 
     /// NA-G10: a unit next to enough friends is bold.

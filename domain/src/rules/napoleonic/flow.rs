@@ -3,23 +3,24 @@
 use std::collections::BTreeMap;
 
 use super::{BANNERS, COMMAND_DECK, Event, Field, LORE, TACTICAL_DECK, Turn, cards, council, movement, phase};
-use crate::table::{Piece, foremost};
+use crate::rules::foremost;
+use crate::table::Piece;
 use crate::{Rejection, SeatId, Verdict};
 
-pub fn set_up(turn: &mut Turn) {
+pub(super) fn set_up(turn: &mut Turn) {
     for (seat, army) in turn.table().seats.clone().iter().zip(&turn.rules.armies) {
         turn.announce(Event::Deployed { player: seat.clone(), edge: army.edge });
         for (kind, hexes) in &army.units {
             for hex in hexes {
-                let (unit, count) = (turn.new_piece_id(kind), turn.rules.units[kind].figures);
-                turn.place(&unit, Piece { count, ..Piece::new(kind.clone(), Some(seat), hex) });
+                let count = turn.rules.units[kind].figures;
+                turn.add_piece(Piece { count, ..Piece::new(kind.clone(), Some(seat), hex) });
             }
         }
     }
     turn.begin_phase(phase::COUNCIL, 0);
 }
 
-pub fn advance(turn: &mut Turn) -> Verdict {
+pub(super) fn advance(turn: &mut Turn) -> Verdict {
     end_if_won(turn);
     if turn.table().has_ended() || turn.state().turn.is_some() {
         return Ok(());
@@ -46,7 +47,7 @@ pub fn advance(turn: &mut Turn) -> Verdict {
 }
 
 /// NA-G3, NA-G16, NA-G17: guns set up, lore comes in, a card may be bought, and a command card is drawn.
-pub fn end_turn(turn: &mut Turn, seat: &SeatId, buy: bool, discard: Option<&str>) -> Verdict {
+pub(super) fn end_turn(turn: &mut Turn, seat: &SeatId, buy: bool, discard: Option<&str>) -> Verdict {
     turn.look_at(seat)?;
     let field = Field::new(&turn.position());
     field.own_turn(seat)?;
@@ -71,7 +72,7 @@ pub fn end_turn(turn: &mut Turn, seat: &SeatId, buy: bool, discard: Option<&str>
 }
 
 /// A late player gets an army general of level 1 alone, or plays the card held longest and orders nobody.
-pub fn absent(turn: &mut Turn, seat: &SeatId) -> Verdict {
+pub(super) fn absent(turn: &mut Turn, seat: &SeatId) -> Verdict {
     if turn.state().councils.is_empty() {
         return council::seal(turn, seat, Default::default());
     }
@@ -92,7 +93,7 @@ impl Field<'_> {
 }
 
 /// NA-G19.
-pub fn end_if_won(turn: &mut Turn) {
+pub(super) fn end_if_won(turn: &mut Turn) {
     let table = turn.table();
     let has_won = |seat: &&SeatId| table.track(BANNERS, seat) >= turn.rules.banners.into();
     let winners: Vec<SeatId> = table.seats.iter().filter(has_won).cloned().collect();

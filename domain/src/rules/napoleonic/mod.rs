@@ -18,24 +18,26 @@ mod flow;
 mod movement;
 mod pursuit;
 mod readings;
+mod report;
 mod retreat;
 mod scenario;
-mod sentence;
+mod sentences;
+mod sight;
 mod standing;
-mod summary;
+mod state;
 #[cfg(test)]
 mod tests;
 
 use command::Command;
-use event::{Event, Private, State};
+use event::Event;
 use field::Field;
 use readings::Readings;
 use scenario::Rules;
 use standing::Orders;
+use state::{Private, State};
 
-use super::{About, Action, Names, Position, Privates, Ruleset};
+use super::{About, Action, Names, Position, Privates, Ruleset, Whim};
 use crate::input::Faults;
-use crate::simulate::Whim;
 use crate::table::{Scenario, TableEvent};
 use crate::{SeatId, Verdict};
 
@@ -142,7 +144,7 @@ impl Ruleset for Napoleonic {
     }
 
     fn actions(position: &Position<Self>, seat: &SeatId, private: &Private) -> Vec<Action> {
-        actions::offered(&Field::new(position), seat, private)
+        actions::list(&Field::new(position), seat, private)
     }
 
     fn automatic(position: &Position<Self>, seat: &SeatId, private: &Private, whim: &mut Whim) -> Option<Command> {
@@ -150,11 +152,11 @@ impl Ruleset for Napoleonic {
     }
 
     fn sentence(event: &Event, names: &Names) -> Option<String> {
-        sentence::of(event, names)
+        sentences::of(event, names)
     }
 
     fn position_lines(position: &Position<Self>, own: Option<(&SeatId, &Private)>, names: &Names) -> Vec<String> {
-        summary::lines(&Field::new(position), own, names)
+        report::lines(&Field::new(position), own, names)
     }
 
     fn is_worth_telling(event: &TableEvent) -> bool {

@@ -3,11 +3,11 @@
 use super::field::Unit;
 use super::scenario::Guns;
 use super::{Event, Field, LIMBERED, Turn, phase};
-use crate::table::{Footing, March};
+use crate::rules::hexes::{Footing, March, impassable, move_ends};
 use crate::{AreaId, PieceId, Rejection, SeatId, Verdict};
 
 /// NA-G4: an ordered unit moves once, through adjacent empty hexes.
-pub fn march(turn: &mut Turn, seat: &SeatId, unit: &str, path: &[AreaId], to: Option<&AreaId>) -> Verdict {
+pub(super) fn march(turn: &mut Turn, seat: &SeatId, unit: &str, path: &[AreaId], to: Option<&AreaId>) -> Verdict {
     let field = Field::new(&turn.position());
     let unit = field.ordered_unit(seat, unit)?;
     field.check_mobile(unit)?;
@@ -26,7 +26,7 @@ pub fn march(turn: &mut Turn, seat: &SeatId, unit: &str, path: &[AreaId], to: Op
 }
 
 /// NA-18, NA-19: a limbered gun that has not moved in its owner's turn has spent it setting up.
-pub fn set_up_guns(turn: &mut Turn, seat: &SeatId) {
+pub(super) fn set_up_guns(turn: &mut Turn, seat: &SeatId) {
     let field = Field::new(&turn.position());
     let ready = field.units.of(seat).filter(|unit| unit.is(LIMBERED) && !field.has_moved(unit.id));
     let ready: Vec<PieceId> = ready.map(|unit| unit.id.clone()).collect();
@@ -92,13 +92,13 @@ impl Footing for Ground<'_> {
                 let detail = format!("{} is at {hex}, and a unit moves only through empty hexes", other.id);
                 Err(Rejection::rule(Self::RULE, "hex_taken", detail))
             }
-            None if terrain.impassable => Err(Rejection::impassable(Self::RULE, hex, name)),
+            None if terrain.impassable => Err(impassable(Self::RULE, hex, name)),
             None => Ok(()),
         }
     }
 
     fn may_pass(&self, hex: &AreaId) -> Verdict {
         let (name, terrain) = self.field.terrain(hex);
-        if terrain.ends_move { Err(Rejection::move_ends("NA-G5", hex, name)) } else { Ok(()) }
+        if terrain.ends_move { Err(move_ends("NA-G5", hex, name)) } else { Ok(()) }
     }
 }

@@ -8,7 +8,7 @@ use super::standing::{self, FollowUp};
 use super::{Event, Field, Turn};
 use crate::{AreaId, Rejection, Verdict};
 
-pub fn check_follow_up(unit: Unit, follow_up: FollowUp) -> Verdict {
+pub(super) fn check_follow_up(unit: Unit, follow_up: FollowUp) -> Verdict {
     let detail = match (unit.spec.arm, follow_up) {
         (Arm::Artillery, FollowUp::Advance | FollowUp::Pursue) => "artillery never follows up; it can only `hold`",
         (Arm::Infantry, FollowUp::Pursue) => "only cavalry pursues; infantry can `advance` or `hold`",
@@ -18,7 +18,7 @@ pub fn check_follow_up(unit: Unit, follow_up: FollowUp) -> Verdict {
 }
 
 /// Follows up as `ordered`, or else as the standing order says.
-pub fn follow_up(
+pub(super) fn follow_up(
     turn: &mut Turn,
     winner: &Side,
     vacated: &AreaId,

@@ -8,13 +8,13 @@ use utoipa::ToSchema;
 use crate::{AreaId, Id};
 
 /// The `region`s of the map that make up each section. A hex with none is in the centre.
-pub const WEST: &[&str] = &["west", "west_and_centre"];
-pub const CENTRE: &[&str] = &["centre", "west_and_centre", "centre_and_east"];
-pub const EAST: &[&str] = &["east", "centre_and_east"];
+pub(super) const WEST: &[&str] = &["west", "west_and_centre"];
+pub(super) const CENTRE: &[&str] = &["centre", "west_and_centre", "centre_and_east"];
+pub(super) const EAST: &[&str] = &["east", "centre_and_east"];
 
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Rules {
+pub(crate) struct Rules {
     /// How many banners win.
     #[schema(minimum = 1)]
     pub banners: u32,
@@ -49,7 +49,7 @@ pub struct Rules {
 /// Each list has a value for each level, from 1.
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct CouncilRules {
+pub(crate) struct CouncilRules {
     /// The most levels in a council.
     #[schema(minimum = 1)]
     pub levels: u32,
@@ -65,7 +65,7 @@ pub struct CouncilRules {
 
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Leader {
+pub(crate) struct Leader {
     pub post: Post,
     #[schema(minimum = 1)]
     pub level: u32,
@@ -81,7 +81,7 @@ pub struct Leader {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Post {
+pub(crate) enum Post {
     Army,
     Cavalry,
     Infantry,
@@ -90,7 +90,7 @@ pub enum Post {
 
 #[derive(Debug, Clone, Copy, Default, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Terrain {
+pub(crate) struct Terrain {
     pub impassable: bool,
     /// A unit that enters takes no further step that turn, unless it retreats.
     pub ends_move: bool,
@@ -102,7 +102,7 @@ pub struct Terrain {
 
 #[derive(Debug, Clone, Copy, Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct CommandCard {
+pub(crate) struct CommandCard {
     pub section: Section,
     /// The most units that it orders.
     pub units: u32,
@@ -111,7 +111,7 @@ pub struct CommandCard {
 /// As its player sees the board.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Section {
+pub(crate) enum Section {
     Left,
     Centre,
     Right,
@@ -121,7 +121,7 @@ pub enum Section {
 
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct TacticalCard {
+pub(crate) struct TacticalCard {
     pub arm: Arm,
     pub effect: Effect,
     /// In lore, for each level of that arm's general.
@@ -133,14 +133,14 @@ pub struct TacticalCard {
 /// `dice` adds to a unit's first attack. `stand_firm` makes an attacked unit bold.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Effect {
+pub(crate) enum Effect {
     Dice,
     StandFirm,
 }
 
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct ArmyCard {
+pub(crate) struct ArmyCard {
     pub arm: Arm,
     /// For artillery, and only for artillery.
     pub guns: Option<Guns>,
@@ -169,7 +169,7 @@ pub struct ArmyCard {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Arm {
+pub(crate) enum Arm {
     Infantry,
     Cavalry,
     Artillery,
@@ -177,7 +177,7 @@ pub enum Arm {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Guns {
+pub(crate) enum Guns {
     Light,
     Medium,
     Heavy,
@@ -186,7 +186,7 @@ pub enum Guns {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Shield {
+pub(crate) enum Shield {
     Hit,
     Flag,
     Miss,
@@ -194,7 +194,7 @@ pub enum Shield {
 
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Army {
+pub(crate) struct Army {
     pub edge: Edge,
     /// For each army card, the hex of each such unit.
     pub units: BTreeMap<Id, Vec<AreaId>>,
@@ -203,7 +203,7 @@ pub struct Army {
 /// The edge of the board towards which an army retreats.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Edge {
+pub(crate) enum Edge {
     #[default]
     South,
     North,
@@ -240,6 +240,6 @@ impl CouncilRules {
 }
 
 /// The value for a level, from a list that starts at level 1.
-pub fn at_level(values: &[u32], level: u32) -> u32 {
+pub(super) fn at_level(values: &[u32], level: u32) -> u32 {
     level.checked_sub(1).and_then(|index| values.get(index as usize)).copied().unwrap_or(0)
 }

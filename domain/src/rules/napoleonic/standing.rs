@@ -9,7 +9,7 @@ use crate::{Rejection, SeatId, Verdict};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
-pub struct Orders {
+pub(crate) struct Orders {
     #[serde(skip_serializing_if = "is_default")]
     pub ignore_flags: Option<IgnoreFlags>,
     #[serde(skip_serializing_if = "is_default")]
@@ -24,14 +24,14 @@ pub struct Orders {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum IgnoreFlags {
+pub(crate) enum IgnoreFlags {
     All,
     None,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum RetreatSide {
+pub(crate) enum RetreatSide {
     #[default]
     West,
     East,
@@ -40,7 +40,7 @@ pub enum RetreatSide {
 /// `hold` stays, `advance` enters the vacated hex, and cavalry that may `pursue` goes on to a bonus attack.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum FollowUp {
+pub(crate) enum FollowUp {
     Hold,
     Advance,
     Pursue,
@@ -48,12 +48,12 @@ pub enum FollowUp {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum StandFirm {
+pub(crate) enum StandFirm {
     Never,
     Melee,
 }
 
-pub fn set(turn: &mut Turn, seat: &SeatId, unit: Option<&str>, orders: Orders) -> Verdict {
+pub(super) fn set(turn: &mut Turn, seat: &SeatId, unit: Option<&str>, orders: Orders) -> Verdict {
     if is_default(&orders) {
         let detail = "say what to set: `ignore_flags`, `retreat_side`, `fight_back`, `follow_up` or `stand_firm`";
         return Err(Rejection::malformed("invalid_field", detail));
@@ -69,6 +69,6 @@ pub fn set(turn: &mut Turn, seat: &SeatId, unit: Option<&str>, orders: Orders) -
 }
 
 /// The orders in force for one of a seat's units.
-pub fn of(turn: &Turn, seat: &SeatId, unit: &str) -> Verdict<Orders> {
+pub(super) fn of(turn: &Turn, seat: &SeatId, unit: &str) -> Verdict<Orders> {
     Ok(turn.private(seat)?.standing.at(unit))
 }

@@ -54,13 +54,8 @@ fn start(turn: &mut Open) {
 
 pub(super) fn set_order(turn: &mut Open, players: Vec<SeatId>, random: bool) -> Verdict {
     turn.seats_named(&players, "players")?;
-    let mut left = if players.is_empty() { turn.table().seats.to_vec() } else { players };
-    let mut players = Vec::new();
-    while random && let Some(next) = turn.choose("turn order", &left)? {
-        left.retain(|seat| *seat != next);
-        players.push(next);
-    }
-    players.append(&mut left);
+    let seats = if players.is_empty() { turn.table().seats.to_vec() } else { players };
+    let players = if random { turn.shuffle(seats, |_| "turn order".into())? } else { seats };
     turn.tell(TableEvent::OrderSet { players });
     if acts(turn) == Some(Acts::InTurn) {
         start(turn);

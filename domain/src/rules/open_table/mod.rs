@@ -6,14 +6,13 @@ mod flow;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{About, Action, Names, Position, Privates, Ruleset, Turn};
+use super::{About, Action, Names, Position, Privates, Ruleset, Turn, Whim};
 use crate::input::Faults;
 use crate::input::hint::listed;
-use crate::simulate::Whim;
 use crate::table::{Scenario, TableCommand, TableEvent};
 use crate::{AreaId, PieceId, Rejection, SeatId, Verdict};
 
-pub(crate) struct OpenTable;
+pub(super) struct OpenTable;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]

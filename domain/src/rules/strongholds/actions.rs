@@ -5,9 +5,10 @@ use super::recruiting::NOTHING;
 use super::{Command, Field, Private};
 use crate::input::hint::listed;
 use crate::rules::Action;
+use crate::rules::hexes::move_action;
 use crate::{Id, SeatId};
 
-pub fn offered(field: &Field, seat: &SeatId, private: &Private) -> Vec<Action> {
+pub(super) fn list(field: &Field, seat: &SeatId, private: &Private) -> Vec<Action> {
     let mut actions = Vec::new();
     if field.check_turn(seat).is_ok() {
         actions.extend(field.ready_units(seat).into_iter().flat_map(|unit| for_unit(field, seat, unit)));
@@ -29,7 +30,7 @@ pub fn offered(field: &Field, seat: &SeatId, private: &Private) -> Vec<Action> {
 
 fn for_unit(field: &Field, seat: &SeatId, unit: Unit) -> Vec<Action> {
     let (id, at) = (unit.id, &unit.at);
-    let mut actions = Vec::from_iter(Action::moving(id, at, field.destinations(seat, unit)));
+    let mut actions = Vec::from_iter(move_action(id, at, field.destinations(seat, unit)));
     let targets = field.targets(seat, at);
     if let Some(target) = targets.first() {
         let example = Command::Attack { unit: id.clone(), target: target.id.clone() };

@@ -6,7 +6,7 @@ use super::field::Unit;
 use super::recruiting::NOTHING;
 use super::scenario::{CombatRoll, Selection};
 use super::{Command, Field, Private};
-use crate::simulate::Whim;
+use crate::rules::Whim;
 use crate::{AreaId, Id, SeatId};
 
 const BUILDERS_WANTED: usize = 2;
@@ -16,7 +16,7 @@ const INCOME_WANTED: i64 = 7;
 /// An enemy this near to the capital is a threat to it.
 const ALARM_HEXES: u32 = 3;
 
-pub fn choose(field: &Field, seat: &SeatId, private: &Private, whim: &mut Whim) -> Command {
+pub(super) fn choose(field: &Field, seat: &SeatId, private: &Private, whim: &mut Whim) -> Command {
     let player = Player { field, seat, home: field.capital(seat).map(|capital| capital.at.clone()) };
     let mut units = field.ready_units(seat);
     // Builders go first, so that soldiers do not spend what a new capital needs.

@@ -1,14 +1,16 @@
 //! BUILD and DESTROY.
 
 use super::field::{Building, Unit};
-use super::scenario::{BuildingType, Rebuild};
+use super::readings::Rebuild;
+use super::scenario::BuildingType;
 use super::{Event, Field, RP, Turn, citation, flow};
 use crate::input::hint::listed;
-use crate::table::{Piece, kind_named};
+use crate::rules::hexes::kind_named;
+use crate::table::Piece;
 use crate::{AreaId, Id, Rejection, SeatId, Verdict};
 
 /// SH-4, SH-G8: the unit builds in its own hex, and the cost is paid at once.
-pub fn build(turn: &mut Turn, seat: &SeatId, unit: &str, kind: &str) -> Verdict {
+pub(super) fn build(turn: &mut Turn, seat: &SeatId, unit: &str, kind: &str) -> Verdict {
     let field = Field::new(&turn.position());
     let unit = field.ready_unit(seat, unit)?;
     let (kind, spec) = kind_named(&turn.rules.buildings, "building", kind).map_err(|error| error.at("building"))?;
@@ -16,15 +18,14 @@ pub fn build(turn: &mut Turn, seat: &SeatId, unit: &str, kind: &str) -> Verdict 
     field.check_site(&unit.at)?;
 
     let (unit, at) = (unit.id.clone(), unit.at.clone());
-    let building = turn.new_piece_id(kind);
-    turn.place(&building, Piece::new(kind.clone(), Some(seat), &at));
+    let building = turn.add_piece(Piece::new(kind.clone(), Some(seat), &at));
     turn.announce(Event::Built { player: seat.clone(), unit, building: building.clone(), kind: kind.clone(), at });
     turn.adjust(RP, seat, -i64::from(spec.cost), format!("building {building}"));
     Ok(())
 }
 
 /// SH-5, SH-G10: a unit that has not moved removes the building in its hex, whoever owns it.
-pub fn destroy(turn: &mut Turn, seat: &SeatId, unit: &str) -> Verdict {
+pub(super) fn destroy(turn: &mut Turn, seat: &SeatId, unit: &str) -> Verdict {
     let field = Field::new(&turn.position());
     let unit = field.ready_unit(seat, unit)?;
     let doomed = field.destroyable(unit).map_err(|error| error.at("unit"))?;

@@ -7,15 +7,16 @@ use super::scenario::{Army, BuildingType, Selection};
 use super::{RP, Rules};
 use crate::input::hint::fold;
 use crate::input::{Faults, escape_pointer as key};
+use crate::rules::hexes::{check_counter, check_grid, check_kind};
 use crate::table::{Map, Scenario};
 use crate::{AreaId, Id, SeatId};
 
 /// Tiles that all the armies start with.
 const MAX_TILES: usize = 2000;
 
-pub fn scenario(scenario: &Scenario, rules: &Rules, seats: &[SeatId], faults: &mut Faults) {
-    scenario.check_hexes(rules.terrain.keys(), faults);
-    scenario.check_counter(RP, "resource points", faults);
+pub(super) fn scenario(scenario: &Scenario, rules: &Rules, seats: &[SeatId], faults: &mut Faults) {
+    check_grid(scenario, rules.terrain.keys(), faults);
+    check_counter(scenario, RP, "resource points", faults);
     check_units(rules, faults);
     for (kind, building) in &rules.buildings {
         check_building(rules, kind, building, faults);
@@ -37,7 +38,7 @@ pub fn scenario(scenario: &Scenario, rules: &Rules, seats: &[SeatId], faults: &m
 fn check_units(rules: &Rules, faults: &mut Faults) {
     for (kind, unit) in &rules.units {
         let at = format!("/rules/units/{}", key(kind));
-        Scenario::check_kind(kind, &at, faults);
+        check_kind(kind, &at, faults);
         faults.require(fold(kind) != NOTHING, &at, "`none` cancels a standing order; give the unit another name");
         let detail = format!("`{kind}` is also a building, and a tile is one or the other (SH-1); rename it");
         faults.require(!rules.buildings.contains_key(kind), &at, detail);
@@ -49,7 +50,7 @@ fn check_units(rules: &Rules, faults: &mut Faults) {
 
 fn check_building(rules: &Rules, kind: &Id, building: &BuildingType, faults: &mut Faults) {
     let at = format!("/rules/buildings/{}", key(kind));
-    Scenario::check_kind(kind, &at, faults);
+    check_kind(kind, &at, faults);
     let is_single = !building.capital || building.limit == Some(1);
     faults.require(is_single, format!("{at}/limit"), "a player has one capital (SH-24); give `limit = 1`");
     let bonuses = building.bonuses.iter().enumerate().map(|(index, it)| (format!("bonuses/{index}/units"), &it.units));

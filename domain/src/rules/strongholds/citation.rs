@@ -1,7 +1,7 @@
 //! Which numbered rule to cite about a building. One that a scenario adds falls under the general rule.
 
 /// The rule that limits how many a player has.
-pub fn limit(building: &str) -> &'static str {
+pub(super) fn limit(building: &str) -> &'static str {
     match building {
         "farm" => "SH-21",
         "marketplace" => "SH-23",
@@ -12,7 +12,7 @@ pub fn limit(building: &str) -> &'static str {
 }
 
 /// The rule that some units cannot be created without it.
-pub fn need(building: &str) -> &'static str {
+pub(super) fn need(building: &str) -> &'static str {
     match building {
         "armory" => "SH-9",
         "farm" => "SH-19",
@@ -22,7 +22,7 @@ pub fn need(building: &str) -> &'static str {
 }
 
 /// The rule that gives its bonus.
-pub fn bonus(building: &str) -> &'static str {
+pub(super) fn bonus(building: &str) -> &'static str {
     match building {
         "armory" => "SH-7",
         "brewery" => "SH-10",
@@ -33,14 +33,14 @@ pub fn bonus(building: &str) -> &'static str {
 }
 
 /// The rules of a building that creates units.
-pub struct Recruiting {
+pub(crate) struct Recruiting {
     pub units: &'static str,
     pub price: &'static str,
     pub rate: &'static str,
     pub place: &'static str,
 }
 
-pub fn recruiting(building: &str) -> Recruiting {
+pub(super) fn recruiting(building: &str) -> Recruiting {
     let [units, price, rate, place] = match building {
         "brewery" => ["SH-12", "SH-12", "SH-13", "SH-12"],
         "church" => ["SH-16", "SH-16", "SH-17", "SH-16"],

@@ -2,14 +2,15 @@
 
 use super::event::Outcome;
 use super::field::Unit;
-use super::scenario::{BonusStacking, CombatRoll};
+use super::readings::BonusStacking;
+use super::scenario::CombatRoll;
 use super::{Event, Field, Turn, citation};
 use crate::input::hint::listed;
 use crate::table::{Modifier, Roll};
 use crate::{AreaId, Rejection, SeatId, Verdict};
 
 /// SH-G11: each side rolls one die, the attacker first.
-pub fn attack(turn: &mut Turn, seat: &SeatId, unit: &str, target: &str) -> Verdict {
+pub(super) fn attack(turn: &mut Turn, seat: &SeatId, unit: &str, target: &str) -> Verdict {
     let field = Field::new(&turn.position());
     let unit = field.ready_unit(seat, unit)?;
     let target = field.units.enemy(seat, target, "SH-G11").map_err(|error| error.at("target"))?;

@@ -3,14 +3,15 @@
 use super::scenario::{BuildingType, Terrain, UnitType};
 use super::{RECRUIT, RP, Readings, Rules, State, Strongholds};
 use crate::rules::Position;
-use crate::table::{Forces, Map, Table, Tile};
+use crate::rules::hexes::{Forces, Tile, ground};
+use crate::table::{Map, Table};
 use crate::{AreaId, Id, Rejection, SeatId, Verdict};
 
-pub type Unit<'a> = Tile<'a, UnitType>;
-pub type Building<'a> = Tile<'a, BuildingType>;
+pub(crate) type Unit<'a> = Tile<'a, UnitType>;
+pub(crate) type Building<'a> = Tile<'a, BuildingType>;
 
 /// SH-1: every tile is a unit or a building.
-pub struct Field<'a> {
+pub(crate) struct Field<'a> {
     pub table: &'a Table,
     pub map: &'a Map,
     pub rules: &'a Rules,
@@ -29,7 +30,7 @@ impl<'a> Field<'a> {
 
     /// SH-2: terrain belongs to the hex. One that the scenario does not describe has no effect.
     pub fn terrain(&self, hex: &str) -> (&'a str, Terrain) {
-        self.map.ground(self.table, hex, &self.rules.terrain)
+        ground(self.map, self.table, hex, &self.rules.terrain)
     }
 
     /// How many buildings of a kind a player has. SH-G12: those of a player who is out have no effect.
@@ -78,7 +79,7 @@ impl<'a> Field<'a> {
     /// SH-G4, SH-G5: the player's own unit, in their Actions phase, before it has taken its action.
     pub fn ready_unit(&self, seat: &SeatId, name: &str) -> Verdict<Unit<'a>> {
         self.check_turn(seat)?;
-        if self.table.phase.as_deref() == Some(RECRUIT) {
+        if self.table.is_in_phase(RECRUIT) {
             let detail = "recruiting has ended your Actions; you can `recruit` more, or `end` the turn";
             return Err(Rejection::rule("SH-G4", "actions_over", detail));
         }
@@ -92,7 +93,7 @@ impl<'a> Field<'a> {
 
     /// The player's units that may still be given an order this turn.
     pub fn ready_units(&self, seat: &SeatId) -> Vec<Unit<'a>> {
-        let is_open = self.check_turn(seat).is_ok() && self.table.phase.as_deref() != Some(RECRUIT);
+        let is_open = self.check_turn(seat).is_ok() && !self.table.is_in_phase(RECRUIT);
         self.units.of(seat).filter(|unit| is_open && !self.state.acted.contains(unit.id)).collect()
     }
 

@@ -3,21 +3,21 @@
 use std::collections::BTreeMap;
 
 use super::{ACTIONS, Event, Field, RP, Turn, recruiting};
-use crate::table::{Piece, foremost};
+use crate::rules::foremost;
+use crate::table::Piece;
 use crate::{PieceId, SeatId, Verdict};
 
 /// SH-G1, SH-G14: each player takes the next army.
-pub fn set_up(turn: &mut Turn) {
+pub(super) fn set_up(turn: &mut Turn) {
     for (seat, army) in turn.table().seats.clone().iter().zip(&turn.rules.armies) {
         turn.announce(Event::ArmyRaised { player: seat.clone(), race: army.race.clone() });
         for (kind, hex) in army.tiles.iter().flat_map(|(kind, hexes)| hexes.iter().map(move |hex| (kind, hex))) {
-            let piece = turn.new_piece_id(kind);
-            turn.place(&piece, Piece::new(kind.clone(), Some(seat), hex));
+            turn.add_piece(Piece::new(kind.clone(), Some(seat), hex));
         }
     }
 }
 
-pub fn end_turn(turn: &mut Turn, seat: &SeatId) -> Verdict {
+pub(super) fn end_turn(turn: &mut Turn, seat: &SeatId) -> Verdict {
     Field::new(&turn.position()).check_turn(seat)?;
     recruiting::follow_standing(turn, seat)?;
     turn.announce(Event::TurnEnded { player: seat.clone() });
@@ -26,7 +26,7 @@ pub fn end_turn(turn: &mut Turn, seat: &SeatId) -> Verdict {
 }
 
 /// SH-G12: the player's units are removed, and their buildings stay.
-pub fn eliminate_if_without_capital(turn: &mut Turn, seat: &SeatId) {
+pub(super) fn eliminate_if_without_capital(turn: &mut Turn, seat: &SeatId) {
     let field = Field::new(&turn.position());
     if field.capital(seat).is_some() || field.is_out(seat) {
         return;
@@ -36,7 +36,7 @@ pub fn eliminate_if_without_capital(turn: &mut Turn, seat: &SeatId) {
     units.iter().for_each(|unit| turn.remove(unit));
 }
 
-pub fn advance(turn: &mut Turn) {
+pub(super) fn advance(turn: &mut Turn) {
     let (seats, state, round) = (turn.table().seats.clone(), turn.state(), turn.table().turn);
     let remaining: Vec<SeatId> = seats.iter().filter(|seat| !state.out.contains(seat)).cloned().collect();
     if remaining.len() < 2 {

@@ -14,20 +14,24 @@ mod event;
 mod field;
 mod flow;
 mod movement;
+mod readings;
 mod recruiting;
+mod report;
 mod scenario;
-mod summary;
+mod sentences;
+mod state;
 #[cfg(test)]
 mod tests;
 
 use command::Command;
-use event::{Event, Private, State};
+use event::Event;
 use field::Field;
-use scenario::{Readings, Rules};
+use readings::Readings;
+use scenario::Rules;
+use state::{Private, State};
 
-use super::{About, Action, Names, Position, Privates, Ruleset};
+use super::{About, Action, Names, Position, Privates, Ruleset, Whim};
 use crate::input::Faults;
-use crate::simulate::Whim;
 use crate::table::{Scenario, TableEvent};
 use crate::{SeatId, Verdict};
 
@@ -116,7 +120,7 @@ impl Ruleset for Strongholds {
     }
 
     fn actions(position: &Position<Self>, seat: &SeatId, private: &Private) -> Vec<Action> {
-        actions::offered(&Field::new(position), seat, private)
+        actions::list(&Field::new(position), seat, private)
     }
 
     fn automatic(position: &Position<Self>, seat: &SeatId, private: &Private, whim: &mut Whim) -> Option<Command> {
@@ -124,11 +128,11 @@ impl Ruleset for Strongholds {
     }
 
     fn sentence(event: &Event, names: &Names) -> Option<String> {
-        event.sentence(names)
+        sentences::of(event, names)
     }
 
     fn position_lines(position: &Position<Self>, own: Option<(&SeatId, &Private)>, names: &Names) -> Vec<String> {
-        summary::lines(&Field::new(position), own, names)
+        report::lines(&Field::new(position), own, names)
     }
 
     fn is_worth_telling(event: &TableEvent) -> bool {

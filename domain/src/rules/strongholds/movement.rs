@@ -2,11 +2,11 @@
 
 use super::field::Unit;
 use super::{Event, Field, Turn};
-use crate::table::{Footing, March};
+use crate::rules::hexes::{Footing, March, impassable, move_ends};
 use crate::{AreaId, Rejection, SeatId, Verdict};
 
 /// SH-G5, SH-G7: a unit moves once, along a path no longer than its Move.
-pub fn march(turn: &mut Turn, seat: &SeatId, unit: &str, path: &[AreaId], to: Option<&AreaId>) -> Verdict {
+pub(super) fn march(turn: &mut Turn, seat: &SeatId, unit: &str, path: &[AreaId], to: Option<&AreaId>) -> Verdict {
     let field = Field::new(&turn.position());
     let unit = field.ready_unit(seat, unit)?;
     if field.state.moved.contains(unit.id) {
@@ -48,7 +48,7 @@ impl Footing for Ground<'_> {
     fn may_enter(&self, hex: &AreaId) -> Verdict {
         let (name, terrain) = self.field.terrain(hex);
         if terrain.impassable {
-            return Err(Rejection::impassable("SH-G3", hex, name));
+            return Err(impassable("SH-G3", hex, name));
         }
         match self.field.units.at(hex).iter().find(|unit| !unit.is_owned_by(self.seat)) {
             Some(enemy) => {
@@ -61,7 +61,7 @@ impl Footing for Ground<'_> {
 
     fn may_pass(&self, hex: &AreaId) -> Verdict {
         let (name, terrain) = self.field.terrain(hex);
-        if terrain.ends_move { Err(Rejection::move_ends("SH-G3", hex, name)) } else { Ok(()) }
+        if terrain.ends_move { Err(move_ends("SH-G3", hex, name)) } else { Ok(()) }
     }
 
     fn may_stop(&self, hex: &AreaId) -> Verdict {

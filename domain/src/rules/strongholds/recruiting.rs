@@ -1,17 +1,25 @@
 //! RECRUIT, and the standing order to recruit.
 
 use super::field::Building;
-use super::scenario::{CavalryAtStables, RecruitTiming, Recruits, SpecialUnits, UnitType};
+use super::readings::{CavalryAtStables, RecruitTiming, SpecialUnits};
+use super::scenario::{Recruits, UnitType};
 use super::{ACTIONS, Event, Field, RECRUIT, RP, Turn, citation};
 use crate::input::hint::{fold, listed};
-use crate::table::{Piece, kind_named};
+use crate::rules::hexes::{hex_named, kind_named};
+use crate::table::Piece;
 use crate::{AreaId, Id, Rejection, SeatId, Verdict};
 
 /// The `auto_recruit` that cancels the standing order.
-pub const NOTHING: &str = "none";
+pub(super) const NOTHING: &str = "none";
 
 /// SH-12, SH-16, SH-25: a building creates a unit, which ends Actions (SH-G4).
-pub fn recruit(turn: &mut Turn, seat: &SeatId, kind: &str, source: Option<&AreaId>, place: Option<&AreaId>) -> Verdict {
+pub(super) fn recruit(
+    turn: &mut Turn,
+    seat: &SeatId,
+    kind: &str,
+    source: Option<&AreaId>,
+    place: Option<&AreaId>,
+) -> Verdict {
     let field = Field::new(&turn.position());
     field.check_turn(seat)?;
     let (kind, spec) = unit_type(turn, kind).map_err(|error| error.at("kind"))?;
@@ -23,17 +31,16 @@ pub fn recruit(turn: &mut Turn, seat: &SeatId, kind: &str, source: Option<&AreaI
     let is_special = !source.spec.capital && source.spec.recruits.is_some();
     let keeps_phase = is_special && turn.readings.special_recruit_timing == RecruitTiming::AnyTime;
     let (source, round) = (source.id.clone(), turn.table().turn);
-    if !keeps_phase && turn.table().phase.as_deref() == Some(ACTIONS) {
+    if !keeps_phase && turn.table().is_in_phase(ACTIONS) {
         turn.begin_phase(RECRUIT, round);
     }
-    let unit = turn.new_piece_id(kind);
-    turn.place(&unit, Piece::new(kind.clone(), Some(seat), &at));
+    let unit = turn.add_piece(Piece::new(kind.clone(), Some(seat), &at));
     turn.announce(Event::Recruited { player: seat.clone(), unit: unit.clone(), kind: kind.clone(), source, at });
     turn.adjust(RP, seat, -i64::from(cost), format!("recruiting {unit}"));
     Ok(())
 }
 
-pub fn set_standing(turn: &mut Turn, seat: &SeatId, kind: Id) -> Verdict {
+pub(super) fn set_standing(turn: &mut Turn, seat: &SeatId, kind: Id) -> Verdict {
     let auto_recruit = if fold(&kind) == NOTHING {
         None
     } else {
@@ -46,7 +53,7 @@ pub fn set_standing(turn: &mut Turn, seat: &SeatId, kind: Id) -> Verdict {
 }
 
 /// Tries the standing order at a Stronghold that has created nothing this turn.
-pub fn follow_standing(turn: &mut Turn, seat: &SeatId) -> Verdict {
+pub(super) fn follow_standing(turn: &mut Turn, seat: &SeatId) -> Verdict {
     let field = Field::new(&turn.position());
     if field.capital(seat).is_none_or(|capital| field.state.recruited.contains_key(capital.id)) {
         return Ok(());
@@ -65,7 +72,7 @@ fn unit_type<'a>(turn: &Turn<'a>, kind: &str) -> Verdict<(&'a Id, &'a UnitType)>
 }
 
 /// One way to create a unit now.
-pub struct Levy<'a> {
+pub(crate) struct Levy<'a> {
     pub source: Building<'a>,
     pub kind: &'a Id,
     /// The hexes in which it may appear, at least one. The source's own comes first.
@@ -103,7 +110,7 @@ impl<'a> Field<'a> {
     }
 
     fn source(&self, seat: &SeatId, hex: Option<&AreaId>) -> Verdict<Building<'a>> {
-        let hex = hex.map(|hex| self.map.named(hex)).transpose()?;
+        let hex = hex.map(|hex| hex_named(self.map, hex)).transpose()?;
         let found = match &hex {
             Some(hex) => self.buildings.at(hex).iter().find(|building| building.is_owned_by(seat)).copied(),
             None => self.capital(seat),
@@ -202,7 +209,7 @@ impl<'a> Field<'a> {
         spec: &UnitType,
         hex: Option<&AreaId>,
     ) -> Verdict<AreaId> {
-        let (hex, places) = (self.map.named(hex.unwrap_or(&source.at))?, self.places(seat, source, kind, spec));
+        let (hex, places) = (hex_named(self.map, hex.unwrap_or(&source.at))?, self.places(seat, source, kind, spec));
         if places.contains(&hex) {
             return Ok(hex);
         }

@@ -1,15 +1,16 @@
-//! The scenario's `rules` section, and the readings.
+//! The scenario's `rules` section.
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use utoipa::ToSchema;
 
+use crate::table::one;
 use crate::{AreaId, Id};
 
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Rules {
+pub(crate) struct Rules {
     /// After this round, the player with most buildings wins.
     #[schema(minimum = 1, maximum = 1000)]
     pub rounds: u32,
@@ -31,7 +32,7 @@ pub struct Rules {
 
 #[derive(Debug, Clone, Copy, Default, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Terrain {
+pub(crate) struct Terrain {
     pub impassable: bool,
     /// A unit that enters goes no further.
     pub ends_move: bool,
@@ -43,7 +44,7 @@ pub struct Terrain {
 
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct BuildingType {
+pub(crate) struct BuildingType {
     pub cost: u32,
     /// Resource points a turn.
     #[serde(default)]
@@ -69,7 +70,7 @@ pub struct BuildingType {
 /// One point for each full `per` buildings of the kind, up to `max`.
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Bonus {
+pub(crate) struct Bonus {
     pub roll: CombatRoll,
     #[serde(default = "one")]
     #[schema(minimum = 1)]
@@ -84,14 +85,14 @@ pub struct Bonus {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum CombatRoll {
+pub(crate) enum CombatRoll {
     Attack,
     Defense,
 }
 
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Recruits {
+pub(crate) struct Recruits {
     /// Resource points a unit.
     pub cost: u32,
     /// Units a turn, at each such building.
@@ -105,7 +106,7 @@ pub struct Recruits {
 /// The units that match something in each list given. With no list, all units.
 #[derive(Debug, Default, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Selection {
+pub(crate) struct Selection {
     pub kinds: Vec<Id>,
     pub races: Vec<Id>,
     pub traits: Vec<Id>,
@@ -113,7 +114,7 @@ pub struct Selection {
 
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct UnitType {
+pub(crate) struct UnitType {
     pub race: Id,
     /// Hexes a turn.
     #[serde(rename = "move")]
@@ -139,14 +140,10 @@ pub struct UnitType {
 
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Army {
+pub(crate) struct Army {
     pub race: Id,
     /// For each kind of building or unit, the hex of each tile that the army starts with.
     pub tiles: BTreeMap<Id, Vec<AreaId>>,
-}
-
-fn one() -> u32 {
-    1
 }
 
 impl Bonus {
@@ -175,64 +172,4 @@ impl UnitType {
     pub fn can_build(&self, kind: &Id, building: &BuildingType) -> bool {
         !self.cannot_build.contains(kind) && (self.builds_all || building.anyone_builds || self.builds.contains(kind))
     }
-}
-
-#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, ToSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Readings {
-    /// What "does not stack" means. `same_kind`: more Breweries or Churches add nothing, but their +1 is added to the
-    /// Weaponsmiths'. `none`: a unit takes only the larger of the two.
-    pub bonus_stacking: BonusStacking,
-    /// `placement`: the Stronghold's unit of the turn may appear at a Stables, if it is cavalry. `production`: each
-    /// Stables may also create a cavalry unit of its own each turn.
-    pub cavalry_at_stables: CavalryAtStables,
-    /// Whether the Stronghold creates Warriors and Fanatics. `with_building`: if the player has a Brewery or a Church.
-    /// `always`: even without one. `never`: only those buildings do.
-    pub special_units_at_stronghold: SpecialUnits,
-    /// When Breweries and Churches create units. `end_of_turn`: in the Recruit phase. `any_time`: also during Actions,
-    /// and the new unit may move and act at once.
-    pub special_recruit_timing: RecruitTiming,
-    /// `allowed`: a player who has lost the Stronghold may build another. `forbidden`: its loss puts them out at once.
-    pub stronghold_rebuild: Rebuild,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum BonusStacking {
-    #[default]
-    SameKind,
-    None,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum CavalryAtStables {
-    #[default]
-    Placement,
-    Production,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum SpecialUnits {
-    #[default]
-    WithBuilding,
-    Always,
-    Never,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum RecruitTiming {
-    #[default]
-    EndOfTurn,
-    AnyTime,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Rebuild {
-    #[default]
-    Allowed,
-    Forbidden,
 }

@@ -13,6 +13,7 @@ use super::state::{Battle, Clash, Phase};
 use super::units::{Die, Force, Unit};
 use super::{Board, Play, capture, flow};
 use crate::input::hint::listed;
+use crate::rules::wording::counted;
 use crate::table::Roll;
 use crate::{AreaId, CardId, Rejection, SeatId, Verdict};
 
@@ -243,13 +244,13 @@ fn roll(turn: &mut Play, battle: &Battle, step: Clash, side: Side) -> Verdict<u3
         }
     }
     if (side, step) == (Side::Defence, Clash::Melee) && battle.peasants > 0 {
-        rolls.push(pool(battle.peasants, peasants(battle.peasants), (board.rules.battle.peasants_hit_on, "WE-13")));
+        rolls.push(pool(
+            battle.peasants,
+            counted(battle.peasants, "peasant"),
+            (board.rules.battle.peasants_hit_on, "WE-13"),
+        ));
     }
     rolls.into_iter().map(|roll| Ok(turn.roll(roll)?.total as u32)).sum()
-}
-
-pub(super) fn peasants(count: u32) -> String {
-    format!("{count} peasant{}", if count == 1 { "" } else { "s" })
 }
 
 /// Where an attacker who retreats goes if they name no fief.

@@ -9,8 +9,8 @@ use std::collections::BTreeMap;
 use super::scenario::Terrain;
 use super::units::{Force, Unit};
 use super::{Board, Play};
-use crate::table::Piece;
-use crate::{AreaId, Id, PieceId, Rejection, SeatId, Verdict};
+use crate::table::{Piece, Troops};
+use crate::{AreaId, Id, Rejection, SeatId, Verdict};
 
 pub(super) const GOLD: &str = "gold";
 pub(super) const PRISONER: &str = "prisoner";
@@ -25,10 +25,6 @@ pub(super) enum Castle {
 }
 
 impl Board<'_> {
-    pub(super) fn pieces(&self) -> impl Iterator<Item = (&PieceId, &Piece)> {
-        self.table.pieces.iter().filter(|(_, piece)| !piece.secret)
-    }
-
     pub(super) fn is_in(&self, seat: &SeatId) -> bool {
         !self.state.out.contains(seat)
     }
@@ -51,7 +47,7 @@ impl Board<'_> {
     }
 
     pub(super) fn kingdom(&self, fief: &AreaId) -> Option<&Id> {
-        self.map.areas().get(fief)?.region.as_ref()
+        self.map.region(fief)
     }
 
     pub(super) fn fiefs_in(&self, kingdom: &Id) -> Vec<AreaId> {
@@ -69,14 +65,14 @@ impl Board<'_> {
     }
 
     pub(super) fn force(&self, seat: &SeatId, fief: &AreaId) -> Force {
-        let here = self.pieces().filter(|(_, piece)| piece.at == *fief && piece.is_owned_by(seat));
+        let here = self.table.open_pieces().filter(|(_, piece)| piece.at == *fief && piece.is_owned_by(seat));
         here.filter_map(|(_, piece)| Some((Unit::of_kind(&piece.kind)?, piece.count))).collect()
     }
 
     /// A seat's units in each fief where it has any.
     pub(super) fn forces(&self, seat: &SeatId) -> BTreeMap<AreaId, Force> {
         let mut forces: BTreeMap<AreaId, Force> = BTreeMap::new();
-        for (_, piece) in self.pieces().filter(|(_, piece)| piece.is_owned_by(seat)) {
+        for (_, piece) in self.table.open_pieces().filter(|(_, piece)| piece.is_owned_by(seat)) {
             if let Some(unit) = Unit::of_kind(&piece.kind) {
                 let count = &mut forces.entry(piece.at.clone()).or_default()[unit];
                 *count = count.saturating_add(piece.count);
@@ -101,7 +97,7 @@ impl Board<'_> {
     }
 
     pub(super) fn castles(&self) -> BTreeMap<AreaId, Castle> {
-        let castles = self.pieces().filter(|(_, piece)| piece.kind == CASTLE);
+        let castles = self.table.open_pieces().filter(|(_, piece)| piece.kind == CASTLE);
         let state = |piece: &Piece| if piece.is(UNFINISHED) { Castle::Unfinished } else { Castle::Finished };
         castles.map(|(_, piece)| (piece.at.clone(), state(piece))).collect()
     }
@@ -130,67 +126,44 @@ impl Board<'_> {
             None => Ok(()),
         }
     }
+}
 
-    fn stacks(&self, seat: &SeatId, fief: &AreaId, kind: &str) -> Vec<(PieceId, u32)> {
-        let alike = |piece: &Piece| piece.at == *fief && piece.kind == kind && piece.is_owned_by(seat);
-        self.pieces().filter(|(_, piece)| alike(piece)).map(|(id, piece)| (id.clone(), piece.count)).collect()
-    }
+fn troops<'a>(owner: &'a str, kind: &'a str) -> Troops<'a> {
+    Troops { owner, kind, max_count: u32::MAX }
 }
 
 impl Play<'_> {
-    pub(super) fn add_pieces(&mut self, seat: &SeatId, fief: &AreaId, kind: &str, count: u32) {
-        match self.position().stacks(seat, fief, kind).first() {
-            Some((stack, had)) => self.set_count(stack, had.saturating_add(count)),
-            None => {
-                let stack = self.new_piece_id(kind);
-                self.place(&stack, Piece { count, ..Piece::new(kind, Some(seat), fief) });
-            }
-        }
+    pub(super) fn add_prisoner(&mut self, seat: &SeatId, fief: &AreaId) {
+        self.add_troops(troops(seat, PRISONER), fief, 1);
     }
 
-    pub(super) fn remove_pieces(&mut self, seat: &SeatId, fief: &AreaId, kind: &str, mut count: u32) {
-        for (stack, had) in self.position().stacks(seat, fief, kind) {
-            if count > 0 {
-                self.set_count(&stack, had.saturating_sub(count));
-                count = count.saturating_sub(had);
-            }
-        }
+    pub(super) fn remove_prisoner(&mut self, seat: &SeatId, fief: &AreaId) {
+        self.remove_troops(troops(seat, PRISONER), fief, 1);
     }
 
     pub(super) fn add_units(&mut self, seat: &SeatId, fief: &AreaId, units: Force) {
-        units.iter().for_each(|(unit, count)| self.add_pieces(seat, fief, unit.kind(), count));
+        units.iter().for_each(|(unit, count)| self.add_troops(troops(seat, unit.kind()), fief, count));
     }
 
     pub(super) fn remove_units(&mut self, seat: &SeatId, fief: &AreaId, units: Force) {
-        units.iter().for_each(|(unit, count)| self.remove_pieces(seat, fief, unit.kind(), count));
+        units.iter().for_each(|(unit, count)| self.remove_troops(troops(seat, unit.kind()), fief, count));
     }
 
-    /// A whole stack moves as the piece that it is, unless it joins another.
     pub(super) fn move_units(&mut self, seat: &SeatId, from: &AreaId, to: &AreaId, units: Force) {
-        for (unit, count) in units.iter().filter(|_| from != to) {
-            let stacks = |fief| self.position().stacks(seat, fief, unit.kind());
-            match (&stacks(from)[..], &stacks(to)[..]) {
-                ([(stack, whole)], []) if *whole == count => self.move_piece(stack, to),
-                _ => {
-                    self.remove_pieces(seat, from, unit.kind(), count);
-                    self.add_pieces(seat, to, unit.kind(), count);
-                }
-            }
-        }
+        units.iter().for_each(|(unit, count)| self.move_troops(troops(seat, unit.kind()), from, to, count));
     }
 
     /// Puts a castle in a fief, or brings the one that is there to this state.
     pub(super) fn set_castle(&mut self, fief: &AreaId, castle: Castle) {
         let token = (castle == Castle::Unfinished).then(|| true.into());
         let board = self.position();
-        let here = board.pieces().filter(|(_, piece)| piece.kind == CASTLE && piece.at == *fief).last();
+        let here = board.table.open_pieces().filter(|(_, piece)| piece.kind == CASTLE && piece.at == *fief).last();
         match here.map(|(id, piece)| (id.clone(), piece.is(UNFINISHED))) {
             Some((_, has_token)) if has_token == token.is_some() => {}
             Some((id, _)) => self.set_attribute(&id, UNFINISHED, token),
             None => {
                 let attributes = token.into_iter().map(|token| (UNFINISHED.into(), token)).collect();
-                let id = self.new_piece_id(CASTLE);
-                self.place(&id, Piece { attributes, ..Piece::new(CASTLE, None, fief) });
+                self.add_piece(Piece { attributes, ..Piece::new(CASTLE, None, fief) });
             }
         }
     }

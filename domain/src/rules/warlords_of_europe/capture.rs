@@ -73,7 +73,7 @@ pub(super) fn decide_vassals(turn: &mut Play, capture: &Capture, takes_them: boo
     }
     let board = turn.position();
     let (price, units, fiefs) = (board.price_of_vassals(loser), board.army(loser), board.fiefs(loser));
-    let pieces = board.pieces().filter(|(_, piece)| piece.is_owned_by(loser));
+    let pieces = board.table.open_pieces().filter(|(_, piece)| piece.is_owned_by(loser));
     let pieces: Vec<(PieceId, _)> = pieces.map(|(id, piece)| (id.clone(), piece.kind.clone())).collect();
     turn.pay(player, price, "WE-61", "vassals")?;
 

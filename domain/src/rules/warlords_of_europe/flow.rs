@@ -5,7 +5,7 @@ use super::event::Event;
 use super::state::{CaptureStep, Phase, Step};
 use super::units::Unit;
 use super::{Board, Play, battle, capture, filing, initiative, muster, placing, prisoners, questions};
-use super::{setup, standing, victory};
+use super::{set_up, standing, victory};
 use crate::{Rejection, SeatId, Verdict};
 
 impl Phase {
@@ -59,13 +59,7 @@ impl Board<'_> {
 
 /// Plays on until somebody must decide something.
 pub(super) fn advance(turn: &mut Play) -> Verdict {
-    while review(turn) {
-        if let Some(awaited) = proceed(turn)? {
-            turn.wait_for([awaited]);
-            break;
-        }
-    }
-    Ok(())
+    turn.play_on(|turn| Ok(Vec::from_iter(if review(turn) { proceed(turn)? } else { None })))
 }
 
 /// Draws the consequences of the map as it now is, whatever changed it, and says whether the game goes on.
@@ -88,7 +82,7 @@ fn proceed(turn: &mut Play) -> Verdict<Option<SeatId>> {
         (Some(battle), ..) => battle::proceed(turn, &battle)?,
         (_, Some(capture), _) => capture::take_spoils(turn, &capture)?,
         (.., Some(step)) => return take_step(turn, step),
-        (.., None) => setup::begin(turn)?,
+        (.., None) => set_up::begin(turn)?,
     }
     Ok(None)
 }
@@ -128,7 +122,7 @@ pub(super) fn absent(turn: &mut Play, seat: &SeatId) -> Verdict {
     }
     match turn.position().phase_of(seat) {
         Some(phase) if phase.is_in_turn() => end_turn(turn, seat),
-        Some(phase) if turn.position().is_setting_up() => setup::absent(turn, seat, phase),
+        Some(phase) if turn.position().is_setting_up() => set_up::absent(turn, seat, phase),
         Some(phase) => filing::carry_out(turn, seat, &filing::nothing(phase)).and_then(|()| next(turn)),
         None => Ok(()),
     }
@@ -252,7 +246,7 @@ pub(super) fn open(turn: &mut Play, phase: Phase) {
 /// Gives play to a seat in a phase of this round.
 pub(super) fn enter(turn: &mut Play, phase: Phase, seat: &SeatId) {
     let (name, round) = (phase.name(), turn.table().turn);
-    if turn.table().phase.as_deref() != Some(&name) {
+    if !turn.table().is_in_phase(&name) {
         turn.begin_phase(&name, round);
     }
     turn.announce(Event::StepBegan { phase, player: seat.clone() });

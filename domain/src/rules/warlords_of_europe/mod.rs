@@ -5,7 +5,7 @@
 //!
 //! | Rules | File |
 //! |---|---|
-//! | WE-1 to 5 | `setup` |
+//! | WE-1 to 5 | `set_up` |
 //! | WE-6, 7, 11, 34, 35 | `flow`, with `filing` for orders sent early |
 //! | WE-8 to 10, 33 | `movement` |
 //! | WE-12 to 24 | `battle`, `casualties` |
@@ -24,6 +24,7 @@ mod board;
 mod capture;
 mod cards;
 mod casualties;
+mod check;
 mod command;
 mod event;
 mod filing;
@@ -39,7 +40,7 @@ mod readings;
 mod report;
 mod scenario;
 mod sentences;
-mod setup;
+mod set_up;
 mod standing;
 mod state;
 #[cfg(test)]
@@ -51,13 +52,12 @@ use command::Command;
 use event::Event;
 use state::{Phase, Private, State};
 
-use super::{About, Action, Names, Position, Privates, Ruleset, Turn};
+use super::{About, Action, Names, Position, Privates, Ruleset, Turn, Whim};
 use crate::input::Faults;
-use crate::simulate::Whim;
 use crate::table::{Scenario, TableEvent};
 use crate::{SeatId, Verdict};
 
-pub(crate) struct WarlordsOfEurope;
+pub(super) struct WarlordsOfEurope;
 
 /// The game while a command is decided.
 type Play<'a> = Turn<'a, WarlordsOfEurope>;
@@ -108,20 +108,20 @@ impl Ruleset for WarlordsOfEurope {
     type Private = Private;
 
     fn check(scenario: &Scenario, rules: &Self::Rules, seats: &[SeatId], faults: &mut Faults) {
-        rules.check(scenario, seats.len(), faults);
+        check::scenario(scenario, rules, seats.len(), faults);
     }
 
     fn set_up(turn: &mut Play) -> Verdict {
-        setup::begin(turn)
+        set_up::begin(turn)
     }
 
     fn decide(turn: &mut Play, seat: &SeatId, command: Command) -> Verdict {
         use Command as C;
         victory::check_still_in(&turn.position(), seat)?;
         match command {
-            C::ChooseKingdom { kingdom } => setup::choose_kingdom(turn, seat, &kingdom),
-            C::PlaceStart { castle, warlord } => setup::place_start(turn, seat, &castle, &warlord),
-            C::Deploy { units } => setup::deploy(turn, seat, &units),
+            C::ChooseKingdom { kingdom } => set_up::choose_kingdom(turn, seat, &kingdom),
+            C::PlaceStart { castle, warlord } => set_up::place_start(turn, seat, &castle, &warlord),
+            C::Deploy { units } => set_up::deploy(turn, seat, &units),
             C::Play { card, target } => cards::play(turn, seat, &card, target),
             C::Attack(march) => movement::attack(turn, seat, march),
             C::Fight { fief, cards, orders } => battle::order(turn, seat, fief, &cards, orders),
@@ -180,7 +180,7 @@ impl Ruleset for WarlordsOfEurope {
     }
 
     fn is_worth_telling(event: &TableEvent) -> bool {
-        sentences::adds_something(event)
+        sentences::is_worth_telling(event)
     }
 
     fn position_lines(board: &Board, own: Option<(&SeatId, &Private)>, names: &Names) -> Vec<String> {

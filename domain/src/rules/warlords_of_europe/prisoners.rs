@@ -23,7 +23,7 @@ impl Board<'_> {
     /// One for each captive warlord.
     pub(super) fn prisoners(&self) -> Vec<Prisoner> {
         let mut prisoners = Vec::new();
-        for (_, stack) in self.pieces().filter(|(_, piece)| piece.kind == PRISONER) {
+        for (_, stack) in self.table.open_pieces().filter(|(_, piece)| piece.kind == PRISONER) {
             let Some(owner) = stack.owner.clone() else { continue };
             let prisoner = Prisoner { owner, fief: stack.at.clone(), jailer: self.table.owner_of(&stack.at).cloned() };
             prisoners.extend(std::iter::repeat_n(prisoner, stack.count.min(MAX_IN_STACK) as usize));
@@ -45,7 +45,7 @@ impl Board<'_> {
 pub(super) fn imprison(turn: &mut Play, Captive { owner, captor, .. }: Captive, castle: Option<AreaId>) -> Verdict {
     check_castle(&turn.position(), &captor, castle.as_ref(), "WE-26")?;
     turn.announce(Event::WarlordImprisoned { player: owner.clone(), captor, fief: castle.clone() });
-    castle.iter().for_each(|castle| turn.add_pieces(&owner, castle, PRISONER, 1));
+    castle.iter().for_each(|castle| turn.add_prisoner(&owner, castle));
     Ok(())
 }
 
@@ -93,7 +93,7 @@ pub(super) fn pay_ransom(turn: &mut Play, seat: &SeatId, to: &SeatId, gold: u32)
 
 pub(super) fn free(turn: &mut Play, Prisoner { owner, fief, .. }: &Prisoner, by: Liberation) {
     turn.announce(Event::WarlordFreed { player: owner.clone(), fief: fief.clone(), by });
-    turn.remove_pieces(owner, fief, PRISONER, 1);
+    turn.remove_prisoner(owner, fief);
 }
 
 /// WE-G9: taking a castle rescues one's own warlords there. WE-G8: those in an abandoned castle go home.
@@ -102,7 +102,7 @@ pub(super) fn review(turn: &mut Play) {
         let Prisoner { owner, fief, jailer } = &prisoner;
         if jailer.as_ref() == Some(owner) {
             turn.announce(Event::WarlordRescued { player: owner.clone(), fief: fief.clone() });
-            turn.remove_pieces(owner, fief, PRISONER, 1);
+            turn.remove_prisoner(owner, fief);
             turn.add_units(owner, fief, Force::of(Unit::Warlord, 1));
         } else if jailer.is_none() || turn.position().castle(fief).is_none() {
             free(turn, &prisoner, Liberation::Abandonment);

@@ -1,11 +1,12 @@
 //! What a report says about the position, beyond what the table shows.
 
-use super::battle::{Side, peasants};
+use super::battle::Side;
 use super::board::Castle;
 use super::state::{Battle, Private};
 use super::{Board, sentences};
 use crate::SeatId;
 use crate::rules::Names;
+use crate::rules::wording::counted;
 
 pub(super) fn lines(board: &Board, own: Option<&Private>, names: &Names) -> Vec<String> {
     let mut lines: Vec<String> = board.table.seats.iter().map(|seat| standing_of(board, seat, names)).collect();
@@ -46,7 +47,8 @@ fn claim(board: &Board, seat: &SeatId, since: &[SeatId], names: &Names) -> Strin
 
 fn in_progress(board: &Board, battle: &Battle, names: &Names) -> String {
     let side = |seat: &SeatId, side| format!("{}’s {}", names.seat(seat), battle.force(board, side));
-    let defence = battle.defender.as_ref().map_or(peasants(battle.peasants), |seat| side(seat, Side::Defence));
+    let defence =
+        battle.defender.as_ref().map_or(counted(battle.peasants, "peasant"), |seat| side(seat, Side::Defence));
     let (fief, attack) = (names.area(&battle.fief), side(&battle.attacker, Side::Attack));
     format!("The battle for {fief} is in round {}: {attack} against {defence}.", battle.round)
 }

@@ -1,12 +1,12 @@
 //! The game's own events in plain words. What a table event tells as well, such as gold, is left to that event.
 
-use super::battle::peasants;
 use super::command::{Levy, March};
 use super::event::{Departure, Event, Liberation, Outcome, Victory};
 use super::questions::{Question, Topic};
 use super::state::{Clash, Phase};
 use super::units::{Die, Force};
 use crate::rules::Names;
+use crate::rules::wording::counted;
 use crate::table::TableEvent;
 use crate::{AreaId, SeatId};
 
@@ -37,7 +37,8 @@ pub(super) fn of(event: &Event, names: &Names) -> Option<String> {
             format!("{} moves {} from {from} to {to}{}.", who(player), march.units, way(march, names))
         }
         E::BattleBegan { fief, attacker, attackers, defender, defenders, peasants: count, .. } => {
-            let defence = defender.as_ref().map_or(peasants(*count), |seat| format!("{}’s {defenders}", who(seat)));
+            let defence =
+                defender.as_ref().map_or(counted(*count, "peasant"), |seat| format!("{}’s {defenders}", who(seat)));
             format!("Battle for {}: {}’s {attackers} against {defence}.", at(fief), who(attacker))
         }
         E::DiceSet { attack_die, defence_die, .. } => {
@@ -45,12 +46,12 @@ pub(super) fn of(event: &Event, names: &Names) -> Option<String> {
         }
         E::Clashed { round, step, attacker_hits, defender_hits, .. } => {
             let step = if *step == Clash::Archers { "archers" } else { "melee" };
-            let hits = if *attacker_hits == 1 { "hit" } else { "hits" };
-            format!("Round {round}, {step}: the attackers score {attacker_hits} {hits}, the defenders {defender_hits}.")
+            let hits = counted(*attacker_hits, "hit");
+            format!("Round {round}, {step}: the attackers score {hits}, the defenders {defender_hits}.")
         }
         E::CasualtiesTaken { player, units, .. } => format!("{} loses {units}.", who(player)),
         E::PeasantsFell { count, .. } => {
-            format!("{} {}.", peasants(*count), if *count == 1 { "falls" } else { "fall" })
+            format!("{} {}.", counted(*count, "peasant"), if *count == 1 { "falls" } else { "fall" })
         }
         E::Retreated { player, units, to, .. } => format!("{} retreats to {} with {units}.", who(player), at(to)),
         E::BattleEnded { fief, attacker, outcome, survivors } => match outcome {
@@ -135,7 +136,7 @@ pub(super) fn of(event: &Event, names: &Names) -> Option<String> {
 
 /// The game's own sentences tell of every unit, castle, conquest and Disfavour, but not of a fief that is left empty.
 /// Of the phases, only the one that opens a turn is told: the others show in what happens.
-pub(super) fn adds_something(event: &TableEvent) -> bool {
+pub(super) fn is_worth_telling(event: &TableEvent) -> bool {
     use TableEvent as E;
     match event {
         E::Placed { .. } | E::Moved { .. } | E::Changed { .. } | E::Removed { .. } => false,
@@ -194,9 +195,8 @@ fn levies(levies: &[Levy], names: &Names) -> String {
 }
 
 fn purchases(units: Force, started: u32, finished: u32) -> String {
-    let castles = |count: u32| format!("{count} castle{}", if count == 1 { "" } else { "s" });
     let mut parts: Vec<String> = units.iter().rev().map(|(unit, count)| unit.counted(count)).collect();
-    parts.extend((started > 0).then(|| format!("the start of {}", castles(started))));
-    parts.extend((finished > 0).then(|| format!("the finishing of {}", castles(finished))));
+    parts.extend((started > 0).then(|| format!("the start of {}", counted(started, "castle"))));
+    parts.extend((finished > 0).then(|| format!("the finishing of {}", counted(finished, "castle"))));
     if parts.is_empty() { "nothing".into() } else { Names::join(parts) }
 }

@@ -6,6 +6,7 @@ use super::readings::VictoryHold;
 use super::state::CaptureStep;
 use super::{Board, Play};
 use crate::input::hint::listed;
+use crate::rules::foremost;
 use crate::{Rejection, SeatId, Verdict};
 
 impl Board<'_> {
@@ -90,8 +91,7 @@ pub(super) fn check(turn: &mut Play) {
         declare(turn, vec![winner], Victory::Castles);
     } else if board.table.turn >= board.rules.last_round {
         let score = |seat: &SeatId| (board.castles_of(seat).len(), board.fiefs(seat).len(), board.gold(seat));
-        let best = board.players().map(score).max();
-        let winners = board.players().filter(|seat| Some(score(seat)) == best).cloned().collect();
+        let winners = foremost(&board.players().cloned().collect::<Vec<_>>(), score);
         declare(turn, winners, Victory::LastRound);
     }
 }

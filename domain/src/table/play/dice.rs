@@ -7,14 +7,14 @@ use crate::{Grounds, Id, Rejection, Verdict};
 
 impl Desk {
     pub(super) fn roll_written(&mut self, dice: &str, label: Option<String>, secret: bool) -> Verdict {
-        let roll = self.setup.scenario.read_roll(dice.trim(), label).map_err(|error| error.at("dice"))?;
+        let roll = self.setting.scenario.read_roll(dice.trim(), label).map_err(|error| error.at("dice"))?;
         let roll = self.as_senders(roll, secret);
         self.roll(roll).map(drop)
     }
 
     pub(super) fn consult(&mut self, id: &Id, modifier: i32, label: Option<String>, secret: bool) -> Verdict {
-        let setup = self.setup.clone();
-        let tables = &setup.scenario.tables;
+        let setting = self.setting.clone();
+        let tables = &setting.scenario.tables;
         let table = tables
             .get(id)
             .ok_or_else(|| Rejection::unknown("unknown_table", "table", id, tables.keys()).at("table"))?;

@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use serde_json::Value;
+
 use crate::input::hint::listed;
-use crate::record::{Reader, Sender};
+use crate::record::{Entry, Reader, Sender};
 use crate::table::state::merge;
 use crate::table::{Attribute, Desk, Piece, Table, TableEvent};
 use crate::{AreaId, Id, PieceId, Rejection, SeatId, Verdict};
@@ -25,7 +27,7 @@ impl Desk {
             self.keep_secret(&spec.owner);
         }
         Table::check_piece_name(name).map_err(|detail| Rejection::malformed("invalid_field", detail).at("piece"))?;
-        self.setup.map.place(&spec.at).map_err(|error| error.at("at"))?;
+        self.setting.map.place(&spec.at).map_err(|error| error.at("at"))?;
         let id = if spec.secret { Table::secret_id(spec.owner.as_ref(), name) } else { name.clone() };
         if spec.secret {
             self.look_at(spec.owner.as_deref().unwrap_or(Sender::MODERATOR))?;
@@ -59,7 +61,7 @@ impl Desk {
 
     pub(super) fn move_own(&mut self, name: &PieceId, to: &AreaId) -> Verdict {
         let piece = self.own_piece_in_private(name)?;
-        self.setup.map.place(to).map_err(|error| error.at("to"))?;
+        self.setting.map.place(to).map_err(|error| error.at("to"))?;
         self.move_piece(&piece, to);
         Ok(())
     }
@@ -111,19 +113,36 @@ impl Desk {
     }
 
     pub(super) fn claim_for(&mut self, area: &AreaId, owner: Option<SeatId>) -> Verdict {
-        self.setup.map.place(area).map_err(|error| error.at("area"))?;
+        self.setting.map.place(area).map_err(|error| error.at("area"))?;
         let owner = self.seat_for(owner, "owner")?;
         self.tell(TableEvent::Claimed { area: area.clone(), owner });
         Ok(())
     }
 
     pub(super) fn mark(&mut self, area: AreaId, terrain: Option<Id>, attributes: Changes) -> Verdict {
-        self.setup.map.place(&area).map_err(|error| error.at("area"))?;
+        self.setting.map.place(&area).map_err(|error| error.at("area"))?;
         if terrain.is_none() && attributes.is_empty() {
             return Err(Rejection::malformed("invalid_field", "say what changes: `terrain` or `attributes`"));
         }
         self.tell(TableEvent::Marked { area, terrain, attributes });
         Ok(())
+    }
+
+    /// A secret piece's short name can be a public piece's too, so a command played again could come to mean the other.
+    pub(crate) fn check_same_piece(&self, command: &Value, original: &Entry) -> Verdict {
+        let Some(name) =
+            command["piece"].as_str().filter(|_| command["type"] != "place" && *command == original.command.body())
+        else {
+            return Ok(());
+        };
+        let meant = original.events.iter().find_map(|event| event.body()["piece"].as_str().map(PieceId::from));
+        match self.own_piece(&name.trim().into()) {
+            Ok(found) if meant.is_some_and(|meant| meant != found) => {
+                Err(Rejection::refused("unknown_piece", format!("the `{name}` that it meant is not on the table"))
+                    .at("piece"))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// As [`Self::own_piece`], and a command about a secret piece is secret.

@@ -1,13 +1,13 @@
 //! The automatic player in a battle that it has asked to fight itself. It follows the plan, and takes its chances.
 
 use crate::SeatId;
+use crate::rules::Whim;
 use crate::rules::fantasy_warlord::battle::{self, Aim, Battle, Code, Facing, Plan, Range, Unit};
 use crate::rules::fantasy_warlord::state::Private;
 use crate::rules::fantasy_warlord::troops::{Spell, Tactic};
 use crate::rules::fantasy_warlord::{Board, Command, actions};
-use crate::simulate::Whim;
 
-pub fn fight(board: &Board, battle: &Battle, seat: &SeatId, private: &Private, whim: &mut Whim) -> Command {
+pub(crate) fn fight(board: &Board, battle: &Battle, seat: &SeatId, private: &Private, whim: &mut Whim) -> Command {
     if battle.turn == 0 {
         let posting = actions::next_posting(board, battle, seat, private).filter(|_| !whim.one_in(3));
         return posting.map_or(Command::Done {}, Command::Deploy);

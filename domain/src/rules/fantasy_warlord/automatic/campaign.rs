@@ -1,24 +1,24 @@
 //! The automatic player's bids and moves.
 
+use crate::rules::Whim;
 use crate::rules::fantasy_warlord::board::{MINE, RUINS};
 use crate::rules::fantasy_warlord::command::{March, Sail};
-use crate::rules::fantasy_warlord::data::Terrain;
+use crate::rules::fantasy_warlord::scenario::Terrain;
 use crate::rules::fantasy_warlord::state::Season;
 use crate::rules::fantasy_warlord::troops::{Force, Kind, Tactic};
 use crate::rules::fantasy_warlord::{Board, Command, actions, bids, cities, march, quests, sea, siege};
-use crate::simulate::Whim;
 use crate::{AreaId, PieceId, SeatId};
 
 /// How many hexes away it looks for something to take.
 const HORIZON: u32 = 7;
 
-pub fn bid(board: &Board, seat: &SeatId, whim: &mut Whim) -> Command {
+pub(crate) fn bid(board: &Board, seat: &SeatId, whim: &mut Whim) -> Command {
     let leaders = board.leaders_of(seat).count() as i64;
     let affordable = if leaders == 0 { 0 } else { (board.money(seat) / leaders).clamp(0, bids::ONE_DIE.into()) as u32 };
     Command::Bid { number: affordable.min(1 + whim.below(affordable)) }
 }
 
-pub fn act(board: &Board, seat: &SeatId, whim: &mut Whim) -> Option<Command> {
+pub(crate) fn act(board: &Board, seat: &SeatId, whim: &mut Whim) -> Option<Command> {
     let strength = |side: &str, hex: &str| board.rules.points(&board.party(side, hex).force);
     for city in board.state.this_year.taken.keys().cloned() {
         if cities::judge_sack(board, seat, &city, false).is_ok() && whim.one_in(3) {

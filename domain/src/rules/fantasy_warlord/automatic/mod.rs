@@ -7,9 +7,9 @@ mod winter;
 use super::state::{Private, Step};
 use super::{Board, Command};
 use crate::SeatId;
-use crate::simulate::Whim;
+use crate::rules::Whim;
 
-pub fn choose(board: &Board, seat: &SeatId, private: &Private, whim: &mut Whim) -> Option<Command> {
+pub(crate) fn choose(board: &Board, seat: &SeatId, private: &Private, whim: &mut Whim) -> Option<Command> {
     match (&board.state.battle, board.state.step) {
         (Some(fight), _) => Some(battle::fight(board, fight, seat, private, whim)),
         (_, Step::Entries) => Some(winter::open(board, seat, private, whim)),

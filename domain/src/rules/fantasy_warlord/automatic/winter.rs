@@ -1,6 +1,7 @@
 //! The automatic player's winter.
 
 use crate::SeatId;
+use crate::rules::Whim;
 use crate::rules::fantasy_warlord::board::MINE;
 use crate::rules::fantasy_warlord::command::{Entrance, Play, Purchase};
 use crate::rules::fantasy_warlord::standing::{AtCastle, InBattle, InStorm, Orders, Quarry, Sack};
@@ -8,7 +9,6 @@ use crate::rules::fantasy_warlord::state::{Private, WinterOrder};
 use crate::rules::fantasy_warlord::troops::{Force, Item, Kind, Spell, Tactic};
 use crate::rules::fantasy_warlord::winter::{EventCard, cards, purchases, upkeep};
 use crate::rules::fantasy_warlord::{Board, Command, actions, entry};
-use crate::simulate::Whim;
 use crate::table::is_default;
 
 /// Kept back from purchases, to pay for the year's moves.
@@ -46,7 +46,7 @@ fn temperament(whim: &mut Whim) -> Orders {
     }
 }
 
-pub fn open(board: &Board, seat: &SeatId, private: &Private, whim: &mut Whim) -> Command {
+pub(crate) fn open(board: &Board, seat: &SeatId, private: &Private, whim: &mut Whim) -> Command {
     if !board.state.players.contains_key(seat) {
         return Command::Enter(entrance(board, whim));
     } else if is_default(&private.standing) {
@@ -67,7 +67,7 @@ pub fn open(board: &Board, seat: &SeatId, private: &Private, whim: &mut Whim) ->
     }
 }
 
-pub fn play(board: &Board, seat: &SeatId, whim: &mut Whim) -> Command {
+pub(crate) fn play(board: &Board, seat: &SeatId, whim: &mut Whim) -> Command {
     let Some((_, card)) = cards::held(&board.table, seat) else { return Command::Discard {} };
     let is_in_the_field = !upkeep::camps(board, seat).is_empty();
     if matches!(card, EventCard::Plague | EventCard::WinterRetreat)
@@ -90,7 +90,7 @@ pub fn play(board: &Board, seat: &SeatId, whim: &mut Whim) -> Command {
 }
 
 /// The next purchase, each item at most once in a winter.
-pub fn spend(board: &Board, seat: &SeatId, private: &Private, whim: &mut Whim) -> Option<Command> {
+pub(crate) fn spend(board: &Board, seat: &SeatId, private: &Private, whim: &mut Whim) -> Option<Command> {
     let budget = actions::budget(board, seat, private) - RESERVE;
     if budget < -RESERVE && whim.one_in(2) {
         let (hex, party) = board.parties_of(seat).find(|(_, party)| party.force.get(Kind::HI) > 0)?;

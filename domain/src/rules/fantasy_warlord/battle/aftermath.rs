@@ -4,9 +4,9 @@ use std::slice::from_ref;
 
 use super::state::{Battle, Ending};
 use super::unit::{Code, Side, Unit};
-use crate::rules::fantasy_warlord::data::Terrain;
 use crate::rules::fantasy_warlord::event::{Cause, Way};
 use crate::rules::fantasy_warlord::readings::PursuitChoice;
+use crate::rules::fantasy_warlord::scenario::Terrain;
 use crate::rules::fantasy_warlord::standing::{self, Quarry};
 use crate::rules::fantasy_warlord::troops::{Force, Kind, Party, Spell};
 use crate::rules::fantasy_warlord::{Board, Event, Game, march, pieces, sea, wilderness};
@@ -28,7 +28,7 @@ fn pursuit_points(battle: &Battle, side: Side) -> u32 {
 }
 
 /// FW-81: a declared retreat is pursued, unless a wizard's mist covers it.
-pub fn retreat(game: &mut Game, battle: &Battle, side: Side) -> Verdict {
+pub(crate) fn retreat(game: &mut Game, battle: &Battle, side: Side) -> Verdict {
     let (loser, victor) = (battle.owner(side), battle.owner(side.enemy()));
     let points = pursuit_points(battle, side.enemy());
     let exposed: Force = battle.units_of(side).filter_map(|unit| Some((unit.kind?, unit.strength))).collect();
@@ -51,7 +51,7 @@ pub fn retreat(game: &mut Game, battle: &Battle, side: Side) -> Verdict {
 }
 
 /// Takes both sides' losses off the map, sends the loser away, and leaves the hex to the winner.
-pub fn end(game: &mut Game, losing: Side, ending: Ending) -> Verdict {
+pub(crate) fn end(game: &mut Game, losing: Side, ending: Ending) -> Verdict {
     let Some(battle) = game.state().battle.clone() else { return Ok(()) };
     let (hex, winner, loser) = (&battle.hex, battle.army(losing.enemy()), battle.army(losing));
     game.announce(Event::BattleEnded {

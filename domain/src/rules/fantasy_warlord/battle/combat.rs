@@ -3,14 +3,14 @@
 use super::state::{Battle, Blow};
 use super::unit::{Code, Unit};
 use crate::Verdict;
-use crate::rules::fantasy_warlord::data::BattleRules;
 use crate::rules::fantasy_warlord::readings::{Readings, ShieldwallEffect, StakesEffect};
+use crate::rules::fantasy_warlord::scenario::BattleRules;
 use crate::rules::fantasy_warlord::{Event, Game};
 use crate::table::Roll;
 
 /// A cell of a combat table (FW-78).
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Odds {
+pub(crate) struct Odds {
     /// The least that a die must show.
     pub needs: u32,
     /// The least that a second die must then show.
@@ -22,7 +22,7 @@ pub struct Odds {
 
 /// One unit's roll against another.
 #[derive(Debug, Clone, Copy)]
-pub struct Attack {
+pub(crate) struct Attack {
     pub dice: u32,
     pub odds: Odds,
     /// It takes two kills to remove a stand.
@@ -84,7 +84,7 @@ fn melee<'b>(battle: &'b Battle, unit: &Unit, rules: &BattleRules, readings: Rea
 }
 
 /// FW-61: the acting side fights every melee, in order of number.
-pub fn fight_all(game: &mut Game) -> Verdict {
+pub(crate) fn fight_all(game: &mut Game) -> Verdict {
     super::for_each_unit(game, |game, battle, unit| match melee(battle, unit, &game.rules.battle, game.readings) {
         Some((target, attack)) => strike(game, battle, unit, target, attack, ("fighting", "FW-79")),
         None => Ok(()),
@@ -92,7 +92,7 @@ pub fn fight_all(game: &mut Game) -> Verdict {
 }
 
 /// Rolls an attack, and takes the losses off at once. `told` is a verb for the roll's label, and its table's rule.
-pub fn strike(
+pub(crate) fn strike(
     game: &mut Game,
     battle: &Battle,
     unit: &Unit,

@@ -11,7 +11,7 @@ use crate::rules::fantasy_warlord::troops::{Force, Party, Spell, Tactic, word};
 use crate::{Id, PieceId, Rejection, Verdict};
 
 /// One side's deployment as it grows.
-pub struct Deployment<'b> {
+pub(crate) struct Deployment<'b> {
     board: &'b Board<'b>,
     owner: &'b Id,
     side: Side,

@@ -8,9 +8,9 @@ use utoipa::ToSchema;
 use crate::table::{Grid, Hex, Labels, Shift};
 use crate::{Rejection, Verdict};
 
-pub const COLUMNS: i32 = 24;
-pub const ROWS: i32 = 16;
-pub static FIELD: Grid = Grid {
+pub(crate) const COLUMNS: i32 = 24;
+pub(crate) const ROWS: i32 = 16;
+pub(crate) static FIELD: Grid = Grid {
     columns: COLUMNS as u32,
     rows: ROWS as u32,
     shift: Shift::EvenColumns,
@@ -24,11 +24,11 @@ pub static FIELD: Grid = Grid {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(try_from = "String", into = "String")]
 #[schema(value_type = String, examples("1203"))]
-pub struct Cell(pub Hex);
+pub(crate) struct Cell(pub Hex);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Facing {
+pub(crate) enum Facing {
     North,
     East,
     South,

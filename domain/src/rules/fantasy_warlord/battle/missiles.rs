@@ -3,8 +3,8 @@
 use super::combat::{self, Attack, Odds};
 use super::state::{Aim, Battle};
 use super::unit::{Code, Side, Unit};
-use crate::rules::fantasy_warlord::data::BattleRules;
 use crate::rules::fantasy_warlord::readings::{MissileHeroRow, Readings};
+use crate::rules::fantasy_warlord::scenario::BattleRules;
 use crate::rules::fantasy_warlord::troops::{Spell, word};
 use crate::rules::fantasy_warlord::{Event, Game};
 use crate::{Rejection, Verdict};
@@ -13,7 +13,7 @@ const LEADERS_ROW: usize = 4;
 
 /// Judges shots and spells on one field.
 #[derive(Clone, Copy)]
-pub struct Range<'b> {
+pub(crate) struct Range<'b> {
     pub battle: &'b Battle,
     pub rules: &'b BattleRules,
     pub readings: Readings,
@@ -122,7 +122,7 @@ impl<'b> Range<'b> {
 }
 
 /// FW-61: the acting side shoots, in order of number. A listed shot that has become illegal is skipped.
-pub fn shoot_all(game: &mut Game) -> Verdict {
+pub(crate) fn shoot_all(game: &mut Game) -> Verdict {
     super::for_each_unit(game, |game, battle, unit| {
         let range = Range { battle, rules: &game.rules.battle, readings: game.readings };
         let listed = battle.aims.iter().find(|aim| aim.unit == unit.number).copied();

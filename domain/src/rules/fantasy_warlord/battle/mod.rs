@@ -10,23 +10,23 @@ mod plan;
 mod state;
 mod unit;
 
-pub use combat::Odds;
-pub use deployment::Deployment;
-pub use field::{Cell, FIELD, Facing};
-pub use missiles::Range;
-pub use movement::ordered;
-pub use plan::Plan;
-pub use state::{Aim, Army, Battle, Blow, Ending, Move, Pace};
+pub(crate) use combat::Odds;
+pub(crate) use deployment::Deployment;
+pub(crate) use field::{Cell, FIELD, Facing};
+pub(crate) use missiles::Range;
+pub(crate) use movement::ordered;
+pub(crate) use plan::Plan;
+pub(crate) use state::{Aim, Army, Battle, Blow, Ending, Move, Pace};
 #[cfg(test)]
-pub use unit::Stance;
-pub use unit::{Code, Side, Unit};
+pub(crate) use unit::Stance;
+pub(crate) use unit::{Code, Side, Unit};
 
 use super::standing::{self, InBattle};
 use super::troops::{Party, Tactic};
 use super::{Board, Command, Event, Game, flow};
 use crate::{AreaId, Id, Rejection, SeatId, Verdict};
 
-pub fn begin(
+pub(crate) fn begin(
     game: &mut Game,
     attacker: &Id,
     party: Party,
@@ -48,7 +48,7 @@ fn plan_of(game: &Game, battle: &Battle, side: Side) -> Verdict<Plan> {
 }
 
 /// Fights on until a player is awaited, and returns who that is, or until the battle is over.
-pub fn carry_on(game: &mut Game) -> Verdict<Vec<SeatId>> {
+pub(crate) fn carry_on(game: &mut Game) -> Verdict<Vec<SeatId>> {
     let board = Board::of(game);
     while let Some(battle) = game.state().battle.clone() {
         let has_gone = |side: &Side| {
@@ -100,7 +100,7 @@ fn play_planned_turn(game: &mut Game, battle: &Battle) -> Verdict {
 }
 
 /// FW-81: only at the start of a turn.
-pub fn may_retreat(battle: &Battle) -> bool {
+pub(crate) fn may_retreat(battle: &Battle) -> bool {
     battle.aims.is_empty() && !battle.has_moved
 }
 
@@ -142,7 +142,7 @@ fn for_each_unit(game: &mut Game, act: impl Fn(&mut Game, &Battle, &Unit) -> Ver
     Ok(())
 }
 
-pub fn decide(game: &mut Game, seat: &SeatId, command: Command) -> Verdict {
+pub(crate) fn decide(game: &mut Game, seat: &SeatId, command: Command) -> Verdict {
     use Command as C;
     let Some(battle) = game.state().battle.clone() else { return Ok(()) };
     let (side, player) = (battle.side_of(seat), seat.clone());

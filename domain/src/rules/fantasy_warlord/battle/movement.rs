@@ -7,7 +7,7 @@ use crate::rules::fantasy_warlord::troops::word;
 use crate::{Rejection, Verdict};
 
 /// One unit's move, step by step.
-pub struct Walk<'b> {
+pub(crate) struct Walk<'b> {
     battle: &'b Battle,
     /// The unit where it now stands.
     pub unit: Unit,
@@ -19,7 +19,7 @@ fn refuse<T>(rule: &'static str, code: &'static str, detail: String) -> Verdict<
     Err(Rejection::rule(rule, code, detail))
 }
 
-pub fn check_free_to_move(battle: &Battle, unit: &Unit) -> Verdict {
+pub(crate) fn check_free_to_move(battle: &Battle, unit: &Unit) -> Verdict {
     let (rule, code, why) = if unit.stance.moved {
         ("FW-61", "already_moved", "has moved in this turn")
     } else if battle.in_contact(unit) {
@@ -129,7 +129,13 @@ impl<'b> Walk<'b> {
 }
 
 /// Judges a player's order for one unit.
-pub fn ordered(battle: &Battle, unit: &Unit, path: &[Cell], face: Option<Facing>, may_flank: bool) -> Verdict<Move> {
+pub(crate) fn ordered(
+    battle: &Battle,
+    unit: &Unit,
+    path: &[Cell],
+    face: Option<Facing>,
+    may_flank: bool,
+) -> Verdict<Move> {
     check_free_to_move(battle, unit).map_err(|error| error.at("unit"))?;
     let (forward, rear) = (unit.side.forward(), unit.side.forward().reversed());
     if unit.stance.fleeing || !unit.stance.skirmish && face == Some(rear) {
@@ -173,7 +179,7 @@ pub fn ordered(battle: &Battle, unit: &Unit, path: &[Cell], face: Option<Facing>
 }
 
 /// FW-64: at full speed for its own edge, until it is blocked or has left the field.
-pub fn flee(battle: &Battle, unit: &Unit) -> Move {
+pub(crate) fn flee(battle: &Battle, unit: &Unit) -> Move {
     let mut walk = Walk::new(battle, unit);
     walk.unit.facing = unit.side.forward().reversed();
     for _ in 0..unit.code.speed() {
@@ -199,7 +205,7 @@ fn evade(battle: &Battle, unit: &Unit) -> Option<Move> {
 }
 
 /// Makes a move on `battle`, and returns it with the evasions that it causes. `evades` is the enemy's standing order.
-pub fn make(battle: &mut Battle, made: Move, evades: impl Fn() -> Verdict<bool>) -> Verdict<Vec<Move>> {
+pub(crate) fn make(battle: &mut Battle, made: Move, evades: impl Fn() -> Verdict<bool>) -> Verdict<Vec<Move>> {
     let (side, enemy) = (made.side, made.side.enemy());
     let is_wary = |unit: &&Unit| unit.stance.skirmish && !unit.stance.moved && !battle.in_contact(unit);
     let wary: Vec<Unit> = battle.units_of(enemy).filter(is_wary).cloned().collect();

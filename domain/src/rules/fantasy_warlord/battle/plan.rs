@@ -7,7 +7,7 @@ use super::state::{Battle, Move, Pace};
 use super::unit::{Side, Unit};
 use crate::rules::fantasy_warlord::standing::Orders;
 
-pub struct Plan {
+pub(crate) struct Plan {
     pub retreat_below: u32,
     pub advance_from: u32,
     pub leaders_fight: bool,

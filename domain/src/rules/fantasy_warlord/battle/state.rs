@@ -12,7 +12,7 @@ use crate::table::is_default;
 use crate::{AreaId, Id, Rejection, Verdict};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Battle {
+pub(crate) struct Battle {
     pub hex: AreaId,
     /// Where the attacker came from.
     pub from: Option<AreaId>,
@@ -30,7 +30,7 @@ pub struct Battle {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Army {
+pub(crate) struct Army {
     /// A seat, or a non-player army.
     pub owner: Id,
     /// All that it brought.
@@ -49,7 +49,7 @@ pub struct Army {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Aim {
+pub(crate) struct Aim {
     pub unit: u32,
     pub target: u32,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -57,7 +57,7 @@ pub struct Aim {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Move {
+pub(crate) struct Move {
     pub side: Side,
     pub unit: u32,
     /// With none, it has fled the field.
@@ -72,7 +72,7 @@ pub struct Move {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Pace {
+pub(crate) enum Pace {
     #[default]
     Ordered,
     Evading,
@@ -81,7 +81,7 @@ pub enum Pace {
 
 /// What one unit's dice did to an enemy.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Blow {
+pub(crate) struct Blow {
     pub unit: u32,
     pub target: u32,
     pub target_code: Code,
@@ -95,7 +95,7 @@ pub struct Blow {
 /// The loser declared a `retreat`, had his side of the field `cleared`, ran `out_of_time`, or was `gone` from the map.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Ending {
+pub(crate) enum Ending {
     Retreat,
     Cleared,
     OutOfTime,

@@ -14,7 +14,7 @@ use crate::table::is_default;
 /// The attacker starts in the south, and moves first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum Side {
+pub(crate) enum Side {
     Attacker,
     Defender,
 }
@@ -22,7 +22,7 @@ pub enum Side {
 /// What a unit fights as. SL (slingers), PK (pikemen), LB (longbowmen), HA (horse archers) and KN (knights) are roles
 /// that need their tactics. VK are Viking MI.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-pub enum Code {
+pub(crate) enum Code {
     PK,
     HI,
     MI,
@@ -43,7 +43,7 @@ pub enum Code {
 
 /// One hex's worth of troops, or one leader.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Unit {
+pub(crate) struct Unit {
     pub side: Side,
     pub number: u32,
     pub code: Code,
@@ -68,7 +68,7 @@ pub struct Unit {
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
-pub struct Stance {
+pub(crate) struct Stance {
     #[serde(skip_serializing_if = "is_default")]
     pub skirmish: bool,
     #[serde(skip_serializing_if = "is_default")]

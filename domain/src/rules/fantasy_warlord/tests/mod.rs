@@ -8,11 +8,11 @@ mod entry;
 mod hordes;
 mod marching;
 mod order_text;
-mod overview;
+mod report;
 mod scenario;
 mod sea;
 mod sieges;
-mod simulation;
+mod whole_games;
 mod winter;
 
 use std::collections::BTreeMap;
@@ -21,7 +21,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::battle::{Army, Battle, Cell, Code, Side, Stance, Unit};
-use super::data::{LAST_MAINLAND_SLOT, MONEY};
+use super::scenario::{LAST_MAINLAND_SLOT, MONEY};
 use super::state::{Season, State, Step};
 use super::troops::{Force, Kind, Spell};
 use super::{Board, Event, FantasyWarlord, Game, entry as entering, flow, pieces};
@@ -80,7 +80,7 @@ fn staged_unit(game: &mut Game, owner: &Id, side: Side, number: u32, text: &str)
     let words: Vec<&str> = text.split(' ').collect();
     let (code, has): (Code, _) = (named(words[1]), |word: &str| words.contains(&word));
     let (kind, stands) = (code.kind(game.readings.longbow_base), words[0].parse().unwrap());
-    let leader = code.is_leader().then(|| pieces::place(game, Piece::new(words[1], Some(owner), &FIELD_HEX.into())));
+    let leader = code.is_leader().then(|| game.add_piece(Piece::new(words[1], Some(owner), &FIELD_HEX.into())));
     pieces::raise(game, owner, &FIELD_HEX.into(), &kind.map(|kind| Force::of(kind, stands)).unwrap_or_default());
     Unit {
         side,

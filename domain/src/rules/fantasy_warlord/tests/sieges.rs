@@ -96,9 +96,7 @@ fn fw_88_a_besieged_castle_pays_unless_it_is_blockaded_or_inland() {
         assert_eq!(trial.income().money("bo"), 100 + income);
     }
     let mut trial = realm_of(&[("ann", 1), ("bo", 2)], json!({"castle_income": "every_castle"}));
-    trial
-        .city("0505", 2, Some("bo"))
-        .arrange(|game| _ = pieces::place(game, Piece::new("castle", None, &"0505".into())));
+    trial.city("0505", 2, Some("bo")).arrange(|game| _ = game.add_piece(Piece::new("castle", None, &"0505".into())));
     assert_eq!(trial.knows("ann", "siege_engines").troops("ann", "0505", "5 MI").income().money("bo"), 300);
 }
 

@@ -32,7 +32,7 @@ fn fw_15_which_castles_pay_under_each_reading() {
     for (reading, castles) in [("any_home", 2), ("own_home", 1), ("every_castle", 3)] {
         let mut trial = realm_of(&[("ann", 1), ("bo", 2)], json!({"castle_income": reading}));
         trial.city("0707", 2, Some("ann")).arrange(|game| {
-            pieces::place(game, Piece::new("castle", None, &"0207".into()));
+            game.add_piece(Piece::new("castle", None, &"0207".into()));
             game.claim(&"0207".into(), Some(&"ann".into()));
         });
         assert_eq!(trial.income().money("ann"), 100 + 4 * 25 + castles * 150);

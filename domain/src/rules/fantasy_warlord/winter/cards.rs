@@ -8,19 +8,19 @@ use utoipa::ToSchema;
 use crate::input::hint::listed;
 use crate::record::Sender;
 use crate::rules::fantasy_warlord::command::Play;
-use crate::rules::fantasy_warlord::data::{EVENTS, SEABORNE_SLOT, Terrain};
 use crate::rules::fantasy_warlord::readings::EventPlay;
+use crate::rules::fantasy_warlord::scenario::{EVENTS, SEABORNE_SLOT, Terrain};
 use crate::rules::fantasy_warlord::state::{Played, Step};
 use crate::rules::fantasy_warlord::{Board, Event, Game, entry, flow, pieces, siege, vikings};
 use crate::table::{Table, TableEvent};
 use crate::{AreaId, CardId, Rejection, SeatId, Verdict};
 
-pub const JOKER: &str = "joker";
+pub(crate) const JOKER: &str = "joker";
 
 /// What an event card does. The first four resolve in this order, before all others.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum EventCard {
+pub(crate) enum EventCard {
     Misfortune,
     Plague,
     WinterRetreat,
@@ -46,7 +46,7 @@ fn attribute<'t>(table: &'t Table, card: &str, name: &str) -> &'t str {
     table.cards.card(card).and_then(|card| card.attributes.get(name)?.text()).unwrap_or_default()
 }
 
-pub fn rank<'t>(table: &'t Table, card: &str) -> &'t str {
+pub(crate) fn rank<'t>(table: &'t Table, card: &str) -> &'t str {
     attribute(table, card, "rank")
 }
 
@@ -124,17 +124,17 @@ impl EventCard {
 }
 
 /// The cards of one deck in a hand.
-pub fn in_hand(table: &Table, holder: &str, deck: &str) -> Vec<CardId> {
+pub(crate) fn in_hand(table: &Table, holder: &str, deck: &str) -> Vec<CardId> {
     let is_of_deck = |card: &&CardId| table.cards.card(card).is_some_and(|card| card.deck == deck);
     table.cards.hand(holder).cards.iter().filter(is_of_deck).cloned().collect()
 }
 
 /// The event card that a seat holds.
-pub fn held(table: &Table, seat: &SeatId) -> Option<(CardId, EventCard)> {
+pub(crate) fn held(table: &Table, seat: &SeatId) -> Option<(CardId, EventCard)> {
     in_hand(table, seat, EVENTS).into_iter().find_map(|id| Some((id.clone(), EventCard::of(table, &id)?)))
 }
 
-pub fn discard_unseen(game: &mut Game, seat: &SeatId, deck: &str) -> Verdict {
+pub(crate) fn discard_unseen(game: &mut Game, seat: &SeatId, deck: &str) -> Verdict {
     if game.table().cards.hand(seat).size > 0 {
         game.look_at(seat)?;
         let cards = in_hand(game.table(), seat, deck);
@@ -143,7 +143,7 @@ pub fn discard_unseen(game: &mut Game, seat: &SeatId, deck: &str) -> Verdict {
     Ok(())
 }
 
-pub fn return_hidden_discards(game: &mut Game, deck: &str) -> Verdict {
+pub(crate) fn return_hidden_discards(game: &mut Game, deck: &str) -> Verdict {
     if game.table().cards.hand(Sender::MODERATOR).size > 0 {
         game.look_at(Sender::MODERATOR)?;
         for card in in_hand(game.table(), Sender::MODERATOR, deck) {
@@ -154,7 +154,7 @@ pub fn return_hidden_discards(game: &mut Game, deck: &str) -> Verdict {
 }
 
 /// G-8: the deck is shuffled each winter.
-pub fn deal(game: &mut Game) -> Verdict {
+pub(crate) fn deal(game: &mut Game) -> Verdict {
     return_hidden_discards(game, EVENTS)?;
     if !game.table().cards.deck(EVENTS)?.discards.is_empty() {
         game.tell(TableEvent::Reshuffled { deck: EVENTS.into() });
@@ -169,7 +169,7 @@ pub fn deal(game: &mut Game) -> Verdict {
 }
 
 /// The play with every default filled in, if it is legal.
-pub fn judge(board: &Board, seat: &SeatId, card: EventCard, play: &Play) -> Verdict<Play> {
+pub(crate) fn judge(board: &Board, seat: &SeatId, card: EventCard, play: &Play) -> Verdict<Play> {
     use EventCard as E;
     let (rule, gives) = card.about();
     let unplayable = |why: &str| Rejection::rule(rule, "no_legal_play", format!("your card is {gives}, but {why}"));
@@ -212,7 +212,7 @@ pub fn judge(board: &Board, seat: &SeatId, card: EventCard, play: &Play) -> Verd
     Ok(play)
 }
 
-pub fn may_discard(board: &Board, seat: &SeatId) -> bool {
+pub(crate) fn may_discard(board: &Board, seat: &SeatId) -> bool {
     held(&board.table, seat).is_none_or(|(_, card)| match board.readings.event_play {
         EventPlay::Optional => card != EventCard::Misfortune,
         EventPlay::Compulsory => judge(board, seat, card, &Play::default()).is_err(),
@@ -220,7 +220,7 @@ pub fn may_discard(board: &Board, seat: &SeatId) -> bool {
 }
 
 /// Seals a play or, with none, a discard. A second replaces the first.
-pub fn file(game: &mut Game, seat: &SeatId, play: Option<Play>) -> Verdict {
+pub(crate) fn file(game: &mut Game, seat: &SeatId, play: Option<Play>) -> Verdict {
     game.look_at(seat)?;
     let board = Board::of(game);
     let play = match (play, held(&board.table, seat)) {
@@ -234,7 +234,7 @@ pub fn file(game: &mut Game, seat: &SeatId, play: Option<Play>) -> Verdict {
     Ok(())
 }
 
-pub fn file_default(game: &mut Game, seat: &SeatId) -> Verdict {
+pub(crate) fn file_default(game: &mut Game, seat: &SeatId) -> Verdict {
     game.look_at(seat)?;
     let board = Board::of(game);
     let play = held(&board.table, seat).and_then(|(_, card)| judge(&board, seat, card, &Play::default()).ok());
@@ -242,7 +242,7 @@ pub fn file_default(game: &mut Game, seat: &SeatId) -> Verdict {
     Ok(())
 }
 
-pub fn reveal(game: &mut Game) -> Verdict {
+pub(crate) fn reveal(game: &mut Game) -> Verdict {
     let mut plays = Vec::new();
     for seat in game.state().by_slot() {
         if let (Some(play), Some((id, card))) = (game.private(&seat)?.play, held(game.table(), &seat)) {

@@ -2,20 +2,20 @@
 
 use super::cards::{discard_unseen, in_hand, rank};
 use crate::input::hint::{fold, listed};
-use crate::rules::fantasy_warlord::data::WILDERNESS;
+use crate::rules::fantasy_warlord::scenario::WILDERNESS;
 use crate::rules::fantasy_warlord::state::Step;
 use crate::rules::fantasy_warlord::{Game, flow, standing, wilderness};
 use crate::{CardId, Rejection, SeatId, Verdict};
 
 const CARDS_DEALT: u32 = 3;
 
-pub fn deal(game: &mut Game, seat: &SeatId) -> Verdict {
+pub(crate) fn deal(game: &mut Game, seat: &SeatId) -> Verdict {
     flow::begin_step(game, Step::Discovery);
     wilderness::draw(game, seat, CARDS_DEALT, false).map(drop)
 }
 
 /// With no card named, the player's standing ranking chooses.
-pub fn choose(game: &mut Game, seat: &SeatId, named: Option<&CardId>) -> Verdict {
+pub(crate) fn choose(game: &mut Game, seat: &SeatId, named: Option<&CardId>) -> Verdict {
     let Some(hex) = game.state().this_year.resolving().and_then(|played| played.play.hex.clone()) else {
         flow::answer(game, seat);
         return Ok(());
@@ -40,7 +40,7 @@ pub fn choose(game: &mut Game, seat: &SeatId, named: Option<&CardId>) -> Verdict
 }
 
 /// The cards not chosen are discarded unseen, as are all three if their holder has left.
-pub fn finish(game: &mut Game) -> Verdict {
+pub(crate) fn finish(game: &mut Game) -> Verdict {
     if let Some(seat) = game.state().this_year.resolving().map(|played| played.player.clone()) {
         discard_unseen(game, &seat, WILDERNESS)?;
     }

@@ -11,7 +11,7 @@ use crate::{SeatId, Verdict};
 /// FW-43.
 const NEW_CITY_BUILDINGS: u32 = 2;
 
-pub fn resolve(game: &mut Game, played: &Played) -> Verdict {
+pub(crate) fn resolve(game: &mut Game, played: &Played) -> Verdict {
     use EventCard as E;
     let (board, seat) = (Board::of(game), &played.player);
     let play = match still_stands(&board, played) {
@@ -68,13 +68,13 @@ fn still_stands(board: &Board, played: &Played) -> Result<Play, String> {
     Err(reason.into())
 }
 
-pub fn vote(game: &mut Game, seat: &SeatId, yes: bool) -> Verdict {
+pub(crate) fn vote(game: &mut Game, seat: &SeatId, yes: bool) -> Verdict {
     game.announce(Event::Voted { player: seat.clone(), yes });
     Ok(())
 }
 
 /// FW-41: every mainland player must agree. Whoever called the crusade has agreed by calling it.
-pub fn count_votes(game: &mut Game) {
+pub(crate) fn count_votes(game: &mut Game) {
     let state = game.state();
     let formed = !state.this_year.crusade_refused && state.players.values().any(|player| player.is_mainland());
     game.announce(Event::CrusadeDecided { formed });

@@ -2,9 +2,9 @@
 
 use super::EventCard;
 use crate::rules::fantasy_warlord::board::{City, MINE, PILLAGED, REVOLTED, RICH_SOIL};
-use crate::rules::fantasy_warlord::data::MONEY;
 use crate::rules::fantasy_warlord::event::Harm;
 use crate::rules::fantasy_warlord::readings::CastleIncome;
+use crate::rules::fantasy_warlord::scenario::MONEY;
 use crate::rules::fantasy_warlord::{Board, Event, Game, cities, pieces};
 use crate::table::Roll;
 use crate::{AreaId, SeatId, Verdict};
@@ -37,7 +37,7 @@ fn buildings(cities: &[(&AreaId, &City)]) -> i64 {
     cities.iter().map(|(_, city)| i64::from(city.buildings)).sum()
 }
 
-pub fn collect(game: &mut Game, seat: &SeatId) -> Verdict {
+pub(crate) fn collect(game: &mut Game, seat: &SeatId) -> Verdict {
     let board = Board::of(game);
     let year = &board.state.this_year;
     let pays = |(hex, city): &(&AreaId, &City)| {
@@ -96,7 +96,7 @@ fn roll_for_revolt(game: &mut Game, board: &Board, seat: &SeatId, hex: &AreaId, 
 }
 
 /// FW-18.
-pub fn grow_cities(game: &mut Game) {
+pub(crate) fn grow_cities(game: &mut Game) {
     let (board, mut cities) = (Board::of(game), Vec::new());
     for (hex, city) in board.cities() {
         let most = if board.has(hex, RICH_SOIL) { 2 * MAX_BUILDINGS } else { MAX_BUILDINGS };

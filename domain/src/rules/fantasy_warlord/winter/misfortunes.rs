@@ -3,8 +3,8 @@
 use std::slice::from_ref;
 
 use crate::rules::fantasy_warlord::board::ROAD;
-use crate::rules::fantasy_warlord::data::Terrain;
 use crate::rules::fantasy_warlord::event::{Cause, Harm, Way};
+use crate::rules::fantasy_warlord::scenario::Terrain;
 use crate::rules::fantasy_warlord::{Board, Event, Game, cities, hordes, pieces};
 use crate::table::Roll;
 use crate::{AreaId, Verdict};
@@ -12,7 +12,7 @@ use crate::{AreaId, Verdict};
 const MISFORTUNES: [&str; 6] =
     ["storms wreck roads", "disaster strikes a city", "bandits", "barbarians", "wildmen", "a Viking raid"];
 
-pub fn joker(game: &mut Game) -> Verdict {
+pub(crate) fn joker(game: &mut Game) -> Verdict {
     let board = Board::of(game);
     let roll = Roll::new(1, 6, "the Joker's misfortune").rule("FW-38");
     let face = game.roll_and_read(roll, |roll| Some(MISFORTUNES[roll.total as usize - 1].into()))?.total;
@@ -61,7 +61,7 @@ fn wreck_roads(game: &mut Game, board: &Board, centre: &AreaId) -> Verdict {
 }
 
 /// Every player's army in the field loses a share of its stands, and goes to his nearest refuge.
-pub fn drive_armies_home(game: &mut Game, percent: u32, cause: Cause) -> Verdict {
+pub(crate) fn drive_armies_home(game: &mut Game, percent: u32, cause: Cause) -> Verdict {
     let board = Board::of(game);
     for seat in &board.state.by_slot() {
         let refuges = board.hexes_where(|hex| board.is_quarters(seat, hex) && board.besieger(hex).is_none());

@@ -1,21 +1,21 @@
 //! Winter, from its opening to the purchases (FW-13 to FW-22, FW-37 to FW-55).
 
-pub mod cards;
-pub mod discovery;
-pub mod fortunes;
+pub(crate) mod cards;
+pub(crate) mod discovery;
+pub(crate) mod fortunes;
 mod income;
 mod misfortunes;
-pub mod purchases;
-pub mod upkeep;
+pub(crate) mod purchases;
+pub(crate) mod upkeep;
 
-pub use cards::EventCard;
+pub(crate) use cards::EventCard;
 
 use super::state::Step;
 use super::{Board, Event, Game, flow, hordes, quests, sea, siege, vikings};
 use crate::Verdict;
 
 /// FW-14.
-pub fn open(game: &mut Game) {
+pub(crate) fn open(game: &mut Game) {
     let castles = siege::blockaded(&Board::of(game));
     if !castles.is_empty() {
         game.announce(Event::Blockaded { castles });
@@ -26,7 +26,7 @@ pub fn open(game: &mut Game) {
 }
 
 /// Resolves the next event card or, after the last, goes on through quests, income, growth and attrition.
-pub fn resolve_next(game: &mut Game) -> Verdict {
+pub(crate) fn resolve_next(game: &mut Game) -> Verdict {
     let year = game.state().this_year.clone();
     if let Some(played) = year.plays.get(year.resolved as usize) {
         game.announce(Event::CardResolved { player: played.player.clone(), card: played.card });

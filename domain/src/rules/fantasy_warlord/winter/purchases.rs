@@ -7,21 +7,21 @@ use super::{EventCard, upkeep};
 use crate::input::hint::listed;
 use crate::rules::fantasy_warlord::board::ROAD;
 use crate::rules::fantasy_warlord::command::Purchase;
-use crate::rules::fantasy_warlord::data::{MONEY, Terrain};
+use crate::rules::fantasy_warlord::scenario::{MONEY, Terrain};
 use crate::rules::fantasy_warlord::state::WinterOrder;
 use crate::rules::fantasy_warlord::troops::{Force, Item};
 use crate::rules::fantasy_warlord::{Board, Event, Game, cities, pieces, vikings};
 use crate::{AreaId, Rejection, SeatId, Verdict};
 
 /// What the treasury's record calls the money spent.
-pub const LABEL: &str = "a purchase";
+pub(crate) const LABEL: &str = "a purchase";
 /// The most orders that one player may file in a winter.
-pub const MAX_ORDERS: usize = 100;
+pub(crate) const MAX_ORDERS: usize = 100;
 /// The most leaders that one order may hire.
 const MAX_HEROES: u32 = 20;
 
 /// Where a player may put an item.
-pub fn places(board: &Board, seat: &SeatId, item: Item) -> Vec<AreaId> {
+pub(crate) fn places(board: &Board, seat: &SeatId, item: Item) -> Vec<AreaId> {
     match item {
         Item::City => board.city_sites(seat),
         Item::Road => {
@@ -59,7 +59,7 @@ fn judge_place(board: &Board, seat: &SeatId, purchase: &Purchase) -> Verdict<Are
 }
 
 /// The list price of the mercenaries that a player may still hire.
-pub fn mercenary_allowance(board: &Board, seat: &SeatId) -> i64 {
+pub(crate) fn mercenary_allowance(board: &Board, seat: &SeatId) -> i64 {
     let year = &board.state.this_year;
     let has_card = year.play_of(seat).is_some_and(|played| played.card == EventCard::Mercenaries);
     i64::from(has_card) * i64::from(board.rules.mercenary_limit) - year.mercenaries.get(seat).unwrap_or(&0)
@@ -118,7 +118,7 @@ fn carry_out(game: &mut Game, seat: &SeatId, order: &WinterOrder) -> Verdict<i64
     Ok(cost)
 }
 
-pub fn file(game: &mut Game, seat: &SeatId, order: WinterOrder) -> Verdict {
+pub(crate) fn file(game: &mut Game, seat: &SeatId, order: WinterOrder) -> Verdict {
     let earlier = game.private(seat)?.purchases;
     if earlier.len() >= MAX_ORDERS {
         let detail = format!("a winter takes at most {MAX_ORDERS} purchases; `cancel` them and combine some");
@@ -138,7 +138,7 @@ pub fn file(game: &mut Game, seat: &SeatId, order: WinterOrder) -> Verdict {
 }
 
 /// Everyone pays maintenance, and then the purchases are made, by slot.
-pub fn settle(game: &mut Game) -> Verdict {
+pub(crate) fn settle(game: &mut Game) -> Verdict {
     let seats = game.state().by_slot();
     seats.iter().try_for_each(|seat| upkeep::pay(game, seat))?;
     vikings::count_losses(game);

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use crate::rules::fantasy_warlord::data::MONEY;
 use crate::rules::fantasy_warlord::event::Cause;
+use crate::rules::fantasy_warlord::scenario::MONEY;
 use crate::rules::fantasy_warlord::troops::{Force, Kind};
 use crate::rules::fantasy_warlord::{Board, Game, pieces};
 use crate::{AreaId, Rejection, SeatId, Verdict};
@@ -11,11 +11,11 @@ use crate::{AreaId, Rejection, SeatId, Verdict};
 const ATTRITION_PERCENT: u32 = 20;
 
 /// The hexes where a player has stands outside his cities and castles.
-pub fn camps(board: &Board, seat: &SeatId) -> Vec<AreaId> {
+pub(crate) fn camps(board: &Board, seat: &SeatId) -> Vec<AreaId> {
     board.hexes_where(|hex| board.stands(seat, hex) > 0 && !board.is_quarters(seat, hex))
 }
 
-pub fn attrition(game: &mut Game) -> Verdict {
+pub(crate) fn attrition(game: &mut Game) -> Verdict {
     let board = Board::of(game);
     for seat in &board.state.by_slot() {
         for hex in camps(&board, seat) {
@@ -25,7 +25,7 @@ pub fn attrition(game: &mut Game) -> Verdict {
     Ok(())
 }
 
-pub fn disband(game: &mut Game, seat: &SeatId, hex: &AreaId, pieces: Force) -> Verdict {
+pub(crate) fn disband(game: &mut Game, seat: &SeatId, hex: &AreaId, pieces: Force) -> Verdict {
     game.map.area(hex).map_err(|error| error.at("hex"))?;
     let present = Board::of(game).party(seat, hex).force.clone();
     if pieces.is_empty() || !present.covers(&pieces) {
@@ -37,7 +37,7 @@ pub fn disband(game: &mut Game, seat: &SeatId, hex: &AreaId, pieces: Force) -> V
 }
 
 /// What a player owes for all that he has on the mainland.
-pub fn due(board: &Board, seat: &SeatId) -> i64 {
+pub(crate) fn due(board: &Board, seat: &SeatId) -> i64 {
     let forces = board.parties_of(seat).filter(|(place, _)| board.is_land(place));
     forces
         .flat_map(|(_, party)| party.force.iter())
@@ -46,7 +46,7 @@ pub fn due(board: &Board, seat: &SeatId) -> i64 {
 }
 
 /// A player who is short disbands until he can pay: in his order of loss, the lowest hex first, and ships last.
-pub fn pay(game: &mut Game, seat: &SeatId) -> Verdict {
+pub(crate) fn pay(game: &mut Game, seat: &SeatId) -> Verdict {
     let board = Board::of(game);
     let (mut due, money) = (due(&board, seat), board.money(seat));
     let mut unpaid: BTreeMap<&AreaId, Force> = BTreeMap::new();

@@ -3,13 +3,13 @@
 mod combat;
 mod events;
 mod expansion;
-mod games;
 mod influence;
 mod red_cards;
 mod secrecy;
 mod set_up;
 mod standing;
 mod turn;
+mod whole_games;
 mod words;
 
 use serde_json::{Value, json};

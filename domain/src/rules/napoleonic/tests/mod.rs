@@ -9,6 +9,7 @@ mod infantry;
 mod morale;
 mod scenario;
 mod shields;
+mod sight;
 mod whole_games;
 mod words;
 
@@ -82,8 +83,8 @@ impl Battle {
         game.given(|turn| {
             let units = self.south.iter().map(|unit| (S, unit)).chain(self.north.iter().map(|unit| (N, unit)));
             for (seat, (kind, hex)) in units.map(|(seat, unit)| (seat, unit.split_once(' ').unwrap())) {
-                let (id, count) = (turn.new_piece_id(kind), turn.rules.units[kind].figures);
-                turn.place(&id, Piece { count, ..Piece::new(kind, Some(&seat.into()), &hex.into()) });
+                let count = turn.rules.units[kind].figures;
+                turn.add_piece(Piece { count, ..Piece::new(kind, Some(&seat.into()), &hex.into()) });
             }
             Ok(())
         });

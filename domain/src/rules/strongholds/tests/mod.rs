@@ -59,8 +59,7 @@ impl Board for Game {
     fn has(&mut self, seat: &str, tiles: &[&str]) -> &mut Self {
         self.given(|turn| {
             for (kind, hex) in tiles.iter().map(|tile| tile.split_once(' ').unwrap()) {
-                let id = turn.new_piece_id(kind);
-                turn.place(&id, Piece::new(kind, Some(&seat.into()), &hex.into()));
+                turn.add_piece(Piece::new(kind, Some(&seat.into()), &hex.into()));
             }
             Ok(())
         })

@@ -14,7 +14,7 @@ use super::standing::{DefendCards, Disfavour, Orders};
 use super::state::{Phase, Private};
 use super::units::Unit;
 use crate::SeatId;
-use crate::simulate::Whim;
+use crate::rules::Whim;
 use crate::table::is_default;
 
 pub(super) fn choose(board: &Board, seat: &SeatId, private: &Private, whim: &mut Whim) -> Option<Command> {

@@ -9,7 +9,7 @@ use super::super::placing::Plan;
 use super::super::state::{Phase, Private};
 use super::super::units::{Die, Force, Unit};
 use super::war::distances_to_castles;
-use crate::simulate::Whim;
+use crate::rules::Whim;
 use crate::{AreaId, SeatId};
 
 /// The most units of one kind in one levy.

@@ -9,7 +9,7 @@ use super::super::standing::Orders;
 use super::super::state::Phase;
 use super::super::units::{Die, Force, Unit};
 use super::treasury;
-use crate::simulate::Whim;
+use crate::rules::Whim;
 use crate::{AreaId, SeatId};
 
 /// An attack is worth making at this many tenths of the defence's strength, and needs no more than `AMPLE`.

@@ -10,7 +10,7 @@ mod economy;
 mod moves;
 mod rounds;
 mod scenarios;
-mod setup;
+mod set_up;
 mod text;
 mod victory;
 mod whole_games;
@@ -136,7 +136,7 @@ impl Game {
 
     fn imprisoned(&mut self, owner: &str, fief: &str) -> &mut Self {
         self.given(|turn| {
-            turn.add_pieces(&owner.into(), &fief.into(), PRISONER, 1);
+            turn.add_prisoner(&owner.into(), &fief.into());
             Ok(())
         })
     }

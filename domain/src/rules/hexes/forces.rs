@@ -5,8 +5,8 @@
 use std::collections::BTreeMap;
 use std::ops::Deref;
 
-use super::{Piece, Table};
 use crate::input::hint::{fold, listed};
+use crate::table::{Piece, Table};
 use crate::{Id, PieceId, Rejection, Verdict};
 
 /// A piece, with the scenario's figures for its kind.
@@ -24,9 +24,10 @@ pub(crate) struct Forces<'a, T> {
 
 impl<'a, T> Forces<'a, T> {
     pub fn new(table: &'a Table, kinds: &'a BTreeMap<Id, T>) -> Self {
-        let open = table.pieces.iter().filter(|(_, piece)| !piece.secret);
-        let tiles: Vec<_> =
-            open.filter_map(|(id, piece)| Some(Tile { id, piece, spec: kinds.get(&piece.kind)? })).collect();
+        let tiles: Vec<_> = table
+            .open_pieces()
+            .filter_map(|(id, piece)| Some(Tile { id, piece, spec: kinds.get(&piece.kind)? }))
+            .collect();
         let mut by_area: BTreeMap<&str, Vec<_>> = BTreeMap::new();
         for tile in &tiles {
             by_area.entry(&tile.piece.at).or_default().push(*tile);

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use serde_json::json;
 
-use super::Map;
+use super::hex_named;
 use crate::input::hint::listed;
 use crate::rules::Action;
+use crate::table::Map;
 use crate::{AreaId, PieceId, Rejection, Verdict};
 
 /// What a ruleset says of each hex on one unit's way.
@@ -38,7 +39,7 @@ impl<F: Footing> March<'_, F> {
     pub fn judge(&self, path: &[AreaId], to: Option<&AreaId>) -> Verdict<Vec<AreaId>> {
         let mut route = Vec::new();
         for (index, name) in path.iter().enumerate() {
-            let hex = self.map.named(name).and_then(|hex| self.step(&route, &hex).map(|()| hex));
+            let hex = hex_named(self.map, name).and_then(|hex| self.step(&route, &hex).map(|()| hex));
             route.push(hex.map_err(|error| error.at(index).at("path"))?);
         }
         if let Some(to) = to {
@@ -80,7 +81,7 @@ impl<F: Footing> March<'_, F> {
     }
 
     fn way_on(&self, so_far: &[AreaId], to: &AreaId) -> Verdict<Vec<AreaId>> {
-        let (here, to) = (so_far.last().unwrap_or(self.from), self.map.named(to)?);
+        let (here, to) = (so_far.last().unwrap_or(self.from), hex_named(self.map, to)?);
         if *here == to {
             return Ok(Vec::new());
         }
@@ -99,20 +100,16 @@ impl<F: Footing> March<'_, F> {
     }
 }
 
-impl Rejection {
-    pub(crate) fn impassable(rule: &'static str, hex: &AreaId, terrain: &str) -> Rejection {
-        Rejection::rule(rule, "impassable", format!("{hex} is {terrain}; go round it"))
-    }
-
-    pub(crate) fn move_ends(rule: &'static str, hex: &AreaId, terrain: &str) -> Rejection {
-        Rejection::rule(rule, "move_ends", format!("{hex} is {terrain}; end the move there, or go round it"))
-    }
+pub(crate) fn impassable(rule: &'static str, hex: &AreaId, terrain: &str) -> Rejection {
+    Rejection::rule(rule, "impassable", format!("{hex} is {terrain}; go round it"))
 }
 
-impl Action {
-    /// A `move` of a unit `to` any of these hexes, if there is one.
-    pub(crate) fn moving(unit: &PieceId, from: &AreaId, hexes: Vec<AreaId>) -> Option<Action> {
-        let example = json!({"type": "move", "unit": unit, "to": hexes.first()?});
-        Some(Action::new(&example, format!("Move {unit} from {from}")).choice("to", hexes))
-    }
+pub(crate) fn move_ends(rule: &'static str, hex: &AreaId, terrain: &str) -> Rejection {
+    Rejection::rule(rule, "move_ends", format!("{hex} is {terrain}; end the move there, or go round it"))
+}
+
+/// A `move` of a unit `to` any of these hexes, if there is one.
+pub(crate) fn move_action(unit: &PieceId, from: &AreaId, hexes: Vec<AreaId>) -> Option<Action> {
+    let example = json!({"type": "move", "unit": unit, "to": hexes.first()?});
+    Some(Action::new(&example, format!("Move {unit} from {from}")).choice("to", hexes))
 }

@@ -3,13 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::scenario::at_level;
-use super::sentence::{seated, settings};
+use super::sentences::{seated, settings};
 use super::{Field, Private, TACTICAL_DECK};
 use crate::SeatId;
 use crate::rules::Names;
 use crate::table::is_default;
 
-pub fn lines(field: &Field, own: Option<(&SeatId, &Private)>, names: &Names) -> Vec<String> {
+pub(super) fn lines(field: &Field, own: Option<(&SeatId, &Private)>, names: &Names) -> Vec<String> {
     let mut lines = vec![format!("Banners to win: {}. The last turn is {}.", field.rules.banners, field.rules.turns)];
     for seat in field.table.seats.iter() {
         let council = field.state.councils.get(seat).map(|council| format!(", with {}", seated(council)));

@@ -4,7 +4,7 @@ use super::{Field, Private};
 use crate::SeatId;
 use crate::rules::Names;
 
-pub fn lines(field: &Field, own: Option<(&SeatId, &Private)>, names: &Names) -> Vec<String> {
+pub(super) fn lines(field: &Field, own: Option<(&SeatId, &Private)>, names: &Names) -> Vec<String> {
     let mut lines = vec![format!("Round {} of {}.", field.table.turn, field.rules.rounds)];
     lines.extend(field.table.seats.iter().map(|seat| format!("{}: {}.", names.seat(seat), realm(field, seat))));
     if let Some(kind) = own.and_then(|(_, private)| private.auto_recruit.as_ref()) {

@@ -3,6 +3,7 @@ use std::collections::BTreeSet;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
+use crate::rules::napoleonic::sight;
 use crate::table::{Grid, Hex, Labels, Map, MapSpec, Shift};
 
 fn board(shift: Shift) -> Map {
@@ -12,7 +13,7 @@ fn board(shift: Shift) -> Map {
 }
 
 fn sees(from: &str, to: &str, blocking: &[&str]) -> bool {
-    board(Shift::EvenRows).screen(from, to, |hex| blocking.contains(&hex.as_str())).is_none()
+    sight::screen(&board(Shift::EvenRows), from, to, |hex| blocking.contains(&hex.as_str())).is_none()
 }
 
 #[test]
@@ -71,7 +72,7 @@ proptest! {
         let map = board(shift);
         let hexes: Vec<_> = map.ids().collect();
         let blocking: BTreeSet<_> = blocking.iter().take(30).map(|index| *index.get(&hexes)).collect();
-        let sees = |from, to| map.screen(from, to, |hex| blocking.contains(hex)).is_none();
+        let sees = |from, to| sight::screen(&map, from, to, |hex| blocking.contains(hex)).is_none();
         let from = *from.get(&hexes);
         for to in &hexes {
             prop_assert_eq!(sees(from, to), sees(to, from), "{} and {}", from, to);
@@ -85,7 +86,7 @@ proptest! {
     ) {
         let map = board(shift);
         let (grid, [from, to]) = (map.grid().unwrap(), ends.map(|(column, row)| Hex { column, row }));
-        let crossed = grid.between(from, to).into_iter().filter(|hexes| hexes.len() == 1).flatten();
+        let crossed = sight::between(grid, from, to).into_iter().filter(|hexes| hexes.len() == 1).flatten();
         prop_assert_eq!(crossed.collect::<BTreeSet<_>>(), crossed_by_walking(grid, from, to));
     }
 }

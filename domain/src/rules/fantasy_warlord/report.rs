@@ -2,14 +2,14 @@
 
 use super::battle::{Battle, Side, Unit};
 use super::board::{MINE, RICH_SOIL, ROAD, RUINS};
-use super::data::Terrain;
+use super::scenario::Terrain;
 use super::state::{Private, Step, WinterOrder};
 use super::troops::word;
 use super::winter::{cards, upkeep};
 use super::{Board, actions, sentences};
-use crate::picture::{Battlefield, FieldUnit};
 use crate::rules::Names;
-use crate::sentences::words;
+use crate::rules::wording::words;
+use crate::rules::{Battlefield, FieldUnit};
 use crate::{AreaId, SeatId};
 
 fn heading(battle: &Battle, names: &Names) -> String {
@@ -19,7 +19,7 @@ fn heading(battle: &Battle, names: &Names) -> String {
 }
 
 /// The battle in progress. One that the plan fights is over within its entry, so otherwise this is the last one's end.
-pub fn battlefield(board: &Board, names: &Names) -> Option<Battlefield> {
+pub(super) fn battlefield(board: &Board, names: &Names) -> Option<Battlefield> {
     let battle = board.state.battle.as_ref().or(board.state.last_battle.as_ref())?;
     let title = if board.state.battle.is_some() { "Battle" } else { "The end of the last battle," };
     let shown = |unit: &Unit| FieldUnit {
@@ -34,7 +34,7 @@ pub fn battlefield(board: &Board, names: &Names) -> Option<Battlefield> {
     Some(Battlefield { title, grid: super::battle::FIELD.clone(), terrain: Vec::new(), units })
 }
 
-pub fn lines(board: &Board, own: Option<(&SeatId, &Private)>, names: &Names) -> Vec<String> {
+pub(super) fn lines(board: &Board, own: Option<(&SeatId, &Private)>, names: &Names) -> Vec<String> {
     let state = &board.state;
     let mut lines = vec![format!("Year {} of {}", state.year, board.rules.years)];
     lines.extend(own.into_iter().flat_map(|(seat, private)| secrets(board, seat, private)));

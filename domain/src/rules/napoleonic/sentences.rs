@@ -7,11 +7,11 @@ use super::event::Blow;
 use super::scenario::{Edge, Post};
 use super::{Event, Orders};
 use crate::rules::Names;
-use crate::sentences::words;
+use crate::rules::wording::{counted, counted_as, words};
 use crate::table::Modifier;
 use crate::{AreaId, PieceId};
 
-pub fn of(event: &Event, names: &Names) -> Option<String> {
+pub(super) fn of(event: &Event, names: &Names) -> Option<String> {
     Some(match event {
         Event::Deployed { player, edge } => {
             format!("{} holds the {} edge.", names.seat(player), if *edge == Edge::South { "south" } else { "north" })
@@ -29,13 +29,13 @@ pub fn of(event: &Event, names: &Names) -> Option<String> {
         Event::GunSetUp { unit } => format!("{unit} set up, and can fire next turn (NA-18)."),
         Event::FiguresLost { unit, left: 0, .. } => format!("{unit} was eliminated."),
         Event::FiguresLost { unit, lost, left } => {
-            format!("{unit} lost {}, and has {left} left.", counted(*lost, "figure", "figures"))
+            format!("{unit} lost {}, and has {left} left.", counted(*lost, "figure"))
         }
         Event::Reinforced { card, unit, dice, .. } => {
-            format!("{} gave {unit} {} for its attack.", names.card(card), counted(*dice, "more die", "more dice"))
+            format!("{} gave {unit} {} for its attack.", names.card(card), counted_as(*dice, "more die", "more dice"))
         }
         Event::StoodFirm { unit, flags, .. } => {
-            format!("{unit} stood firm, and may ignore {} in this attack.", counted(*flags, "more flag", "more flags"))
+            format!("{unit} stood firm, and may ignore {} in this attack.", counted(*flags, "more flag"))
         }
         Event::Engaged { unit, target, blow, range, charging, dice } => {
             let deed = match (blow, charging, range) {
@@ -67,7 +67,7 @@ pub fn of(event: &Event, names: &Names) -> Option<String> {
     })
 }
 
-pub fn seated(council: &Council) -> String {
+pub(super) fn seated(council: &Council) -> String {
     let posts = Post::ALL.into_iter().filter(|post| council.level(*post) > 0);
     let generals = Names::join(posts.map(|post| format!("a level {} {} general", council.level(post), post.name())));
     let leaders = if council.leaders.is_empty() {
@@ -79,7 +79,7 @@ pub fn seated(council: &Council) -> String {
 }
 
 /// As they are typed: "retreat side east, fight back no".
-pub fn settings(orders: &Orders) -> String {
+pub(super) fn settings(orders: &Orders) -> String {
     let given = json!(orders).as_object().cloned().unwrap_or_default().into_iter().map(|(name, value)| {
         let value = value.as_str().unwrap_or(if value == true { "yes" } else { "no" });
         format!("{} {value}", words(&name))
@@ -89,7 +89,7 @@ pub fn settings(orders: &Orders) -> String {
 
 /// "3 dice", or "3 dice: 4 army card (NA-G8), -2 woods (NA-G5), +1 charge (NA-9)".
 fn pool(dice: &[Modifier]) -> String {
-    let total = counted(
+    let total = counted_as(
         u32::try_from(dice.iter().fold(0, |sum: i64, it| sum.saturating_add(it.value))).unwrap_or(0),
         "die",
         "dice",
@@ -101,13 +101,9 @@ fn pool(dice: &[Modifier]) -> String {
 
 fn flagged(unit: &PieceId, ignored: u32, path: &[AreaId], blocked: u32) -> String {
     let deeds = [
-        (ignored > 0).then(|| format!("ignored {} (NA-G10)", counted(ignored, "flag", "flags"))),
+        (ignored > 0).then(|| format!("ignored {} (NA-G10)", counted(ignored, "flag"))),
         path.last().map(|end| format!("retreated to {end}")),
-        (blocked > 0).then(|| format!("had no room to retreat for {} (NA-G9)", counted(blocked, "flag", "flags"))),
+        (blocked > 0).then(|| format!("had no room to retreat for {} (NA-G9)", counted(blocked, "flag"))),
     ];
     format!("{unit} {}.", Names::join(deeds.into_iter().flatten()))
-}
-
-fn counted(count: u32, one: &str, many: &str) -> String {
-    format!("{count} {}", if count == 1 { one } else { many })
 }

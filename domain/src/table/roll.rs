@@ -1,0 +1,123 @@
+//! Rolling dice at the desk, with all that a player needs to check them.
+
+use super::{Desk, Modifier, Rolled, TableEvent};
+use crate::chance::Dice;
+use crate::record::Audience;
+use crate::{Id, SeatId, Verdict};
+
+/// Dice that a rule calls for.
+#[derive(Debug, Clone)]
+pub(crate) struct Roll {
+    told: Rolled,
+    faces: Vec<Id>,
+    audience: Audience,
+}
+
+impl Roll {
+    /// `count` dice of `sides` sides, added up. `label` says what they are for.
+    pub fn new(count: u32, sides: u32, label: impl Into<String>) -> Roll {
+        Roll::written(Roll::notation(count, sides), Some(label.into()))
+    }
+
+    /// `d66` is two dice, so a die of 66 sides is written with a leading zero.
+    pub(super) fn notation(count: u32, sides: u32) -> String {
+        format!("{count}d{}{sides}", if sides == 66 { "0" } else { "" })
+    }
+
+    pub fn written(dice: impl Into<String>, label: Option<String>) -> Roll {
+        Roll { told: Rolled { dice: dice.into(), label, ..Rolled::default() }, faces: Vec::new(), audience: None }
+    }
+
+    /// Names the die, and gives a symbol to each of its sides.
+    #[must_use]
+    pub fn with_symbols(mut self, die: &Id, faces: &[Id]) -> Roll {
+        (self.told.die, self.faces) = (Some(die.clone()), faces.to_vec());
+        self
+    }
+
+    #[must_use]
+    pub fn by(mut self, player: &Id) -> Roll {
+        self.told.player = Some(player.clone());
+        self
+    }
+
+    #[must_use]
+    pub fn rule(mut self, rule: &str) -> Roll {
+        self.told.rule = Some(rule.into());
+        self
+    }
+
+    /// The total becomes the number of dice that show `target` or more.
+    #[must_use]
+    pub fn hitting_on(mut self, target: i64) -> Roll {
+        self.told.dice += &format!(">={target}");
+        self.needing(target)
+    }
+
+    /// Records the total needed.
+    #[must_use]
+    pub fn needing(mut self, target: i64) -> Roll {
+        self.told.target = Some(target);
+        self
+    }
+
+    /// Adds to the total, and says why. Nothing is recorded for 0.
+    #[must_use]
+    pub fn plus(mut self, name: impl Into<String>, value: i64) -> Roll {
+        if value != 0 {
+            self.told.dice += &format!("{value:+}");
+            self.told.modifiers.push(Modifier { name: name.into(), value });
+        }
+        self
+    }
+
+    #[must_use]
+    pub(super) fn on_table(mut self, table: &Id) -> Roll {
+        self.told.table = Some(table.clone());
+        self
+    }
+
+    #[must_use]
+    pub(super) fn seen_by(mut self, audience: Audience) -> Roll {
+        self.audience = audience;
+        self
+    }
+}
+
+impl Desk {
+    pub fn roll(&mut self, roll: Roll) -> Verdict<Rolled> {
+        self.roll_and_read(roll, |_| None)
+    }
+
+    /// Rolls, and records what `read` makes of the dice as the roll's `result`.
+    pub fn roll_and_read(&mut self, roll: Roll, read: impl FnOnce(&Rolled) -> Option<String>) -> Verdict<Rolled> {
+        let Roll { mut told, faces, audience } = roll;
+        let chance = &mut self.decided.chance;
+        (told.faces, told.total) = Dice::recorded(&told.dice)?.roll(&mut |die| chance.die(die, &faces, &audience))?;
+        told.symbols =
+            told.faces.iter().filter_map(|face| faces.get(usize::try_from(face - 1).ok()?).cloned()).collect();
+        told.result = read(&told);
+        self.tell_only(audience, TableEvent::Rolled(told.clone()));
+        Ok(told)
+    }
+
+    /// An even, public choice. With one candidate or none, no die is rolled.
+    pub fn choose<T: Clone + ToString>(&mut self, label: &str, from: &[T]) -> Verdict<Option<T>> {
+        if from.len() < 2 {
+            return Ok(from.first().cloned());
+        }
+        let chosen = |roll: &Rolled| from[roll.total as usize - 1].clone();
+        let roll = self.roll_and_read(Roll::new(1, from.len() as u32, label), |roll| Some(chosen(roll).to_string()))?;
+        Ok(Some(chosen(&roll)))
+    }
+
+    /// These seats in a random order. `label` says what the die for each place, from 1, is for.
+    pub fn shuffle(&mut self, mut left: Vec<SeatId>, label: impl Fn(usize) -> String) -> Verdict<Vec<SeatId>> {
+        let mut order = Vec::new();
+        while let Some(seat) = self.choose(&label(order.len() + 1), &left)? {
+            left.retain(|other| *other != seat);
+            order.push(seat);
+        }
+        Ok(order)
+    }
+}
