@@ -91,10 +91,6 @@ impl Cards {
         self.hands.get(holder).unwrap_or(&NO_CARDS)
     }
 
-    pub(crate) fn hands(&self) -> &BTreeMap<SeatId, Hand> {
-        &self.hands
-    }
-
     /// The card among these with this id, or else the first copy of this kind.
     pub(crate) fn find<'a>(&self, name: &str, among: &'a [CardId]) -> Option<&'a CardId> {
         among.iter().find(|card| *card == name).or_else(|| among.iter().find(|card| self.kind(card) == name))

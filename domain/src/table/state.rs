@@ -151,13 +151,6 @@ impl Table {
         found.ok_or_else(|| Rejection::unknown("unknown_player", "player", name, self.seats.iter()))
     }
 
-    /// A piece that everyone can see.
-    pub(crate) fn piece(&self, piece: &str) -> Verdict<&Piece> {
-        let public = self.open_pieces().map(|(id, _)| id);
-        let found = self.pieces.get(piece).filter(|piece| !piece.secret);
-        found.ok_or_else(|| Rejection::unknown("unknown_piece", "piece", piece, public))
-    }
-
     /// Whether a piece of this id is on the table, or has been taken off it.
     pub(crate) fn has_had(&self, piece: &str) -> bool {
         self.pieces.contains_key(piece) || self.removed.contains(piece)
