@@ -1,4 +1,4 @@
-//! Draws pieces as counters: the owner's colour and shape, the kind's letters, and the count.
+//! Draws pieces as counters: the owner's colour and shape, the kind's letters, the count, and a tag for each flag.
 
 use maud::{Markup, html};
 
@@ -11,6 +11,8 @@ use crate::input::hint::listed;
 use crate::sentences::words;
 
 const MAX_IN_HEX: usize = 9;
+/// A counter has room for this many tags. Its tooltip names all its flags.
+const MAX_TAGS: usize = 2;
 
 /// How the counters of one place are set out.
 struct Tray {
@@ -87,6 +89,9 @@ impl Pen<'_> {
                 path d="M-7-15l7-9l7 9z" fill=(INK) stroke=(PAPER) transform={ "rotate(" (degrees) ")" } {}
             }
             (token(self.palette.livery(stack.owner.as_ref()), &self.palette.kinds[&stack.kind], stack.is_secret))
+            @for (index, flag) in stack.flags.iter().take(MAX_TAGS).enumerate() {
+                g transform=(at(Point(12.0 - 13.0 * index as f64, -11.0))) { (tag(&self.palette.flags[flag.as_str()])) }
+            }
             @if stack.count != 1 {
                 rect x=(left) y="4" width=(width) height="12" rx="6" fill="#fff" stroke=(INK) stroke-width="0.8" {}
                 text x=(left + width / 2.0) y="13.5" font-size="10" font-weight="700" { (count) }
@@ -116,6 +121,13 @@ pub(super) fn token(livery: Livery, letters: &str, is_secret: bool) -> Markup {
         text y="4" font-size=(if letters.chars().count() > 1 { "12" } else { "14" }) font-weight="700" fill=(livery.letters) {
             (letters)
         }
+    }
+}
+
+pub(super) fn tag(letters: &str) -> Markup {
+    html! {
+        rect x="-6" y="-6" width="12" height="12" rx="2" fill=(INK) stroke="#fff" {}
+        text y="3.2" font-size=(if letters.chars().count() > 1 { "7" } else { "9" }) font-weight="700" fill="#fff" { (letters) }
     }
 }
 

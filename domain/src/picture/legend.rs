@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::counters::token;
+use super::counters::{tag, token};
 use super::drawing::{MARGIN, Pen, arrow, at, clipped};
 use super::layout::Point;
 use super::palette::{FAINT, INK, Livery, RULE};
@@ -75,6 +75,7 @@ impl Pen<'_> {
             Key::new(sample, &words(terrain))
         });
         let moved = arrow(Point(-12.0, 0.0), Point(-4.0, 0.0), Point(14.0, 0.0), FAINT);
+        let flags = palette.flags.iter().map(|(flag, letters)| Key::new(tag(letters), &words(flag)));
         let marks = [
             (!scene.moves.is_empty()).then(|| Key::new(moved, "a recent move")),
             scene.stacks().any(|stack| stack.is_secret).then(|| Key::new(token(BLANK, "", true), "hidden from others")),
@@ -87,7 +88,7 @@ impl Pen<'_> {
             ("Sides", sides.collect()),
             ("Pieces", kinds.collect()),
             ("Terrain", terrains.collect()),
-            ("Marks", marks.into_iter().flatten().collect()),
+            ("Marks", marks.into_iter().flatten().chain(flags).collect()),
         ]
     }
 }

@@ -77,6 +77,7 @@ pub(super) struct Palette {
     liveries: BTreeMap<Id, Livery>,
     pub initials: BTreeMap<String, String>,
     pub kinds: BTreeMap<String, String>,
+    pub flags: BTreeMap<String, String>,
     /// Each terrain's place in [`LOOKS`].
     pub terrains: BTreeMap<Id, usize>,
     regions: Vec<Id>,
@@ -87,10 +88,12 @@ impl Palette {
         let terrains: BTreeSet<&Id> = scene.places.values().filter_map(|place| place.terrain.as_ref()).collect();
         let regions: BTreeSet<&Id> = scene.places.values().filter_map(|place| place.region.as_ref()).collect();
         let kinds: BTreeSet<&str> = scene.stacks().map(|stack| stack.kind.as_str()).collect();
+        let flags: BTreeSet<&str> = scene.stacks().flat_map(|stack| &stack.flags).map(Id::as_str).collect();
         Palette {
             liveries: liveries(scene.sides.iter().map(|side| &side.id).collect()),
             initials: abbreviations(scene.sides.iter().map(|side| side.name.as_str()), 1),
             kinds: abbreviations(kinds, 2),
+            flags: abbreviations(flags, 1),
             terrains: looks(terrains),
             regions: regions.into_iter().cloned().collect(),
         }

@@ -49,6 +49,8 @@ pub(super) struct Stack {
     pub count: u64,
     pub ids: Vec<Id>,
     pub features: Vec<String>,
+    /// The attributes that are `true` of any of its pieces, such as `unfinished`.
+    pub flags: BTreeSet<Id>,
     pub facing: Option<u16>,
 }
 
@@ -172,6 +174,7 @@ impl Place {
         stack.count += u64::from(piece.count);
         stack.ids.push(id.clone());
         stack.features.extend(features(&piece.attributes));
+        stack.flags.extend(piece.attributes.iter().filter(|(_, value)| value.is_true()).map(|(name, _)| name.clone()));
     }
 }
 

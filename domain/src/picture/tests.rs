@@ -66,6 +66,20 @@ fn a_secret_piece_and_its_moves_change_nothing_for_others() {
 }
 
 #[test]
+fn an_unfinished_castle_has_a_tag_that_the_key_explains() {
+    let castle = json!({"kind": "castle", "at": "york", "attributes": {"unfinished": true, "besieged": false}});
+    let mut game = table(json!({"pieces": {"keep": castle}}));
+    let counts = |game: &Chronicle| {
+        let words = words(&picture(game, "bo"));
+        ["U", "unfinished", "besieged"].map(|text| words.iter().filter(|word| *word == text).count())
+    };
+    // The tag is on the counter and in the key.
+    assert_eq!(counts(&game), [2, 1, 0]);
+    game.send("moderator", json!({"type": "change", "piece": "keep", "attributes": {"unfinished": null}})).unwrap();
+    assert_eq!(counts(&game), [0, 0, 0]);
+}
+
+#[test]
 fn a_move_is_drawn_until_it_is_struck() {
     let mut game = table(json!({"pieces": {"a1": {"kind": "army", "at": "paris", "owner": "ann"}}}));
     let has_arrow = |game: &Chronicle| picture(game, "bo").contains("a recent move");
