@@ -212,10 +212,16 @@ impl<'a> Board<'a> {
         (self.is_quarters(seat, place) || self.homeland(seat) == Some(place)) && self.is_coastal(place)
     }
 
+    /// FW-21: nothing appears in a besieged hex. Nothing fights in winter (FW-13), so nothing appears beside a foreign
+    /// force either, unless a castle shelters it.
+    pub fn is_open_to_recruits(&self, seat: &str, place: &str) -> bool {
+        self.besieger(place).is_none() && (self.holds_castle(seat, place) || !self.has_foreign_force(seat, place))
+    }
+
     /// FW-21: where a player's new pieces may appear.
     pub fn musters(&self, seat: &str) -> Vec<AreaId> {
         let cities = self.cities().map(|(hex, _)| hex);
-        let open = cities.filter(|hex| self.holds_city(seat, hex) && self.besieger(hex).is_none());
+        let open = cities.filter(|hex| self.holds_city(seat, hex) && self.is_open_to_recruits(seat, hex));
         open.chain(self.homeland(seat)).cloned().collect()
     }
 

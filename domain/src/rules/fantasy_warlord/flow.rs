@@ -134,7 +134,7 @@ pub(super) fn advance(game: &mut Game) -> Verdict {
 
 /// Returns those who are awaited or, if there are none, does the next thing that needs no decision.
 fn carry_on(game: &mut Game) -> Verdict<Vec<SeatId>> {
-    tidy(game);
+    tidy(game)?;
     let awaited = awaited(&Board::of(game));
     if !awaited.is_empty() {
         return Ok(awaited);
@@ -185,16 +185,17 @@ fn awaited(board: &Board) -> Vec<SeatId> {
 }
 
 /// What follows from the position alone, once no battle or roll is in progress.
-fn tidy(game: &mut Game) {
+fn tidy(game: &mut Game) -> Verdict {
     sea::destroy_captured_ships(game);
-    vikings::count_losses(game);
+    vikings::count_losses(game)?;
     hordes::forget_destroyed(game);
     entry::eliminate_the_ruined(game);
+    Ok(())
 }
 
 fn end_season(game: &mut Game) -> Verdict {
     siege::roll_all(game)?;
-    tidy(game);
+    tidy(game)?;
     let year = game.state().year;
     let next = match game.state().season {
         Season::Winter => Season::Spring,

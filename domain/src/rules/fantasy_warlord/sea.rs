@@ -100,7 +100,7 @@ pub(super) fn sail(game: &mut Game, seat: &SeatId, order: &Sail) -> Verdict {
         if !weathered.contains(&at) && is_stormy(game, &at)? {
             let Some(riders) = weather_storm(game, seat, party, &at)? else { return Ok(()) };
             // FW-39: Vikings who have lost too many go home before the landing.
-            vikings::count_losses(game);
+            vikings::count_losses(game)?;
             party = riders.within(Board::of(game).party(seat, &at));
             if party.force.ships() == 0 {
                 march::halt(game, seat, &at, party);
@@ -204,13 +204,16 @@ pub(super) fn lay_up(game: &mut Game) {
     }
 }
 
-/// FW-33's limits hold too when Vikings take their ships home from a fleet at sea.
-pub(super) fn drown_the_shipless(game: &mut Game, seat: &SeatId) {
+/// FW-33's limits hold too when Vikings take their ships home, or a beaten landing force crowds back on board.
+pub(super) fn drown_the_shipless(game: &mut Game, seat: &SeatId) -> Verdict {
     let board = Board::of(game);
     for (sea, party) in board.parties_of(seat).filter(|(place, _)| board.is_sea(place)) {
-        let surplus = party.force.stands().saturating_sub(capacity(&board, &party.force));
-        let leaders = if party.force.ships() == 0 { party.leaders.clone() } else { Vec::new() };
-        let drowned = Party { leaders, force: party.force.first(surplus, &Kind::STANDS) };
-        pieces::lose(game, seat, sea, drowned, Cause::Drowned);
+        if party.force.ships() == 0 {
+            pieces::lose(game, seat, sea, party.clone(), Cause::Drowned);
+        } else {
+            let surplus = party.force.stands().saturating_sub(capacity(&board, &party.force));
+            pieces::lose_stands(game, seat, sea, &party.force, surplus, Cause::Drowned)?;
+        }
     }
+    Ok(())
 }

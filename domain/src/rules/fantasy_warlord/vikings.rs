@@ -4,7 +4,7 @@ use super::event::Cause;
 use super::troops::{Force, Kind};
 use super::winter::EventCard;
 use super::{Board, Event, Game, pieces};
-use crate::{AreaId, SeatId};
+use crate::{AreaId, SeatId, Verdict};
 
 /// They go home once they have lost more than this in a year.
 const PATIENCE_PERCENT: i64 = 33;
@@ -13,7 +13,7 @@ const PATIENCE_PERCENT: i64 = 33;
 pub(super) fn landings(board: &Board, seat: &SeatId) -> Vec<AreaId> {
     let ports = board.hexes().chain(board.homeland(seat));
     let harbours: Vec<AreaId> =
-        ports.filter(|port| board.is_harbour(seat, port) && board.besieger(port).is_none()).cloned().collect();
+        ports.filter(|port| board.is_harbour(seat, port) && board.is_open_to_recruits(seat, port)).cloned().collect();
     if harbours.is_empty() { board.musters(seat) } else { harbours }
 }
 
@@ -43,9 +43,9 @@ pub(super) fn arrive(game: &mut Game) {
     }
 }
 
-pub(super) fn count_losses(game: &mut Game) {
+pub(super) fn count_losses(game: &mut Game) -> Verdict {
     if game.state().players.values().all(|player| player.vikings == 0) {
-        return;
+        return Ok(());
     }
     let board = Board::of(game);
     for (seat, player) in board.state.players.iter().filter(|(_, player)| player.vikings > 0) {
@@ -56,6 +56,7 @@ pub(super) fn count_losses(game: &mut Game) {
         for (place, party) in board.parties_of(seat) {
             pieces::lose_force(game, seat, place, party.force.only(Kind::is_viking), Cause::AllianceBroken);
         }
-        super::sea::drown_the_shipless(game, seat);
+        super::sea::drown_the_shipless(game, seat)?;
     }
+    Ok(())
 }

@@ -62,7 +62,7 @@ pub(super) fn discover(
     if find.loss_dice > 0 {
         let killed = pieces::roll(game, find.loss_dice, "stands killed by hostile natives", Some(seat), "FW-35")?;
         party.force = pieces::lose_stands(game, seat, hex, &party.force, killed, Cause::Natives)?;
-        vikings::count_losses(game);
+        vikings::count_losses(game)?;
         party = party.within(Board::of(game).party(seat, hex));
     }
     if find.gift_dice > 0 {

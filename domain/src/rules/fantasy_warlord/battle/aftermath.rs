@@ -100,7 +100,7 @@ fn fall_back(game: &mut Game, board: &Board, battle: &Battle, side: Side, party:
         pieces::travel(game, owner, &party, hex, from_ref(&refuge), Way::Retreat);
     }
     if board.is_sea(&refuge) {
-        sea::drown_the_shipless(game, owner);
+        sea::drown_the_shipless(game, owner)?;
         party = party.within(Board::of(game).party(owner, &refuge));
     }
     if board.terrain(&refuge) == Terrain::Unknown && board.state.players.contains_key(owner) {

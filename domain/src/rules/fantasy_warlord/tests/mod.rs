@@ -12,6 +12,7 @@ mod report;
 mod scenario;
 mod sea;
 mod sieges;
+mod vikings;
 mod whole_games;
 mod winter;
 

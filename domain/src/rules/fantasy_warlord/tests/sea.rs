@@ -91,6 +91,21 @@ fn fw_83_a_beaten_landing_goes_back_to_sea() {
     assert_eq!((trial.place_of("hero-1"), trial.force("ann", "north")), (Some("north"), "1 ship".into()));
 }
 
+/// G-7 and FW-4. Those who were in the hex already go back with the landing, and one ship carries ten.
+#[test]
+fn fw_83_a_beaten_landing_drowns_what_its_ships_cannot_carry() {
+    for (first, left) in [("LI", "2 LI, 8 MI and 1 ship"), ("MI", "6 LI, 4 MI and 1 ship")] {
+        let mut trial = realm();
+        trial.troops("ann", "0307", "hero, 8 MI, 1 ship").troops("ann", "0301", "6 LI").troops("bo", "0301", "1 HI");
+        trial.summer().standing("bo", json!({"castle": "fight"}));
+        trial.standing("ann", json!({"battle": "manual", "loss_order": [first]}));
+        trial.when("ann", sail(json!({"land": "0301"})));
+        trial.when("ann", done());
+        trial.when("ann", json!({"type": "retreat"}));
+        assert_eq!([trial.force("ann", "south"), trial.force("ann", "0301")], [left, "nothing"]);
+    }
+}
+
 #[test]
 fn fw_34_unguarded_ships_are_destroyed_in_passing() {
     let mut trial = realm();

@@ -171,3 +171,20 @@ fn fw_57_militia_among_the_purchases_pays_no_maintenance() {
     assert_eq!((trial.close().force("ann", "0307"), trial.buildings("0307")), ("19 LI and 10 MI".into(), 1));
     assert_eq!(trial.money("ann"), 300);
 }
+
+#[test]
+fn fw_21_nothing_appears_under_a_horde_unless_a_castle_shelters_it() {
+    let mut trial = realm();
+    trial.city("0107", 1, Some("ann")).arrange(|game| {
+        for hex in ["0107", "0307"] {
+            crate::rules::fantasy_warlord::hordes::raise_bandits(game, &hex.into(), Force::of(Kind::MI, 5));
+        }
+    });
+    trial.hand("AD").forbids("FW-39", "ann", json!({"type": "play", "hex": "0107"}));
+    trial.when("ann", json!({"type": "discard"}));
+    for item in ["MI", "ship", "hero"] {
+        trial.forbids("FW-21", "ann", buy(item, 1, "0107"));
+    }
+    trial.when("ann", buy("MI", 1, "0307"));
+    assert_eq!(trial.close().force("ann", "0307"), "1 MI");
+}

@@ -39,7 +39,7 @@ pub(crate) fn resolve_next(game: &mut Game) -> Verdict {
     seats.iter().try_for_each(|seat| income::collect(game, seat))?;
     income::grow_cities(game);
     upkeep::attrition(game)?;
-    vikings::count_losses(game);
+    vikings::count_losses(game)?;
     flow::begin_step(game, Step::Purchases);
     Ok(())
 }

@@ -51,8 +51,8 @@ fn judge_place(board: &Board, seat: &SeatId, purchase: &Purchase) -> Verdict<Are
     let (rule, need) = match item {
         Item::Road => ("FW-22", "a road extends your roads into a known hex that is not swamp, impassable or occupied"),
         Item::City => ("G-2", "a city needs a free clear or forest hex, with your stands or by your city or castle"),
-        Item::Ship => ("FW-21", "ships are built in your harbours that are not besieged"),
-        _ => ("FW-21", "new pieces appear in your homeland, or your cities that are not besieged"),
+        Item::Ship => ("FW-21", "ships are built in your harbours that are not besieged or overrun"),
+        _ => ("FW-21", "new pieces appear in your homeland, or your cities that are not besieged or overrun"),
     };
     let cure = if places.is_empty() { "you have no such place".into() } else { format!("name {}", listed(places)) };
     Err(Rejection::rule(rule, "bad_place", format!("{need}; {cure}")).at("hex"))
@@ -141,7 +141,7 @@ pub(crate) fn file(game: &mut Game, seat: &SeatId, order: WinterOrder) -> Verdic
 pub(crate) fn settle(game: &mut Game) -> Verdict {
     let seats = game.state().by_slot();
     seats.iter().try_for_each(|seat| upkeep::pay(game, seat))?;
-    vikings::count_losses(game);
+    vikings::count_losses(game)?;
     for seat in &seats {
         for order in game.private(seat)?.purchases {
             if let Err(refusal) = game.attempt(|game| carry_out(game, seat, &order))? {
