@@ -130,6 +130,11 @@ impl Orders {
             let detail = "`home`, `disfavour` and `position` hold everywhere; set them with `standing` and no fief";
             return Err(Rejection::refused("general_order", detail));
         }
+        if [Topic::Home, Topic::Disfavour, Topic::Position].into_iter().any(|topic| self.asks(topic)) {
+            let detail =
+                "`home`, `disfavour` and `position` belong to no fief; `ask` for them with `standing` and no fief";
+            return Err(Rejection::refused("general_order", detail).at("ask"));
+        }
         Ok(())
     }
 }

@@ -200,3 +200,16 @@ fn we_22_an_order_for_all_battles_may_name_the_retreat_of_any_and_no_general_ord
     game.forbids("WE-22", "red", json!({"type": "fight", "retreat_to": "A1"}));
     game.any_chance().when("red", json!({"type": "fight", "retreat_to": "B5"}));
 }
+
+#[test]
+fn a_question_that_belongs_to_no_fief_cannot_be_asked_for_one() {
+    let mut game = game();
+    game.holding("red", "A3", "1 Sp").attacking("1 Sp", "A3-A5");
+    for topic in ["home", "disfavour", "position"] {
+        for command in [with(order("standing"), "fief", "A5"), order("fight")] {
+            let refusal = game.refused("red", with(command, "ask", ["retreat", topic]));
+            assert_eq!((refusal.code, refusal.pointer.as_deref()), ("general_order", Some("/command/ask")));
+        }
+        game.when("red", with(order("standing"), "ask", [topic]));
+    }
+}
