@@ -136,6 +136,33 @@ fn na_e15_income_then_the_purchase_then_the_discard_then_the_draw() {
     }
 }
 
+/// The two opening hands hold the whole tactical deck, and South has 5 lore.
+fn with_tactical_deck_dealt() -> Game {
+    let change: fn(&mut Value) =
+        |scenario| scenario["decks"]["tactical"]["cards"] = json!([{"id": "volley"}, {"id": "stand_firm"}]);
+    let mut game = Battle { change, ..battle(&["line G7"], &["line G3"]) }.unordered();
+    game.lore(S, 5).when(S, play("any_2", &[]));
+    game
+}
+
+#[test]
+fn na_g16_an_empty_tactical_deck_is_rebuilt_from_its_discards() {
+    let mut game = with_tactical_deck_dealt();
+    game.when(MODERATOR, json!({"type": "discard", "card": "stand_firm"}));
+    let outcome = game.cards(["stand_firm", "left_3"]).when(S, with(end(), "buy", true));
+    assert_eq!(outcome.one("reshuffled")["deck"], "tactical");
+    assert_eq!(game.hand(S), ["left_2", "centre_2", "right_2", "volley", "stand_firm", "left_3"]);
+    assert_eq!(game.table().track(LORE, S), 5 + 2 - 3);
+}
+
+#[test]
+fn na_g16_with_no_card_to_be_had_a_purchase_costs_nothing() {
+    let mut game = with_tactical_deck_dealt();
+    game.cards(["left_3"]).when(S, with(end(), "buy", true));
+    assert_eq!(game.hand(S), ["left_2", "centre_2", "right_2", "volley", "left_3"]);
+    assert_eq!(game.table().track(LORE, S), 5 + 2);
+}
+
 #[test]
 fn na_g17_a_purchase_that_cannot_be_paid_for_is_skipped() {
     let mut game = battle(&["line G7"], &["line G3"]).begin();

@@ -78,3 +78,20 @@ fn each_player_needs_an_army() {
     });
     assert_eq!(refusal.err().unwrap().pointer.as_deref(), Some("/scenario/rules/armies"));
 }
+
+#[test]
+fn the_armies_start_with_at_most_two_thousand_tiles() {
+    let with_tiles = |tiles: usize| {
+        Game::try_with(&[H, D], json!({}), |scenario| {
+            scenario["rules"]["armies"] = json!([
+                {"race": "human", "tiles": {"stronghold": ["B5"]}},
+                {"race": "dwarf", "tiles": {"stronghold": ["L5"]}},
+                {"race": "human", "tiles": {"farm": vec!["G1"; tiles - 2]}},
+            ]);
+        })
+    };
+    assert_eq!(with_tiles(2000).err(), None);
+    let refusal = with_tiles(2001).err().unwrap();
+    assert_eq!(refusal.pointer.as_deref(), Some("/scenario/rules/armies"));
+    assert!(refusal.detail.contains("at most 2000 tiles"), "{refusal}");
+}
