@@ -264,15 +264,15 @@ impl ResultTable {
 }
 
 impl Attribute {
-    pub(crate) fn number(&self) -> Option<i64> {
+    pub fn number(&self) -> Option<i64> {
         if let Attribute::Number(number) = self { Some(*number) } else { None }
     }
 
-    pub(crate) fn text(&self) -> Option<&str> {
+    pub fn text(&self) -> Option<&str> {
         if let Attribute::Text(text) = self { Some(text) } else { None }
     }
 
-    pub(crate) fn is_true(&self) -> bool {
+    pub fn is_true(&self) -> bool {
         *self == Attribute::Truth(true)
     }
 }
