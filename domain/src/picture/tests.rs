@@ -2,13 +2,13 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
+use super::drawing;
 use super::layout::{CARD_WIDTH, sites};
 use super::palette::Palette;
 use super::scene::Scene;
-use super::{Battlefield, FieldUnit, drawing};
 use crate::campaign::{Chronicle, NewCampaign};
 use crate::record::Reader;
-use crate::rules::RULEBOOKS;
+use crate::rules::{Battlefield, FieldUnit, RULEBOOKS};
 use crate::simulate::Simulation;
 use crate::table::Hex;
 
@@ -63,6 +63,20 @@ fn a_secret_piece_and_its_moves_change_nothing_for_others() {
     });
     assert_eq!(picture(&here, "bo"), picture(&there, "bo"));
     assert!(words(&picture(&here, "ann")).contains(&"ann: 1 cave (ann:x; hidden)".to_owned()));
+}
+
+#[test]
+fn an_unfinished_castle_has_a_tag_that_the_key_explains() {
+    let castle = json!({"kind": "castle", "at": "york", "attributes": {"unfinished": true, "besieged": false}});
+    let mut game = table(json!({"pieces": {"keep": castle}}));
+    let counts = |game: &Chronicle| {
+        let words = words(&picture(game, "bo"));
+        ["U", "unfinished", "besieged"].map(|text| words.iter().filter(|word| *word == text).count())
+    };
+    // The tag is on the counter and in the key.
+    assert_eq!(counts(&game), [2, 1, 0]);
+    game.send("moderator", json!({"type": "change", "piece": "keep", "attributes": {"unfinished": null}})).unwrap();
+    assert_eq!(counts(&game), [0, 0, 0]);
 }
 
 #[test]

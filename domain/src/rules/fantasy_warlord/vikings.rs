@@ -4,16 +4,16 @@ use super::event::Cause;
 use super::troops::{Force, Kind};
 use super::winter::EventCard;
 use super::{Board, Event, Game, pieces};
-use crate::{AreaId, SeatId};
+use crate::{AreaId, SeatId, Verdict};
 
 /// They go home once they have lost more than this in a year.
 const PATIENCE_PERCENT: i64 = 33;
 
 /// A player's harbours or, if he has none, the other places where new pieces may appear.
-pub fn landings(board: &Board, seat: &SeatId) -> Vec<AreaId> {
+pub(super) fn landings(board: &Board, seat: &SeatId) -> Vec<AreaId> {
     let ports = board.hexes().chain(board.homeland(seat));
     let harbours: Vec<AreaId> =
-        ports.filter(|port| board.is_harbour(seat, port) && board.besieger(port).is_none()).cloned().collect();
+        ports.filter(|port| board.is_harbour(seat, port) && board.is_open_to_recruits(seat, port)).cloned().collect();
     if harbours.is_empty() { board.musters(seat) } else { harbours }
 }
 
@@ -22,7 +22,7 @@ fn worth(board: &Board, seat: &SeatId) -> i64 {
 }
 
 /// As spring opens, new allies land, and every alliance starts its count of losses afresh.
-pub fn arrive(game: &mut Game) {
+pub(super) fn arrive(game: &mut Game) {
     let (board, vikings) = (Board::of(game), &game.rules.vikings);
     for played in board.state.this_year.plays.iter().filter(|played| played.card == EventCard::Vikings) {
         let (seat, landings) = (&played.player, landings(&board, &played.player));
@@ -43,9 +43,9 @@ pub fn arrive(game: &mut Game) {
     }
 }
 
-pub fn count_losses(game: &mut Game) {
+pub(super) fn count_losses(game: &mut Game) -> Verdict {
     if game.state().players.values().all(|player| player.vikings == 0) {
-        return;
+        return Ok(());
     }
     let board = Board::of(game);
     for (seat, player) in board.state.players.iter().filter(|(_, player)| player.vikings > 0) {
@@ -56,6 +56,7 @@ pub fn count_losses(game: &mut Game) {
         for (place, party) in board.parties_of(seat) {
             pieces::lose_force(game, seat, place, party.force.only(Kind::is_viking), Cause::AllianceBroken);
         }
-        super::sea::drown_the_shipless(game, seat);
+        super::sea::drown_the_shipless(game, seat)?;
     }
+    Ok(())
 }

@@ -32,7 +32,7 @@ fn fw_15_which_castles_pay_under_each_reading() {
     for (reading, castles) in [("any_home", 2), ("own_home", 1), ("every_castle", 3)] {
         let mut trial = realm_of(&[("ann", 1), ("bo", 2)], json!({"castle_income": reading}));
         trial.city("0707", 2, Some("ann")).arrange(|game| {
-            pieces::place(game, Piece::new("castle", None, &"0207".into()));
+            game.add_piece(Piece::new("castle", None, &"0207".into()));
             game.claim(&"0207".into(), Some(&"ann".into()));
         });
         assert_eq!(trial.income().money("ann"), 100 + 4 * 25 + castles * 150);
@@ -170,4 +170,21 @@ fn fw_57_militia_among_the_purchases_pays_no_maintenance() {
     trial.when("ann", militia(2, json!({"MI": 10, "LI": 19})));
     assert_eq!((trial.close().force("ann", "0307"), trial.buildings("0307")), ("19 LI and 10 MI".into(), 1));
     assert_eq!(trial.money("ann"), 300);
+}
+
+#[test]
+fn fw_21_nothing_appears_under_a_horde_unless_a_castle_shelters_it() {
+    let mut trial = realm();
+    trial.city("0107", 1, Some("ann")).arrange(|game| {
+        for hex in ["0107", "0307"] {
+            crate::rules::fantasy_warlord::hordes::raise_bandits(game, &hex.into(), Force::of(Kind::MI, 5));
+        }
+    });
+    trial.hand("AD").forbids("FW-39", "ann", json!({"type": "play", "hex": "0107"}));
+    trial.when("ann", json!({"type": "discard"}));
+    for item in ["MI", "ship", "hero"] {
+        trial.forbids("FW-21", "ann", buy(item, 1, "0107"));
+    }
+    trial.when("ann", buy("MI", 1, "0307"));
+    assert_eq!(trial.close().force("ann", "0307"), "1 MI");
 }

@@ -7,21 +7,21 @@ use super::{EventCard, upkeep};
 use crate::input::hint::listed;
 use crate::rules::fantasy_warlord::board::ROAD;
 use crate::rules::fantasy_warlord::command::Purchase;
-use crate::rules::fantasy_warlord::data::{MONEY, Terrain};
+use crate::rules::fantasy_warlord::scenario::{MONEY, Terrain};
 use crate::rules::fantasy_warlord::state::WinterOrder;
 use crate::rules::fantasy_warlord::troops::{Force, Item};
 use crate::rules::fantasy_warlord::{Board, Event, Game, cities, pieces, vikings};
 use crate::{AreaId, Rejection, SeatId, Verdict};
 
 /// What the treasury's record calls the money spent.
-pub const LABEL: &str = "a purchase";
+pub(crate) const LABEL: &str = "a purchase";
 /// The most orders that one player may file in a winter.
-pub const MAX_ORDERS: usize = 100;
+pub(crate) const MAX_ORDERS: usize = 100;
 /// The most leaders that one order may hire.
 const MAX_HEROES: u32 = 20;
 
 /// Where a player may put an item.
-pub fn places(board: &Board, seat: &SeatId, item: Item) -> Vec<AreaId> {
+pub(crate) fn places(board: &Board, seat: &SeatId, item: Item) -> Vec<AreaId> {
     match item {
         Item::City => board.city_sites(seat),
         Item::Road => {
@@ -51,15 +51,15 @@ fn judge_place(board: &Board, seat: &SeatId, purchase: &Purchase) -> Verdict<Are
     let (rule, need) = match item {
         Item::Road => ("FW-22", "a road extends your roads into a known hex that is not swamp, impassable or occupied"),
         Item::City => ("G-2", "a city needs a free clear or forest hex, with your stands or by your city or castle"),
-        Item::Ship => ("FW-21", "ships are built in your harbours that are not besieged"),
-        _ => ("FW-21", "new pieces appear in your homeland, or your cities that are not besieged"),
+        Item::Ship => ("FW-21", "ships are built in your harbours that are not besieged or overrun"),
+        _ => ("FW-21", "new pieces appear in your homeland, or your cities that are not besieged or overrun"),
     };
     let cure = if places.is_empty() { "you have no such place".into() } else { format!("name {}", listed(places)) };
     Err(Rejection::rule(rule, "bad_place", format!("{need}; {cure}")).at("hex"))
 }
 
 /// The list price of the mercenaries that a player may still hire.
-pub fn mercenary_allowance(board: &Board, seat: &SeatId) -> i64 {
+pub(crate) fn mercenary_allowance(board: &Board, seat: &SeatId) -> i64 {
     let year = &board.state.this_year;
     let has_card = year.play_of(seat).is_some_and(|played| played.card == EventCard::Mercenaries);
     i64::from(has_card) * i64::from(board.rules.mercenary_limit) - year.mercenaries.get(seat).unwrap_or(&0)
@@ -118,7 +118,7 @@ fn carry_out(game: &mut Game, seat: &SeatId, order: &WinterOrder) -> Verdict<i64
     Ok(cost)
 }
 
-pub fn file(game: &mut Game, seat: &SeatId, order: WinterOrder) -> Verdict {
+pub(crate) fn file(game: &mut Game, seat: &SeatId, order: WinterOrder) -> Verdict {
     let earlier = game.private(seat)?.purchases;
     if earlier.len() >= MAX_ORDERS {
         let detail = format!("a winter takes at most {MAX_ORDERS} purchases; `cancel` them and combine some");
@@ -138,10 +138,10 @@ pub fn file(game: &mut Game, seat: &SeatId, order: WinterOrder) -> Verdict {
 }
 
 /// Everyone pays maintenance, and then the purchases are made, by slot.
-pub fn settle(game: &mut Game) -> Verdict {
+pub(crate) fn settle(game: &mut Game) -> Verdict {
     let seats = game.state().by_slot();
     seats.iter().try_for_each(|seat| upkeep::pay(game, seat))?;
-    vikings::count_losses(game);
+    vikings::count_losses(game)?;
     for seat in &seats {
         for order in game.private(seat)?.purchases {
             if let Err(refusal) = game.attempt(|game| carry_out(game, seat, &order))? {
