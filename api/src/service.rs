@@ -9,6 +9,7 @@ use governor::{DefaultKeyedRateLimiter, Quota};
 use ledger_domain::record::Digest;
 use ledger_store::{Contact, Ledger};
 
+use crate::http::intake::Intake;
 use crate::mail::{Post, secret_address};
 use crate::metrics::Metrics;
 use crate::streams::Streams;
@@ -24,6 +25,7 @@ pub struct Service {
     pub mail_address: String,
     pub post: Post,
     pub streams: Streams,
+    pub intake: Intake,
     pub metrics: Metrics,
     limiter: Option<DefaultKeyedRateLimiter<Digest>>,
     requests: AtomicU32,
@@ -39,6 +41,7 @@ impl Service {
             mail_address,
             post: Post::default(),
             streams: Streams::new(Streams::DEFAULT_LIMIT),
+            intake: Intake::default(),
             metrics: Metrics::default(),
             limiter: quota.map(DefaultKeyedRateLimiter::keyed),
             requests: AtomicU32::new(0),

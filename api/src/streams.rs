@@ -32,7 +32,6 @@ pub struct Place {
 pub struct InHand<'a>(&'a AtomicUsize);
 
 impl Streams {
-    /// Half of the 1,024 files that a process may usually have open.
     pub const DEFAULT_LIMIT: usize = 512;
 
     pub fn new(limit: usize) -> Streams {

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use ledger_domain::campaign::{Campaign, History};
 use ledger_domain::chance::Seeds;
-use ledger_domain::record::Digest;
+use ledger_domain::record::{Digest, Entry};
 use ledger_domain::{Id, SeatId, Verdict};
 use serde::{Deserialize, Serialize};
 use tokio::sync::watch;
@@ -88,6 +88,11 @@ impl Folio {
     /// room for. It is several times as fast as reading and showing them.
     pub fn show(&self, seqs: RangeInclusive<u64>, to: Showing, out: &mut Vec<u8>) -> Verdict<u64> {
         self.log.show(seqs, to, out)
+    }
+
+    /// The entries from the start of the range, until they come to `most` bytes.
+    pub fn entries_within(&self, seqs: RangeInclusive<u64>, most: usize) -> Verdict<Vec<Entry>> {
+        self.log.entries_within(seqs, most)
     }
 
     pub fn contact(&self, seat: &str) -> Option<Contact> {

@@ -63,6 +63,17 @@ impl Log {
         Ok(count)
     }
 
+    /// The entries from the start of the range, until they come to `most` bytes.
+    pub fn entries_within(&self, seqs: RangeInclusive<u64>, most: usize) -> Verdict<Vec<Entry>> {
+        let (mut entries, mut bytes) = (Vec::new(), 0);
+        self.visit(seqs, |stored| {
+            bytes += stored.len();
+            entries.push(stored.entry()?);
+            Some(bytes < most)
+        })?;
+        Ok(entries)
+    }
+
     fn id(&self) -> &Id {
         &self.first.setup().id
     }
@@ -117,9 +128,7 @@ fn visit(
 
 impl History for Log {
     fn entries(&self, seqs: RangeInclusive<u64>) -> Verdict<Vec<Entry>> {
-        let mut entries = Vec::new();
-        self.visit(seqs, |stored| stored.entry().map(|entry| entries.push(entry)).map(|()| true))?;
-        Ok(entries)
+        self.entries_within(seqs, usize::MAX)
     }
 
     fn each(&self, seqs: RangeInclusive<u64>, visit: &mut dyn FnMut(Entry) -> Verdict) -> Verdict {

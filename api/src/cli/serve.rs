@@ -1,8 +1,9 @@
 //! `serve`: opens the store, listens, and stops cleanly on SIGTERM or Ctrl-C.
 
 use std::io::IsTerminal;
-use std::net::{SocketAddr, TcpListener};
+use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use actix_web::HttpServer;
 use actix_web::web::Data;
@@ -14,6 +15,8 @@ use super::Outcome;
 use crate::console::sign_in_link;
 use crate::demo::{self, Showpiece};
 use crate::http;
+use crate::http::connections::{self, Capacity};
+use crate::http::intake::Intake;
 use crate::mail::MailFlags;
 use crate::service::Service;
 use crate::streams::Streams;
@@ -42,6 +45,13 @@ pub struct Serve {
     /// How many live streams may be open at once. One token may have a quarter of them.
     #[arg(long, env = "LEDGER_MAX_STREAMS", default_value_t = Streams::DEFAULT_LIMIT, value_name = "N")]
     max_streams: usize,
+    /// How many connections may be open at once; more wait their turn. Left out, 1,024 more than --max-streams.
+    #[arg(long, env = "LEDGER_MAX_CONNECTIONS", value_name = "N")]
+    max_connections: Option<usize>,
+    /// How long to wait for a client that has stopped sending its request, or reading its answer.
+    #[arg(long, env = "LEDGER_CLIENT_TIMEOUT", default_value_t = Intake::DEFAULT_TIMEOUT_SECONDS, value_name = "SECONDS")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=86_400))]
+    client_timeout: u64,
     /// Private addresses or networks that webhooks may post to, such as 127.0.0.1,192.168.1.0/24.
     #[arg(long, env = "LEDGER_WEBHOOK_ALLOW", value_name = "NETWORKS", value_parser = Guard::allowing)]
     webhook_allow: Option<Guard>,
@@ -56,6 +66,8 @@ impl Serve {
     pub fn run(self) -> Outcome {
         start_logging(self.log);
         let mail = self.mail.read()?;
+        let capacity = Capacity::claim(self.max_connections, self.max_streams)?;
+        let (workers, client_timeout) = (capacity.workers(), Duration::from_secs(self.client_timeout));
         let mut settings = Settings::new(&self.data);
         settings.admin_token = std::env::var("LEDGER_ADMIN_TOKEN")
             .ok()
@@ -63,12 +75,13 @@ impl Serve {
             .filter(|token: &String| !token.is_empty());
         let given_token = settings.admin_token.clone();
         let ledger = Ledger::open(settings)?;
-        let listener = TcpListener::bind(&self.listen).map_err(|error| {
+        let listener = connections::listen(&self.listen, client_timeout).map_err(|error| {
             format!("cannot listen on {}: {error}; choose another with --listen, such as 127.0.0.1:8081", self.listen)
         })?;
         let webhooks = Data::new(Webhooks::start(&ledger, self.webhook_allow.unwrap_or_default())?);
         let mut service = Service::new(ledger.clone(), self.mail.mail_address, self.rate_limit);
-        service.streams = Streams::new(self.max_streams);
+        service.streams = Streams::new(capacity.streams);
+        service.intake = Intake::new(client_timeout);
         let (streams, service) = (service.streams.clone(), Data::new(service));
         crate::workers::start(&service, mail)?;
 
@@ -77,6 +90,10 @@ impl Serve {
             let demo =
                 if self.demo { demo::prepare(&ledger).await.map_err(std::io::Error::other)? } else { Vec::new() };
             let server = HttpServer::new(move || http::app(service.clone()).app_data(webhooks.clone()))
+                .workers(workers.count)
+                .max_connections(workers.connections_each)
+                .worker_max_blocking_threads(workers.blocking_threads_each)
+                .client_request_timeout(connections::head_timeout(client_timeout))
                 .shutdown_timeout(STOP_SECONDS)
                 .shutdown_signal(streams.clone().end_after(stop_signal()?))
                 .listen(listener)?

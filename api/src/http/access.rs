@@ -38,7 +38,7 @@ pub struct Access {
     pub reader: Reader,
 }
 
-fn service(request: &HttpRequest) -> &Data<Service> {
+pub(super) fn service(request: &HttpRequest) -> &Data<Service> {
     request.app_data().expect("the app is built with its service")
 }
 

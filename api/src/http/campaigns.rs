@@ -131,14 +131,21 @@ async fn import_campaign(
 ) -> Result<HttpResponse, Problem> {
     let mut upload = service.ledger.upload()?;
     body.each(IMPORT_BYTES, async |part| Ok(upload.add(&part)?)).await?;
+    let _turn = service.intake.turn_to_import().await;
     Ok(founded(&service, service.ledger.import(upload).await?))
 }
 
 fn read_campaign(bytes: &[u8]) -> Verdict<NewCampaign> {
     let text = decode_text(bytes);
-    match Syntax::of(&text) {
-        Syntax::Json => shape::<NewCampaign>().read(&parse_document(&text, Syntax::Json)?),
-        Syntax::Toml => read_leniently(parse_document(&text, Syntax::Toml)?, "invalid_field"),
+    let syntax = Syntax::of(&text);
+    let mut document = parse_document(&text, syntax)?;
+    // The request lives until the campaign is on record, and a scenario's text is a tenth the size of its tree.
+    if let Some(scenario) = document.get_mut("scenario").filter(|scenario| scenario.is_object()) {
+        *scenario = scenario.to_string().into();
+    }
+    match syntax {
+        Syntax::Json => shape::<NewCampaign>().read(&document),
+        Syntax::Toml => read_leniently(document, "invalid_field"),
     }
 }
 

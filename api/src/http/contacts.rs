@@ -81,7 +81,7 @@ struct Replaced {
 #[into_params(parameter_in = Query)]
 struct ResendQuery {
     /// Tell of what came after this entry. Left out, the report starts where the last one did.
-    since: Option<u64>,
+    after: Option<u64>,
 }
 
 /// List addresses: everyone's for a moderator, and otherwise your own.
@@ -149,7 +149,7 @@ async fn send_report(
 ) -> Result<HttpResponse, Problem> {
     let who = managed(&access, &path.1)?;
     let mut change = service.ledger.change(&access.folio).await;
-    contacts::send_report(&service, &mut change, &who, query.since)?;
+    contacts::send_report(&service, &mut change, &who, query.after)?;
     change.commit().await?;
     Ok(HttpResponse::Accepted().finish())
 }

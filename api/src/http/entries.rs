@@ -21,12 +21,12 @@ use super::{Problem, blocking};
 use crate::service::Service;
 
 /// A page ends early, with a `next`, once it holds this much or has looked at this many entries.
-pub const MAX_PAGE_BYTES: usize = 16 << 20;
+pub const MAX_PAGE_BYTES: usize = 4 << 20;
 const MAX_SCANNED: u64 = 100_000;
 const USUAL_ENTRY_BYTES: usize = 640;
-/// An export is sent in parts of about this size.
+/// Entries are read, and an export is sent, in parts of about this size.
 const PART_BYTES: usize = 256 << 10;
-/// How many entries are read from the store at a time.
+/// How many entries are read from the store at a time, if they are small.
 pub const STRIDE: u64 = 128;
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -48,7 +48,7 @@ impl Access {
     }
 
     fn shown(&self, first: u64, count: u64) -> Verdict<Vec<Entry>> {
-        let entries = self.folio.history().entries(first..=self.campaign.seq().min(first + count - 1))?;
+        let entries = self.folio.entries_within(first..=self.campaign.seq().min(first + count - 1), PART_BYTES)?;
         Ok(entries.into_iter().map(|entry| self.campaign.show(entry, &self.reader)).collect())
     }
 
@@ -115,7 +115,7 @@ async fn get_entry(access: Access, path: Path<(String, u64)>, _: Params<NoParams
 ///
 /// JSON Lines: a header with the receipt for the last entry, then every entry as you may see it. `campaign-ledger
 /// verify` checks it offline, and another host can import a moderator's.
-#[utoipa::path(tag = "record", responses(
+#[utoipa::path(tag = "record", operation_id = "export_campaign", responses(
     (status = OK, description = "An `ExportHeader`, then one `Entry` a line", content_type = "application/x-ndjson", body = String),
 ))]
 #[get("/v1/campaigns/{campaign}/export")]

@@ -35,10 +35,11 @@ struct FeedQuery {
 struct FeedPage {
     /// In the order in which they were committed. Each names its `campaign`.
     entries: Vec<Entry>,
-    /// The `after` with which to read on, now or later.
+    /// The `after` for the next page, or `null` at the end.
+    #[schema(required)]
+    next: Option<u64>,
+    /// The `after` with which to read on, also at the end, once there is more.
     cursor: u64,
-    /// Whether there is more already.
-    more: bool,
 }
 
 /// Read the entries of all campaigns. Admin only.
@@ -52,7 +53,7 @@ async fn get_feed(
     let after = check_cursor(&service.ledger, query.after)?;
     let (entries, cursor) = read(&service.ledger, after, page_size(query.limit)? as u64).await?;
     let entries = entries.into_iter().map(|(_, entry)| entry).collect();
-    Ok(Json(FeedPage { entries, cursor, more: cursor < *service.ledger.feed_end().borrow() }))
+    Ok(Json(FeedPage { entries, next: (cursor < *service.ledger.feed_end().borrow()).then_some(cursor), cursor }))
 }
 
 /// Follow all campaigns live. Admin only.

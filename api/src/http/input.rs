@@ -6,9 +6,9 @@ use std::future::{Ready, ready};
 use std::sync::{PoisonError, RwLock};
 
 use actix_web::dev::Payload;
-use actix_web::http::header;
+use actix_web::http::{Method, header};
 use actix_web::web::{self, Bytes, BytesMut};
-use actix_web::{FromRequest, HttpRequest};
+use actix_web::{FromRequest, HttpMessage, HttpRequest};
 use futures_util::StreamExt;
 use ledger_domain::input::{Faults, Shape, Syntax, decode_text, parse_document};
 use ledger_domain::{Grounds, Rejection, Verdict};
@@ -17,7 +17,7 @@ use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
 use super::Problem;
-use super::access::{TOKEN_PARAMETER, takes_token_in_url};
+use super::access::{TOKEN_PARAMETER, service, takes_token_in_url};
 
 pub const COMMAND_BYTES: u64 = 256 << 10;
 pub const DOCUMENT_BYTES: u64 = 8 << 20;
@@ -26,8 +26,9 @@ pub const MAX_PAGE: u32 = 1000;
 
 /// A body that has not been read. A handler reads it once it knows that the caller may write.
 pub struct Body {
+    request: HttpRequest,
     payload: Payload,
-    declared_bytes: u64,
+    declared_bytes: Option<u64>,
 }
 
 impl FromRequest for Body {
@@ -35,9 +36,9 @@ impl FromRequest for Body {
     type Future = Ready<Result<Self, Problem>>;
 
     fn from_request(request: &HttpRequest, payload: &mut Payload) -> Self::Future {
-        let declared =
+        let declared_bytes =
             request.headers().get(header::CONTENT_LENGTH).and_then(|value| value.to_str().ok()?.parse().ok());
-        ready(Ok(Body { payload: payload.take(), declared_bytes: declared.unwrap_or(0) }))
+        ready(Ok(Body { request: request.clone(), payload: payload.take(), declared_bytes }))
     }
 }
 
@@ -48,33 +49,52 @@ impl Body {
         limit_bytes: u64,
         mut take: impl AsyncFnMut(Bytes) -> Result<(), Problem>,
     ) -> Result<(), Problem> {
-        let mut received = 0;
-        while self.declared_bytes.max(received) <= limit_bytes {
-            let Some(part) = self.payload.next().await else { return Ok(()) };
+        self.check_declared(limit_bytes)?;
+        let (mut patience, mut received) = (service(&self.request).intake.patience(), 0);
+        while let Some(part) = patience.wait_for(self.payload.next()).await? {
             let part = part.map_err(|error| {
                 Rejection::malformed("broken_body", format!("the body did not arrive whole: {error}"))
             })?;
+            patience.received(part.len());
             received += part.len() as u64;
-            if received <= limit_bytes {
-                take(part).await?;
+            if received > limit_bytes {
+                return Err(Problem::too_large(limit_bytes));
             }
+            take(part).await?;
         }
-        Err(Problem::too_large(limit_bytes))
+        Ok(())
     }
 
+    fn check_declared(&self, limit_bytes: u64) -> Result<(), Problem> {
+        if self.declared_bytes > Some(limit_bytes) { Err(Problem::too_large(limit_bytes)) } else { Ok(()) }
+    }
+
+    /// The whole body. It counts against the service's [`Intake`](super::intake::Intake) until its request is answered.
     pub async fn bytes(self, limit_bytes: u64) -> Result<Bytes, Problem> {
-        let mut bytes = BytesMut::new();
+        self.check_declared(limit_bytes)?;
+        let request = self.request.clone();
+        let intake = &service(&request).intake;
+        let lane = intake.lane(limit_bytes);
+        let _room = intake.room(lane, self.declared_bytes.unwrap_or(limit_bytes)).await?;
+        let mut bytes = BytesMut::with_capacity(self.declared_bytes.unwrap_or(0) as usize);
         let gather = async |part: Bytes| {
             bytes.extend_from_slice(&part);
             Ok(())
         };
         self.each(limit_bytes, gather).await?;
+        if let Some(turn) = lane.turn(bytes.len() as u64).await {
+            request.extensions_mut().insert(turn);
+        }
         Ok(bytes.freeze())
     }
 
     /// JSON of a command's size, whatever the `Content-Type`, since `curl -d` sends the wrong one.
     pub async fn value(self) -> Result<Value, Problem> {
-        Ok(parse_document(&decode_text(&self.bytes(COMMAND_BYTES).await?), Syntax::Json)?)
+        let bytes = self.bytes(COMMAND_BYTES).await?;
+        if bytes.is_empty() {
+            return Err(Rejection::malformed("invalid_json", "there is no body; send a JSON object").into());
+        }
+        Ok(parse_document(&decode_text(&bytes), Syntax::Json)?)
     }
 
     pub async fn json<T: ToSchema + DeserializeOwned + 'static>(self) -> Result<T, Problem> {
@@ -107,7 +127,10 @@ pub fn params_besides<T: ToSchema + DeserializeOwned + 'static>(request: &HttpRe
             return Err(Rejection::malformed("invalid_parameter", "give each parameter once").at(key));
         }
     }
-    if request.match_info().get("campaign").is_some() {
+    if fields.contains_key("as")
+        && request.match_info().get("campaign").is_some()
+        && takes_viewpoint(request.method() == Method::GET, request.path())
+    {
         fields.remove("as");
     }
     if takes_token_in_url(request.path()) {
@@ -115,6 +138,15 @@ pub fn params_besides<T: ToSchema + DeserializeOwned + 'static>(request: &HttpRe
     }
     fields.retain(|key, _| !own.contains(&key.as_str()));
     read_leniently(fields.into(), "invalid_parameter")
+}
+
+/// Whether a campaign's route answers with somebody's view of it, so that `?as=` has a meaning there.
+pub fn takes_viewpoint(reads: bool, path: &str) -> bool {
+    match path.split('/').nth(4) {
+        Some("commands" | "orders") => true,
+        Some("tokens" | "webhooks" | "mail") => false,
+        _ => reads,
+    }
 }
 
 pub fn query_pairs(request: &HttpRequest) -> Verdict<Vec<(String, String)>> {
@@ -135,6 +167,7 @@ pub fn read_leniently<T: ToSchema + DeserializeOwned + 'static>(mut value: Value
 pub fn page_size(limit: Option<u32>) -> Verdict<usize> {
     match limit.unwrap_or(100) {
         limit @ 1..=MAX_PAGE => Ok(limit as usize),
+        0 => Err(Rejection::malformed("invalid_parameter", format!("`limit` is 1 to {MAX_PAGE}")).at("limit")),
         _ => Err(Rejection::refused("page_too_long", format!("`limit` is 1 to {MAX_PAGE}; follow `next` for more"))
             .at("limit")),
     }

@@ -5,6 +5,7 @@ pub mod access;
 mod backup;
 mod campaigns;
 mod commands;
+pub mod connections;
 mod contacts;
 mod dashboards;
 pub mod deadline;
@@ -13,6 +14,7 @@ pub mod entries;
 mod feed;
 pub mod filter;
 pub mod input;
+pub mod intake;
 mod mail;
 mod openapi;
 mod orders;
@@ -89,6 +91,7 @@ pub fn app(
         .wrap(sharing::cors())
         .wrap(from_fn(stream::count_in_hand))
         .wrap(from_fn(site::log))
+        .wrap_fn(connections::close_if_unread)
 }
 
 /// Runs work that may replay history off the thread that serves requests.

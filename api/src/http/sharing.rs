@@ -21,7 +21,7 @@ pub fn cors() -> Cors {
         .send_wildcard()
         .allow_any_method()
         .allow_any_header()
-        .expose_headers([header::ETAG, header::RETRY_AFTER, header::LOCATION, header::CONTENT_DISPOSITION])
+        .expose_headers(["ETag", "Retry-After", "Location", "Content-Disposition", "Idempotent-Replayed"])
         .max_age(PREFLIGHT_SECONDS)
 }
 

@@ -23,7 +23,7 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 const MAX_CELL_UNITS: usize = 32_000;
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(entries_csv);
+    config.service(get_entries_csv);
 }
 
 /// Download the entries as a spreadsheet.
@@ -38,7 +38,7 @@ pub fn routes(config: &mut ServiceConfig) {
     responses((status = OK, description = "UTF-8 with a byte-order mark", content_type = "text/csv", body = String)),
 )]
 #[get("/v1/campaigns/{campaign}/entries.csv")]
-async fn entries_csv(request: HttpRequest, access: Access) -> Result<HttpResponse, Problem> {
+async fn get_entries_csv(request: HttpRequest, access: Access) -> Result<HttpResponse, Problem> {
     let (filter, separator) =
         (params_besides::<EntryQuery>(&request, &["separator"])?.checked()?, separator(&request)?);
     let mut response = HttpResponse::Ok();

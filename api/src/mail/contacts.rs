@@ -97,7 +97,7 @@ pub fn send_report(service: &Service, change: &mut Change, who: &Id, since: Opti
         .filter(|since| *since > 0)
         .map(|since| campaign.check_seq(since))
         .transpose()
-        .map_err(|error| error.at("since"))?;
+        .map_err(|error| error.at("after"))?;
     let (mut book, timer) =
         (Book::of(&service.ledger, &campaign)?, timer_of(&service.ledger, &campaign, change.history())?);
     Writer { service, change, timer: timer.as_ref() }.report(who, book.page(who), Occasion::Again { since })?;

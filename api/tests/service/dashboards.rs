@@ -132,9 +132,9 @@ fn the_feed_has_every_entry_of_every_campaign_once_under_one_cursor() {
             });
         }
     });
-    let (mut entries, mut page) = (Vec::new(), json!({"cursor": 0, "more": true}));
-    while page["more"] == true {
-        page = server.get(&format!("/v1/feed?limit=4&after={}", page["cursor"]), ADMIN).expect(200).json();
+    let (mut entries, mut page) = (Vec::new(), json!({"next": 0}));
+    while !page["next"].is_null() {
+        page = server.get(&format!("/v1/feed?limit=4&after={}", page["next"]), ADMIN).expect(200).json();
         entries.extend(page["entries"].as_array().unwrap().clone());
     }
     for game in &games {

@@ -13,7 +13,7 @@ use std::ops::RangeInclusive;
 pub use findings::{Broken, Difference, Findings};
 
 use crate::campaign::{Campaign, History, SHAPES, is_play};
-use crate::input::Faults;
+use crate::input::{Faults, check_recorded_bulk};
 use crate::record::{Digest, EXPORT_FORMAT, Entry, ExportHeader, PublicKey, Receipt, RecordEvent, Sender};
 use crate::rulings::{RemedyKind, Ruling};
 use crate::{Rejection, Verdict};
@@ -76,6 +76,7 @@ impl Audit {
     /// Starts from an export's first line.
     pub fn begin(line: &str, expected: Expected) -> Result<Audit, Broken> {
         let whole = |why: String| Broken { seq: None, why };
+        check_recorded_bulk(line).map_err(|error| whole(error.to_string()))?;
         let format = serde_json::from_str::<serde_json::Value>(line).ok().and_then(|header| header["format"].as_u64());
         if let Some(format) = format.filter(|format| *format > EXPORT_FORMAT.into()) {
             return Err(whole(format!(
@@ -111,6 +112,7 @@ impl Audit {
     pub fn next(&mut self, line: &str, earlier: Earlier) -> Result<Entry, Broken> {
         let seq = self.findings.entries + 1;
         let broken = |why| Broken { seq: Some(seq), why };
+        check_recorded_bulk(line).map_err(|error| broken(error.to_string()))?;
         let entry =
             Entry::from_export(line).map_err(|error| broken(format!("it is cut short or garbled ({error})")))?;
         self.check_chain(seq, &entry).and_then(|()| self.check_content(&entry, earlier)).map_err(broken)?;

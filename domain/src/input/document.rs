@@ -5,6 +5,7 @@ use std::fmt;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess};
 use serde_json::{Map, Value};
 
+use super::bulk::check_bulk;
 use super::hint::shortened;
 use crate::{Rejection, Verdict};
 
@@ -25,6 +26,7 @@ impl Syntax {
 
 /// Parses a document. An error gives the line and column, and a key given twice is an error, never a silent loss.
 pub fn parse_document(text: &str, syntax: Syntax) -> Verdict<Value> {
+    check_bulk(text, syntax)?;
     match syntax {
         Syntax::Json => match serde_json::from_str::<Unrepeated>(text) {
             Ok(document) => Ok(document.0),

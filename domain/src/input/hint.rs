@@ -18,7 +18,9 @@ pub fn nearest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -
     let allowed = if typed.len() < 3 { 0 } else { (typed.len() / 3).min(3) };
     known
         .into_iter()
-        .map(|name| (strsim::osa_distance(&typed, &fold(name.as_ref())), name))
+        .map(|name| (fold(name.as_ref()), name))
+        .filter(|(folded, _)| folded.len().abs_diff(typed.len()) <= allowed)
+        .map(|(folded, name)| (strsim::osa_distance(&typed, &folded), name))
         .filter(|(distance, _)| *distance <= allowed)
         .min_by_key(|(distance, _)| *distance)
         .map(|(_, name)| name)

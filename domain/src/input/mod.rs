@@ -1,5 +1,6 @@
 //! Reading what people and programs send: text in any common encoding, JSON or TOML, checked against a schema.
 
+mod bulk;
 mod deck;
 mod document;
 mod faults;
@@ -8,6 +9,7 @@ pub mod schema;
 mod shape;
 mod text;
 
+pub(crate) use bulk::check_recorded_bulk;
 pub use deck::{read_deck, slug};
 pub use document::{Syntax, parse_document};
 pub use faults::{Faults, escape_pointer};

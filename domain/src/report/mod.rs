@@ -9,6 +9,8 @@ mod position;
 mod tests;
 mod writing;
 
+use std::collections::VecDeque;
+
 use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
@@ -23,6 +25,8 @@ use crate::{Id, SeatId, Verdict};
 
 /// A report tells at most this many entries, the latest.
 const MAX_ENTRIES: u64 = 300;
+/// Earlier entries are also left out once the later ones' sentences come to this much.
+const MAX_TOLD_BYTES: usize = 2 << 20;
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct Report {
@@ -95,13 +99,19 @@ impl Campaign {
     ) -> Verdict<Report> {
         let after = after.min(self.seq());
         let first = after.max(self.seq().saturating_sub(MAX_ENTRIES)) + 1;
-        let mut happened = Vec::new();
+        let (mut happened, mut bytes) = (VecDeque::new(), 0);
+        let size = |told: &Happening| told.sentences.iter().map(String::len).sum::<usize>();
         history.each(first..=self.seq(), &mut |mut entry| {
             let is_opened = self.is_opened(entry.seq);
             reader.filter(&mut entry, is_opened);
             // Who was awaited then is of no interest, since the summary says who is now.
             let (sentences, voided_by) = (self.sentences_without(&entry, "awaited"), self.voided_by(entry.seq));
-            happened.push(Happening { seq: entry.seq, at: entry.at, sentences, voided_by, replays: entry.replays });
+            let told = Happening { seq: entry.seq, at: entry.at, sentences, voided_by, replays: entry.replays };
+            bytes += size(&told);
+            while let Some(earliest) = happened.pop_front_if(|_| bytes > MAX_TOLD_BYTES) {
+                bytes -= size(&earliest);
+            }
+            happened.push_back(told);
             Ok(())
         })?;
         let language = self.language(reader);
@@ -118,8 +128,8 @@ impl Campaign {
             summary: self.summary(reader),
             awaiting: self.awaiting().to_vec(),
             deadline,
-            left_out: first - 1 - after,
-            happened,
+            left_out: self.seq() - after - happened.len() as u64,
+            happened: happened.into(),
             position: position::sections(self, reader),
             form: self.actions(reader, history).iter().map(|action| offer(&language, action)).collect(),
         })

@@ -32,6 +32,7 @@ pub struct CaseFile {
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct Precedent {
     pub seq: u64,
+    #[schema(format = DateTime)]
     pub at: String,
     pub by: Id,
     /// `rewind`, `strike`, `amend`, `reinterpret`, `uphold` or `dismiss`.

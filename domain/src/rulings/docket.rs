@@ -40,6 +40,7 @@ pub struct Dispute {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Statement {
     pub seq: u64,
+    #[schema(format = DateTime)]
     pub at: String,
     pub by: Id,
     pub kind: StatementKind,
@@ -74,6 +75,7 @@ pub struct Proposal {
     pub by: SeatId,
     pub status: ProposalStatus,
     /// `rewind`, `strike`, `amend` or `reinterpret`.
+    #[serde(rename = "type")]
     pub kind: Id,
     pub reason: String,
     /// The remedy in full. An amendment's `command` is `{"type": "hidden"}` for a reader who may not see it.

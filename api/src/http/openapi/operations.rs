@@ -4,14 +4,16 @@ use serde_json::{Value, json};
 
 use super::reference;
 use crate::http::access::{TOKEN_PARAMETER, takes_token_in_url};
+use crate::http::input::{MAX_PAGE, takes_viewpoint};
 
 /// Status, response name, meaning, and an example's code and detail.
 #[rustfmt::skip]
-const ERRORS: [(u16, &str, &str, &str, &str); 9] = [
+const ERRORS: [(u16, &str, &str, &str, &str); 10] = [
     (400, "Malformed", "The request cannot be read", "invalid_field", "there is no field `dic`; did you mean `dice`?"),
     (401, "NoValidToken", "There is no valid token", "no_valid_token", "this token is not valid: it is mistyped, or has been revoked"),
     (403, "Forbidden", "This is not the token's to do", "moderator_only", "this needs a moderator's token"),
     (404, "Unknown", "There is no such thing", "unknown_entry", "there is no entry 90; the entries run from 1 to 12"),
+    (408, "TooSlow", "The body stopped coming", "too_slow", "the body stopped for 60 s, or came at under 1 KiB a second; check its `Content-Length`, and send it again"),
     (409, "Conflict", "The request is stale, or a name is taken", "stale_seq", "the last entry is 8, not 7; read what has happened, and send again"),
     (413, "TooLarge", "The body is over its limit", "too_large", "this request may hold at most 256 KiB; send less"),
     (422, "Refused", "The rules or a limit forbid it", "campaign_ended", "the game is over; only a ruling can reopen it"),
@@ -33,6 +35,8 @@ pub(super) fn complete(document: &mut Value) {
         let content = json!({"application/problem+json": {"schema": reference("Problem"), "example": example}});
         document["components"]["responses"][name] = json!({"description": meaning, "content": content});
     }
+    document["components"]["responses"]["TooFast"]["headers"] =
+        json!({"Retry-After": {"description": "How many seconds to wait", "schema": {"type": "integer"}}});
     for (path, item) in document["paths"].as_object_mut().into_iter().flatten() {
         for (method, operation) in item.as_object_mut().into_iter().flatten() {
             complete_one(path, method == "get", operation);
@@ -41,26 +45,50 @@ pub(super) fn complete(document: &mut Value) {
 }
 
 fn complete_one(path: &str, reads: bool, operation: &mut Value) {
+    if path.starts_with("/v1") {
+        operation["security"] = security(path, reads, operation["summary"].as_str().unwrap_or_default());
+    }
+    add_responses(path, reads, operation);
+    let parameters = parameters(path, reads, operation);
+    if !parameters.is_empty() {
+        operation["parameters"] = parameters.into();
+    }
+}
+
+/// `{}` stands for no token, with which a public campaign can be read.
+fn security(path: &str, reads: bool, summary: &str) -> Value {
+    let is_restricted = ["Admin only", "Moderator only"].iter().any(|words| summary.contains(words));
+    if !reads || is_restricted || path.ends_with("/tokens") || path.ends_with("/contacts") {
+        json!([{"token": []}])
+    } else if takes_token_in_url(path) {
+        json!([{"token": []}, {"token_in_url": []}, {}])
+    } else {
+        json!([{"token": []}, {}])
+    }
+}
+
+fn add_responses(path: &str, reads: bool, operation: &mut Value) {
     let is_api = path.starts_with("/v1");
     for (status, name, ..) in ERRORS {
-        if status == 503
-            || operation["security"].is_array() && matches!(status, 401 | 403 | 429)
-            || is_api && !(reads && matches!(status, 409 | 413))
-        {
+        let applies = match status {
+            401 | 403 | 429 => operation["security"].is_array(),
+            408 | 413 => operation["requestBody"].is_object(),
+            409 => !reads,
+            503 => true,
+            _ => is_api,
+        };
+        if applies {
             operation["responses"][status.to_string()] = json!({"$ref": format!("#/components/responses/{name}")});
         }
     }
-    if is_api {
-        // A public campaign can be read with no token.
-        operation["security"] = if reads { json!([{"token": []}, {}]) } else { json!([{"token": []}]) };
-    }
-    if is_api && reads && !path.ends_with("/stream") {
+    if is_api && reads && !path.ends_with("/stream") && path != "/v1/backup" {
         operation["responses"]["304"] = json!({"description": "The `ETag` sent in `If-None-Match` is still right"});
     }
-    if takes_token_in_url(path) {
-        operation["security"] = json!([{"token": []}, {"token_in_url": []}, {}]);
-    }
+}
+
+fn parameters(path: &str, reads: bool, operation: &Value) -> Vec<Value> {
     let mut parameters = operation["parameters"].as_array().cloned().unwrap_or_default();
+    let is_paged = operation["responses"]["200"]["content"]["application/json"].is_object();
     for parameter in &mut parameters {
         // A query string has no null.
         if let Some(kind) = parameter["schema"]["type"].get(0).cloned() {
@@ -70,16 +98,24 @@ fn complete_one(path: &str, reads: bool, operation: &mut Value) {
         {
             parameter["schema"] = choice.clone();
         }
+        if is_paged && parameter["name"] == "limit" {
+            parameter["schema"]["minimum"] = 1.into();
+            parameter["schema"]["maximum"] = MAX_PAGE.into();
+        }
     }
+    let text = json!({"type": "string"});
     if path.contains("{campaign}") {
         parameters.retain(|parameter| parameter["name"] != "campaign");
-        let text = json!({"type": "string"});
         parameters.insert(0, json!({"name": "campaign", "in": "path", "required": true, "schema": text, "description": "The campaign's id"}));
-        let meaning = "For a moderator: answer as this seat, or an `observer`, would be answered";
+    }
+    if path.contains("{campaign}") && takes_viewpoint(reads, path) {
+        let meaning = if reads {
+            "For a moderator: answer as this seat, or an `observer`, would be answered"
+        } else {
+            "For a moderator: show the answer as this seat, or an `observer`, would see it. It does not act for the seat."
+        };
         parameters
             .push(json!({"name": "as", "in": "query", "required": false, "schema": text, "description": meaning}));
     }
-    if !parameters.is_empty() {
-        operation["parameters"] = parameters.into();
-    }
+    parameters
 }

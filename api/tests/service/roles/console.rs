@@ -1,0 +1,119 @@
+//! The console's pages and forms. A browser whose cookie holds a wrong token is one with no token.
+
+use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
+use ledger_domain::record::Digest;
+
+use super::stage::{Stage, Theatre, Who};
+use super::{For, Row, assert_same_routes};
+use crate::support::Reply;
+
+#[rustfmt::skip]
+const ROWS: &[Row] = &[
+    ("GET /", For::All, 200, ""),
+    ("GET /join", For::All, 200, ""),
+    ("GET /verify", For::All, 200, ""),
+    ("GET /console.css", For::All, 200, ""),
+    ("GET /console.js", For::All, 200, ""),
+    ("GET /icon.svg", For::All, 200, ""),
+    ("POST /join", For::TokenHolders, 303, "link={token}"),
+    ("POST /leave", For::TokenHolders, 303, ""),
+    ("GET /new", For::Admin, 200, ""),
+    ("POST /new", For::Admin, 201, "name=Tyre&ruleset=open-table&player=Cy&email=&seat="),
+    ("GET ~", For::Readers, 200, ""),
+    ("GET ~/live", For::Readers, 200, ""),
+    ("GET ~/map.svg", For::Readers, 200, ""),
+    ("GET ~/export", For::Readers, 200, ""),
+    ("GET ~/help", For::Readers, 200, ""),
+    ("GET ~/charts", For::Readers, 200, ""),
+    ("GET ~/entries/{seq}", For::Readers, 200, ""),
+    ("GET ~/disputes", For::Readers, 200, ""),
+    ("GET ~/disputes/{dispute}", For::Readers, 200, ""),
+    ("GET ~/proposals/{proposal}", For::Readers, 200, ""),
+    ("GET ~/desk", For::Players, 200, ""),
+    ("POST ~/orders", For::Players, 201, "orders=roll 2d6"),
+    ("POST ~/command", For::Players, 201, "text/type=roll&text/dice=2d6"),
+    ("POST ~/remedy", For::Players, 200, "text/type=strike&seq={seq}&text/reason=Cocked."),
+    ("POST ~/desk/contact", For::Ann, 201, "who=ann&email=new@example.org"),
+    ("POST ~/desk/revoke", For::Ann, 201, "id={token_id}"),
+    ("POST ~/desk/seats", For::Moderators, 201, "name=Cy"),
+    ("POST ~/desk/handover", For::Moderators, 201, "who=ann&name=Cy"),
+    ("POST ~/desk/deadline", For::Moderators, 201, "do=set&within=3 days"),
+    ("POST ~/desk/links", For::Moderators, 201, "for=ann"),
+];
+
+fn admits(callers: For, who: Who, public: bool) -> bool {
+    callers.admits(if who.has_wrong_token() { Who::Nobody } else { who }, public)
+}
+
+/// A form carries the key that goes with the caller's token, so that only the role can be the reason for a refusal.
+fn call(stage: &Stage, who: Who, &(route, _, _, fields): &Row) -> Reply {
+    let ((method, path), token) = (route.split_once(' ').unwrap(), stage.token(who));
+    let cookie =
+        if token.is_empty() { String::new() } else { format!("ledger_a={}", BASE64_URL_SAFE_NO_PAD.encode(token)) };
+    let fields =
+        format!("{}&form_key={}", stage.filled(fields).replace("{token}", token), Digest::of(format!("form {token}")));
+    let (kind, body) = if path == "/new" {
+        let part =
+            |(name, value)| format!("--part\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n{value}\r\n");
+        let parts: String = fields.split('&').filter_map(|field| field.split_once('=')).map(part).collect();
+        ("multipart/form-data; boundary=part", parts + "--part--\r\n")
+    } else {
+        ("application/x-www-form-urlencoded", fields)
+    };
+    let path = stage.filled(&path.replace('~', "/c/{campaign}").replace("/live", "/live?limit=1&as=ann"));
+    stage.theatre.server.call(method, &path, "", &[("cookie", &cookie), ("content-type", kind)], body)
+}
+
+/// The routes that the console's source registers. It has no document to list them.
+fn registered() -> Vec<String> {
+    let sources = [include_str!("../../../src/console/mod.rs"), include_str!("../../../src/console/desk/mod.rs")];
+    let mut routes = Vec::new();
+    for line in sources.iter().flat_map(|source| source.lines()) {
+        let Some(path) = line.split('"').nth(1) else { continue };
+        let scope = if line.contains(".route(") { "~" } else { "" };
+        let methods = ["get", "post"].into_iter().filter(|method| line.contains(&format!("{method}().to(")));
+        routes.extend(methods.map(|method| format!("{} {scope}{path}", method.to_uppercase())));
+    }
+    routes
+}
+
+#[test]
+fn every_page_and_form_has_a_row() {
+    assert_same_routes(registered(), ROWS);
+}
+
+#[test]
+fn every_page_and_form_refuses_those_it_is_not_for_and_writes_nothing() {
+    let theatre = Theatre::open();
+    for public in [false, true] {
+        let (stage, before) = (theatre.stage(public), theatre.stored());
+        for row @ (route, callers, ..) in ROWS {
+            for who in Who::ALL.into_iter().filter(|who| !admits(*callers, *who, public)) {
+                let reply = call(&stage, who, row);
+                // A player is not told whether another's link exists.
+                let allowed: &[u16] = if route.ends_with("/revoke") && who == Who::Bo { &[404] } else { &[401, 403] };
+                assert!(allowed.contains(&reply.status), "{who:?}, public {public}, {route}: {}", reply.status);
+                assert_eq!(reply.header("set-cookie"), "");
+            }
+        }
+        assert!(theatre.stored() == before, "a refused request wrote something");
+    }
+}
+
+#[test]
+fn every_page_and_form_serves_those_it_is_for() {
+    let theatre = Theatre::open();
+    for public in [false, true] {
+        let shared = theatre.stage(public);
+        for row @ (route, callers, status, _) in ROWS {
+            for who in Who::ALL.into_iter().filter(|who| admits(*callers, *who, public)) {
+                let own = route.starts_with("POST ~").then(|| theatre.stage(public));
+                let reply = call(own.as_ref().unwrap_or(&shared), who, row);
+                // A player's remedy is a proposal, and leads to its page.
+                let proposes = route.ends_with("/remedy") && matches!(who, Who::Ann | Who::Bo);
+                let status = if proposes { 303 } else { *status };
+                assert_eq!(reply.status, status, "{who:?}, public {public}, {route}: {}", reply.text());
+            }
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! A campaign with one of everything that a path can name, and the callers who try it.
+
+use std::net::TcpListener;
+
+use serde_json::{Value, json};
+
+use crate::support::{ADMIN, Game, Server};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Who {
+    Nobody,
+    Mistyped,
+    /// A deputy moderator, until the token was revoked.
+    Revoked,
+    Observer,
+    Ann,
+    Bo,
+    Moderator,
+    Admin,
+    OtherObserver,
+    /// The other campaign has a seat of the same name.
+    OtherAnn,
+    OtherModerator,
+}
+
+impl Who {
+    pub const ALL: [Who; 11] = [
+        Who::Nobody,
+        Who::Mistyped,
+        Who::Revoked,
+        Who::Observer,
+        Who::Ann,
+        Who::Bo,
+        Who::Moderator,
+        Who::Admin,
+        Who::OtherObserver,
+        Who::OtherAnn,
+        Who::OtherModerator,
+    ];
+
+    pub fn has_wrong_token(self) -> bool {
+        matches!(self, Who::Mistyped | Who::Revoked)
+    }
+}
+
+/// A service, with another campaign on it. Nothing there gives its workers anything to write.
+pub struct Theatre {
+    pub server: Server,
+    pub other: Game,
+    receiver: TcpListener,
+}
+
+pub struct Stage<'a> {
+    pub theatre: &'a Theatre,
+    pub game: Game,
+    revoked: String,
+    /// What stands for each `{name}` in a path or a body.
+    values: Vec<(&'static str, String)>,
+}
+
+fn seats() -> Value {
+    json!([{"id": "ann"}, {"id": "bo"}])
+}
+
+fn plain(value: &Value) -> String {
+    assert!(!value.is_null());
+    value.to_string().trim_matches('"').into()
+}
+
+impl Theatre {
+    pub fn open() -> Theatre {
+        let server = Server::with(&["--rate-limit", "0", "--webhook-allow", "127.0.0.1"]);
+        let other = server.create(json!({"players": seats()}));
+        Theatre { server, other, receiver: TcpListener::bind("127.0.0.1:0").unwrap() }
+    }
+
+    /// All that the store holds.
+    pub fn stored(&self) -> Vec<u8> {
+        self.server.get("/v1/backup", ADMIN).expect(200).body
+    }
+
+    pub fn stage(&self, public: bool) -> Stage<'_> {
+        let server = &self.server;
+        let game = server.create(json!({"players": seats(), "public": public}));
+        let play = |command| server.play(&game, "ann", command)["entries"][0]["seq"].clone();
+        let add = |route, body| server.send(&game, "moderator", route, body).expect(201).json();
+
+        let seq = play(json!({"type": "roll", "dice": "2d6"}));
+        let dispute = play(json!({"type": "dispute", "seq": seq, "reason": "Cocked."}));
+        let proposal = play(json!({"type": "propose", "remedy": {"type": "strike", "seq": seq, "reason": "Cocked."}}));
+        let mail = format!("From: eve@example.org\r\nTo: {}\r\n\r\nhello\r\n", plain(&game.created["mail"]["ann"]));
+        server.call("POST", "/v1/mail", ADMIN, &[], mail).expect(200);
+        let deputy = add("/tokens", json!({"role": "moderator"}));
+        server.call("DELETE", &format!("{}/tokens/{}", game.path, plain(&deputy["id"])), ADMIN, &[], "").expect(204);
+        let receiver = format!("http://{}/", self.receiver.local_addr().unwrap());
+        let values = vec![
+            ("{campaign}", plain(&game.created["id"])),
+            ("{seq}", plain(&seq)),
+            ("{dispute}", plain(&dispute)),
+            ("{proposal}", plain(&proposal)),
+            ("{message}", plain(&server.read(&game, "moderator", "/mail").json()["messages"][0]["id"])),
+            ("{token_id}", plain(&add("/tokens", json!({"role": "player", "player": "ann"}))["id"])),
+            ("{webhook}", plain(&add("/webhooks", json!({"url": receiver, "events": ["ended"]}))["id"])),
+            ("{receiver}", receiver),
+            ("{player}", "ann".into()),
+            ("{ruleset}", "open-table".into()),
+            ("{scenario}", plain(&server.get("/v1/rulesets", "").json()["rulesets"][0]["scenarios"][0])),
+        ];
+        Stage { theatre: self, game, revoked: plain(&deputy["token"]), values }
+    }
+}
+
+impl Stage<'_> {
+    pub fn token(&self, who: Who) -> &str {
+        match who {
+            Who::Nobody => "",
+            Who::Mistyped => &self.game.token("moderator")[..50],
+            Who::Revoked => &self.revoked,
+            Who::Observer => self.game.token("observer"),
+            Who::Ann => self.game.token("ann"),
+            Who::Bo => self.game.token("bo"),
+            Who::Moderator => self.game.token("moderator"),
+            Who::Admin => ADMIN,
+            Who::OtherObserver => self.theatre.other.token("observer"),
+            Who::OtherAnn => self.theatre.other.token("ann"),
+            Who::OtherModerator => self.theatre.other.token("moderator"),
+        }
+    }
+
+    pub fn filled(&self, text: &str) -> String {
+        self.values.iter().fold(text.into(), |text, (name, value)| text.replace(name, value))
+    }
+}
