@@ -18,7 +18,8 @@ const UNCOUNTED_BYTES: u64 = 32 << 10;
 /// A body up to this size, as nearly every command is, needs no turn.
 const TRIFLING_BYTES: u64 = 1 << 10;
 const ARRIVING_BYTES: u64 = 32 << 20;
-const COMMANDS_AT_WORK_BYTES: u64 = 1 << 20;
+/// Parsed, checked and recorded, a body can take three hundred times its size. A larger one is worked on alone.
+const AT_WORK_BYTES: u64 = 1 << 20;
 const SLOWEST_BYTES_A_SECOND: u32 = 1 << 10;
 
 pub struct Intake {
@@ -52,9 +53,8 @@ impl Intake {
     pub const DEFAULT_TIMEOUT_SECONDS: u64 = 60;
 
     pub fn new(client_timeout: Duration) -> Intake {
-        let lane = |at_work| Lane { arriving: Budget::new(ARRIVING_BYTES), at_work: Budget::new(at_work) };
-        let (commands, documents) = (lane(COMMANDS_AT_WORK_BYTES), lane(DOCUMENT_BYTES));
-        Intake { client_timeout, commands, documents, imports: Budget::new(1) }
+        let lane = || Lane { arriving: Budget::new(ARRIVING_BYTES), at_work: Budget::new(AT_WORK_BYTES) };
+        Intake { client_timeout, commands: lane(), documents: lane(), imports: Budget::new(1) }
     }
 
     pub fn patience(&self) -> Patience {
@@ -134,11 +134,11 @@ mod tests {
     use crate::http::input::COMMAND_BYTES;
 
     #[test]
-    fn the_largest_documents_take_turns_and_commands_pass_them() {
+    fn large_documents_take_turns_and_commands_pass_them() {
         let intake = Intake::default();
         let (documents, commands) = (intake.lane(DOCUMENT_BYTES), intake.lane(COMMAND_BYTES));
-        let first = documents.turn(DOCUMENT_BYTES + COMMAND_BYTES).now_or_never().unwrap();
-        assert!(documents.turn(DOCUMENT_BYTES).now_or_never().is_none());
+        let first = documents.turn(2 << 20).now_or_never().unwrap();
+        assert!(documents.turn(2 << 20).now_or_never().is_none());
         assert!(commands.turn(COMMAND_BYTES).now_or_never().is_some());
         drop(first);
         assert!(documents.turn(DOCUMENT_BYTES).now_or_never().is_some());
