@@ -5,6 +5,7 @@ mod console;
 mod deadlines;
 mod demo;
 mod http;
+mod invitations;
 mod mail;
 mod metrics;
 pub mod orders;

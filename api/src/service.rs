@@ -22,6 +22,8 @@ pub struct Service {
     pub ledger: Ledger,
     /// The service's own address, such as `ledger@example.org`.
     pub mail_address: String,
+    /// Where players' browsers reach the service, if the host has said.
+    pub public_url: Option<String>,
     pub post: Post,
     pub streams: Streams,
     pub metrics: Metrics,
@@ -37,6 +39,7 @@ impl Service {
         Service {
             ledger,
             mail_address,
+            public_url: None,
             post: Post::default(),
             streams: Streams::new(Streams::DEFAULT_LIMIT),
             metrics: Metrics::default(),

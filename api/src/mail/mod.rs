@@ -26,7 +26,7 @@ mod tests;
 pub mod transport;
 
 pub use addressing::secret_address;
-pub use book::{Book, correspondents};
+pub use book::{Book, correspondents, fingerprint};
 pub use fetcher::Fetcher;
 pub use journal::{Journal, Outcome, Record};
 pub use news::{Herald, Marker, announce, remind};
