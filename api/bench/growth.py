@@ -88,8 +88,10 @@ def size(bench: Bench) -> None:
     with bench.service("ledger") as service:
         campaigns = [service.create(f"c{number}") for number in range(10_000)]
         rolls, entries = [campaign.request("commands", ROLL) for campaign in campaigns], len(campaigns)
-        while entries < 1_000_000:
-            entries += service.load(rolls, 64, 2).requests
+        # A thousand campaigns are in play at a time.
+        for played in range(1000, 10_001, 1000):
+            while entries < 100 * played:
+                entries += service.load(rolls[played - 1000 : played], 64, 1).requests
         exported = sum(len(service.call("GET", campaign.path("export"))) for campaign in campaigns)
         peak = service.peak_mib()
     with bench.service("ledger") as service:

@@ -28,7 +28,7 @@ class Bench:
         return Service(self.binary, self.folder / name)
 
     def probe(self, *arguments: str | Path) -> Any:
-        return json.loads(subprocess.check_output([self.programs / "ledger-probes", *arguments]))
+        return json.loads(subprocess.check_output([self.programs / "ledger-probes", *arguments], timeout=120))
 
 
 def medians(one_round: Callable[[], tuple[float, ...]]) -> list[float]:

@@ -66,6 +66,9 @@ pub struct Fault {
 }
 
 impl Rejection {
+    /// The code of [`unreadable`](Self::unreadable).
+    pub const UNREADABLE: &str = "storage_failing";
+
     pub fn new(grounds: Grounds, code: &'static str, detail: impl Into<String>) -> Self {
         let detail = detail.into();
         Rejection(Box::new(Reasons { grounds, code, detail, pointer: None, rule: None, faults: Vec::new() }))
@@ -100,6 +103,11 @@ impl Rejection {
 
     pub fn damaged(detail: impl Into<String>) -> Self {
         Self::new(Grounds::Damaged, "damaged_history", detail)
+    }
+
+    /// The history cannot be read just now, though it may be sound.
+    pub fn unreadable(detail: impl Into<String>) -> Self {
+        Self::new(Grounds::Damaged, Self::UNREADABLE, detail)
     }
 
     /// There is no `what` called `name`. `known` holds only names that the sender may see.

@@ -134,7 +134,7 @@ impl Disk {
         let mut bytes = Vec::new();
         for index in 0..chunks_in(&stored) {
             let chunk = self.engine.get(&keys::chunk(key, index))?;
-            bytes.extend_from_slice(&chunk.ok_or_else(|| Error::Storage("part of a stored value is missing".into()))?);
+            bytes.extend_from_slice(&chunk.ok_or_else(|| Rejection::damaged("part of a stored value is missing"))?);
         }
         Ok(Bytes::Joined(bytes))
     }

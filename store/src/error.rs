@@ -8,7 +8,7 @@ use ledger_domain::Rejection;
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
-    Rejected(#[from] Rejection),
+    Rejected(Rejection),
     /// Nothing has been acknowledged, and the same request may be sent again.
     #[error("storage is failing: {0}")]
     Storage(String),
@@ -17,11 +17,21 @@ pub enum Error {
     Panicked,
 }
 
+impl From<Rejection> for Error {
+    fn from(rejection: Rejection) -> Error {
+        if rejection.code == Rejection::UNREADABLE {
+            Error::Storage(rejection.detail.clone())
+        } else {
+            Error::Rejected(rejection)
+        }
+    }
+}
+
 impl From<sled::Error> for Error {
     fn from(error: sled::Error) -> Error {
         match error {
             sled::Error::Io(error) => error.into(),
-            sled::Error::Corruption { .. } => Error::Storage("a page of the store is damaged".into()),
+            sled::Error::Corruption { .. } => Rejection::damaged("a page of the store is damaged").into(),
             other => Error::Storage(other.to_string()),
         }
     }

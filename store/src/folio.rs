@@ -18,7 +18,7 @@ use crate::{Error, keys, random};
 
 /// A loaded campaign takes about this much memory, and `BYTES_PER_JSON_BYTE` for each byte of its scenario and state.
 const BASE_BYTES: usize = 16 << 10;
-const BYTES_PER_JSON_BYTE: usize = 8;
+const BYTES_PER_JSON_BYTE: usize = 6;
 
 /// What is kept about a campaign beside its record.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -64,8 +64,9 @@ pub struct Folio {
 
 impl Folio {
     pub(crate) fn new(log: Log, row: Arc<Row>, head: Campaign, spacing: Spacing) -> Folio {
+        let state_bytes = spacing.state_bytes().unwrap_or_else(|| head.snapshot().len());
+        let weight = BASE_BYTES + BYTES_PER_JSON_BYTE * (log.first_bytes + state_bytes);
         let (seeds, head) = (Mutex::new(Seeds::new(row.seed_secret)), watch::Sender::new(Arc::new(head)));
-        let weight = BASE_BYTES + BYTES_PER_JSON_BYTE * (log.first_bytes + spacing.state_bytes());
         Folio { log, row: RwLock::new(row), head, seeds, turn: Arc::new(spacing.into()), weight, wanted: true.into() }
     }
 

@@ -49,7 +49,9 @@ impl Ledger {
         let (log, decision) = blocking(move || {
             let seeds = Some(&mut Seeds::new(secret));
             let decision = Campaign::create(&new, &id, &mut host(ledger.now(), seeds, &NoHistory))?;
-            Ok((Log::new(&ledger.0.disk, number, &decision.entries[0])?, decision))
+            let log = Log::new(&ledger.0.disk, number, &decision.entries[0])?;
+            let campaign = log.after(&decision.entries[1..])?;
+            Ok((log, Decision { campaign, ..decision }))
         })
         .await?;
         self.found(reserved, log, &decision, emails, Vec::new()).await

@@ -33,6 +33,7 @@ mod submit;
 mod tests;
 mod tidemark;
 mod tokens;
+mod watchdog;
 mod writer;
 
 pub use backup::{Backup, BackupError, check_backup};

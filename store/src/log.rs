@@ -23,7 +23,7 @@ pub(crate) struct Log {
 
 impl Log {
     pub fn new(disk: &Arc<Disk>, number: u64, first: &Entry) -> Verdict<Log> {
-        let first_bytes = first.items().map(|item| item.text().len()).sum();
+        let first_bytes = first.bytes();
         Ok(Log { disk: disk.clone(), number, first: Campaign::begin(first)?, first_bytes })
     }
 
@@ -33,12 +33,22 @@ impl Log {
         Log::new(disk, number, &first.expect("entry 1 has been read"))
     }
 
+    /// The campaign after entry 1 and these that follow it. It shares its scenario and cards with the log.
+    pub fn after(&self, entries: &[Entry]) -> Verdict<Campaign> {
+        let mut campaign = self.first.clone();
+        entries.iter().try_for_each(|entry| campaign.apply(entry, self)).map(|()| campaign)
+    }
+
     /// Replays the campaign from its last good snapshot. Snapshots that were missing on the way go to `rebuilt`.
     pub fn head(&self, mut rebuilt: impl FnMut(Write)) -> Result<(Campaign, Spacing), Error> {
         let mut backwards = self.disk.range(keys::entries(self.number, &(1..=u64::MAX))).backwards().keys();
-        let unreadable =
-            |error| Rejection::damaged(format!("the last entry of `{}` cannot be read: {error}", self.id()));
-        let last = backwards.next().transpose().map_err(unreadable)?.map_or(1, |key| keys::last_number(&key));
+        let last = backwards.next().transpose().map_err(|error| match error {
+            Error::Rejected(damage) => {
+                damage.introduced(&format!("the last entry of `{}` cannot be read", self.id())).into()
+            }
+            other => other,
+        })?;
+        let last = last.map_or(1, |key| keys::last_number(&key));
         let ((mut campaign, mut spacing), mut applied) = (self.snapshots().campaign(last), Ok(()));
         self.visit(campaign.seq() + 1..=last, |stored| {
             applied = campaign.apply(&stored.entry()?, self);
@@ -47,7 +57,7 @@ impl Log {
             }
             Some(applied.is_ok())
         })?;
-        applied.map_err(|error| Rejection::damaged(format!("in campaign `{}`, {error}", self.id())))?;
+        applied.map_err(|error| error.introduced(&format!("in campaign `{}`", self.id())))?;
         Ok((campaign, spacing))
     }
 
@@ -116,6 +126,11 @@ fn visit(
                     Some(false) => break,
                     None => "is damaged on disk".into(),
                 }
+            }
+            Some(Err(Error::Storage(cause))) => {
+                return Err(Rejection::unreadable(format!(
+                    "entry {seq} of campaign `{id}` cannot be read just now: {cause}"
+                )));
             }
             Some(Err(error)) => format!("cannot be read ({error})"),
             _ => "is missing".into(),

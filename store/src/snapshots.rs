@@ -51,9 +51,9 @@ impl Spacing {
         game.into_iter().chain(minutes)
     }
 
-    /// The size of the last snapshot.
-    pub fn state_bytes(&self) -> usize {
-        self.game.size + self.minutes.size
+    /// The size of the last snapshot, if there is one.
+    pub fn state_bytes(&self) -> Option<usize> {
+        Some(self.game.size + self.minutes.size).filter(|bytes| *bytes > 0)
     }
 }
 

@@ -84,14 +84,24 @@ impl Ledger {
         }
         check_expected(change.campaign(), expected_seq)?;
         let Decision { campaign, effects, .. } = change.decide(&request, None).await?;
-        let rest =
-            to_json(&Answer { entries: Vec::new(), receipt: Some(self.receipt(&campaign)), stopped: None, effects });
         let mut json = Vec::with_capacity(1024);
         json.extend_from_slice(OPENING);
         change.show(&request.reader, &mut json);
-        json.extend_from_slice(&rest[OPENING.len() + "[]".len()..]);
-        idempotency.into_iter().for_each(|idempotency| change.remember(idempotency, &json));
-        change.commit().await?;
+        let signed = || {
+            let rest = Answer { entries: Vec::new(), receipt: Some(self.receipt(&campaign)), stopped: None, effects };
+            json.extend_from_slice(&to_json(&rest)[OPENING.len() + "[]".len()..]);
+            json
+        };
+        let (committed, json) = match idempotency {
+            Some(idempotency) => {
+                let json = signed();
+                change.remember(idempotency, &json);
+                (change.commit().await, json)
+            }
+            // The receipt is signed while the disk syncs.
+            None => tokio::join!(change.commit(), async { signed() }),
+        };
+        committed?;
         Ok(Answered { json, repeated: false })
     }
 

@@ -36,7 +36,7 @@ pub(crate) struct Writer {
 struct Desk {
     disk: Arc<Disk>,
     waiting: Mutex<Receiver<Job>>,
-    /// Held for writing from a batch until its sync.
+    /// Held for writing from a batch until it has been synced and published.
     gate: RwLock<()>,
     /// The feed's last published position.
     feed_end: watch::Sender<u64>,
@@ -93,7 +93,7 @@ impl Writer {
         result.try_recv().unwrap_or_else(|_| Err(stopped()))
     }
 
-    /// Reads with no write in flight, so that what is read is durable.
+    /// Reads with no write in flight, so that what is read is durable and published.
     pub fn settled<T>(&self, read: impl FnOnce(&Disk) -> Result<T, Error>) -> Result<T, Error> {
         let _gate = self.desk.gate.read().unwrap_or_else(PoisonError::into_inner);
         read(&self.desk.disk)
@@ -151,8 +151,8 @@ impl Desk {
         }
         let listings: Vec<Listing> = group.iter().filter_map(|job| job.entries).collect();
         let (listed, end) = feed::extend(*self.feed_end.borrow(), &listings);
+        let gate = self.gate.write().unwrap_or_else(PoisonError::into_inner);
         let result = self.disk.readiness(bytes).and_then(|()| {
-            let _gate = self.gate.write().unwrap_or_else(PoisonError::into_inner);
             self.disk.commit(group.iter_mut().flat_map(|job| std::mem::take(&mut job.writes)).chain(listed))
         });
         let (publishers, callers): (Vec<_>, Vec<_>) = group.into_iter().map(|job| (job.publish, job.done)).unzip();
@@ -163,6 +163,7 @@ impl Desk {
         } else {
             drop(publishers);
         }
+        drop(gate);
         callers.into_iter().for_each(|done| _ = done.send(result.clone()));
     }
 }

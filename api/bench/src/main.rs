@@ -7,7 +7,9 @@ use std::time::Instant;
 
 use ledger_domain::Verdict;
 use ledger_domain::campaign::{Campaign, Chronicle, History, Position, Status};
+use ledger_domain::input::{Syntax, parse_document};
 use ledger_domain::record::{Entry, Reader};
+use ledger_domain::rules::rulebook;
 use ledger_domain::simulate::{Simulation, Whim};
 use ledger_store::{Ledger, Settings};
 use serde_json::{Value, json};
@@ -15,6 +17,8 @@ use serde_json::{Value, json};
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
+const WARLORDS: &str = "warlords-of-europe";
+const MAX_GAMES_TRIED: u64 = 50;
 const COMMANDS_AFTER_THE_STRUCK: usize = 1000;
 
 type Outcome = Result<Value, Box<dyn Error>>;
@@ -71,29 +75,44 @@ fn replay(data: &str, id: &str) -> Outcome {
 
 /// Writes the export of a game in which 1,000 commands follow a harmless roll, and times deciding them in memory.
 fn warlords(export: &str) -> Outcome {
-    for seed in 0.. {
-        let begin = || -> Result<Chronicle, Box<dyn Error>> {
-            let mut game = Simulation::new("warlords-of-europe", 4, seed).begin()?;
-            game.send("red", json!({"type": "roll", "dice": "1d6"}))?;
-            Ok(game)
-        };
-        let (mut game, mut whim, mut commands) = (begin()?, Whim::new(seed), Vec::new());
+    for seed in 0..MAX_GAMES_TRIED {
+        let (mut game, mut whim, mut commands) = (begin(seed)?, Whim::new(seed), Vec::new());
         let struck = game.campaign().seq();
         while commands.len() < COMMANDS_AFTER_THE_STRUCK && game.campaign().status() != Status::Ended {
-            let seat = whim.among(game.campaign().awaiting()).ok_or("nobody is awaited")?.clone();
-            let command = game.campaign().automatic(&seat, &mut whim).ok_or("a seat has nothing to do")?;
-            game.send(&seat, command.clone())?;
-            commands.push((seat, command));
+            let (sender, command) = next_command(game.campaign(), &mut whim).ok_or("nobody has anything to do")?;
+            game.send(&sender, command.clone())?;
+            commands.push((sender, command));
         }
         if commands.len() == COMMANDS_AFTER_THE_STRUCK {
             std::fs::write(export, game.export(&Reader::Moderator))?;
-            let (mut again, started) = (begin()?, Instant::now());
-            for (seat, command) in commands {
-                again.send(&seat, command)?;
+            let (mut again, started) = (begin(seed)?, Instant::now());
+            for (sender, command) in commands {
+                again.send(&sender, command)?;
             }
             let decide = started.elapsed().as_secs_f64();
             return Ok(json!({"campaign": game.campaign().setup().id, "struck": struck, "decide": decide}));
         }
     }
-    unreachable!("the seeds have no end")
+    Err("no game lasted for 1,000 commands".into())
+}
+
+/// The starter with no last round, and a roll that changes nothing.
+fn begin(seed: u64) -> Result<Chronicle, Box<dyn Error>> {
+    let mut simulation = Simulation::new(WARLORDS, 4, seed);
+    let starter = rulebook(WARLORDS)?.about.scenarios[0].1;
+    simulation.campaign.scenario = parse_document(starter, Syntax::Toml)?;
+    simulation.campaign.scenario["rules"]["last_round"] = 1000.into();
+    let mut game = simulation.begin()?;
+    game.send("red", json!({"type": "roll", "dice": "1d6"}))?;
+    Ok(game)
+}
+
+/// Automatic players win in some 200 commands. So whoever owns over a third of the land lets their time run out.
+fn next_command(campaign: &Campaign, whim: &mut Whim) -> Option<(String, Value)> {
+    let (seat, state) = (whim.among(campaign.awaiting())?, json!(campaign.view(&Reader::Moderator)));
+    let areas = state["areas"].as_object()?;
+    if 3 * areas.values().filter(|area| area["owner"] == seat.as_str()).count() > areas.len() {
+        return Some(("moderator".into(), json!({"type": "time_out"})));
+    }
+    Some((seat.to_string(), campaign.automatic(seat, whim)?))
 }

@@ -60,7 +60,7 @@ impl Access {
             for entry in self.shown(seen + 1, if seen == start { STRIDE.min(limit as u64) } else { STRIDE })? {
                 seen = entry.seq;
                 if query.wants(&entry) {
-                    bytes += entry.items().map(|item| item.text().len()).sum::<usize>();
+                    bytes += entry.bytes();
                     entries.push(entry);
                 }
                 if entries.len() == limit || bytes > MAX_PAGE_BYTES {
@@ -71,15 +71,12 @@ impl Access {
         Ok(EntryPage { entries, next: (seen < head).then_some(seen) })
     }
 
-    /// The JSON of a [`page`](Self::page). With no filter, it is put together from the stored text.
-    fn page_json(&self, query: &EntryFilter) -> Verdict<Vec<u8>> {
-        if !query.wants_all() {
-            return Ok(serde_json::to_vec(&self.page(query)?).expect("entries are plain JSON"));
-        }
-        let (limit, head) = (page_size(query.limit)?, self.campaign.seq());
-        let (start, mut json) = (query.after.unwrap_or(0).min(head), Vec::with_capacity(limit * USUAL_ENTRY_BYTES));
+    /// The JSON of a [`page`](Self::page) with no filter, put together from the stored text.
+    fn whole_page(&self, after: Option<u64>, limit: usize, most_bytes: usize) -> Verdict<Vec<u8>> {
+        let head = self.campaign.seq();
+        let (start, mut json) = (after.unwrap_or(0).min(head), Vec::with_capacity(limit * USUAL_ENTRY_BYTES));
         json.extend_from_slice(br#"{"entries":["#);
-        let seen = start + self.append(start + 1..=head.min(start + limit as u64), b',', MAX_PAGE_BYTES, &mut json)?;
+        let seen = start + self.append(start + 1..=head.min(start + limit as u64), b',', most_bytes, &mut json)?;
         json.pop_if(|last| *last == b',');
         json.extend(format!(r#"],"next":{}}}"#, json!((seen < head).then_some(seen))).bytes());
         Ok(json)
@@ -99,7 +96,14 @@ async fn list_entries(
     Params(query): Params<EntryQuery>,
 ) -> Result<HttpResponse, Problem> {
     let (query, tag) = (query.checked()?, access.etag(&request));
-    let json = blocking(move || access.page_json(&query)).await?;
+    let (limit, is_whole) = (page_size(query.limit)?, query.wants_all());
+    // The usual page is too little work to hand to another thread.
+    let quick = (is_whole && limit <= STRIDE as usize).then(|| access.whole_page(query.after, limit, PART_BYTES));
+    let json = match quick.transpose()?.filter(|json| json.len() < PART_BYTES) {
+        Some(json) => json,
+        None if is_whole => blocking(move || access.whole_page(query.after, limit, MAX_PAGE_BYTES)).await?,
+        None => serde_json::to_vec(&blocking(move || access.page(&query)).await?).expect("entries are plain JSON"),
+    };
     Ok(HttpResponse::Ok().content_type(ContentType::json()).insert_header(tag).body(json))
 }
 

@@ -111,7 +111,7 @@ async fn read(ledger: &Ledger, after: u64, limit: u64) -> Result<(Vec<(u64, Entr
         for (folio, run) in loaded {
             for (cursor, seq) in (run.position..).zip(run.seqs) {
                 let entry = folio.history().entry(seq)?;
-                bytes += entry.items().map(|item| item.text().len()).sum::<usize>();
+                bytes += entry.bytes();
                 entries.push((cursor, folio.head().show(entry, &Reader::Moderator)));
                 if bytes > MAX_PAGE_BYTES {
                     return Ok((entries, cursor));

@@ -10,6 +10,7 @@ mod console;
 mod conventions;
 mod dashboards;
 mod durability;
+mod formats;
 mod kept;
 mod mail;
 mod manual;

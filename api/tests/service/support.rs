@@ -116,10 +116,14 @@ impl Server {
         self.child.wait().unwrap()
     }
 
-    /// Kills it with no warning, and starts it again on the same folder.
-    pub fn restart(&mut self) {
+    pub fn kill(&mut self) {
         _ = self.child.kill();
         self.wait();
+    }
+
+    /// Kills it with no warning, and starts it again on the same folder.
+    pub fn restart(&mut self) {
+        self.kill();
         (self.child, self.greeting, self.url) = launch(self.folder.path(), &self.flags);
     }
 

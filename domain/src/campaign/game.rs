@@ -7,7 +7,8 @@ use crate::{Rejection, Verdict};
 
 impl Game {
     pub fn apply(&mut self, setup: &Setup, entry: &Entry) -> Verdict {
-        for event in entry.events.iter().filter(|event| !event.is_hidden()) {
+        // Dice change nothing themselves, and are most of what there is to read.
+        for event in entry.events.iter().filter(|event| !matches!(event.kind(), "hidden" | "chance" | "rolled")) {
             if SHAPES.table_event.has(event.kind()) {
                 self.table.apply(&event.parse()?);
             } else if setup.rulebook.shapes.event.has(event.kind()) {

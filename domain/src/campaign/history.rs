@@ -135,7 +135,10 @@ impl Campaign {
             }
             self.game.apply(&self.setup, entry)
         };
-        apply().map_err(|error| Rejection::damaged(format!("entry {} cannot be replayed: {error}", entry.seq)))?;
+        apply().map_err(|error| match error.code {
+            Rejection::UNREADABLE => error,
+            _ => Rejection::damaged(format!("entry {} cannot be replayed: {error}", entry.seq)),
+        })?;
         self.settle();
         Ok(())
     }

@@ -1,8 +1,11 @@
 //! A campaign as bytes. A snapshot is a cache for this version alone: the entries are the truth.
 
+use std::sync::Arc;
+
 use serde_json::Value;
 
 use super::{Campaign, Game, Position};
+use crate::table::Table;
 
 impl Campaign {
     /// The whole state: the game, and then the minutes.
@@ -21,7 +24,8 @@ impl Campaign {
 
     /// This campaign's game as a [`game_snapshot`](Self::game_snapshot) has it, or `None` if the bytes are not one.
     pub fn restored_game(&self, game: &[u8]) -> Option<Position> {
-        let (seq, table, own): (_, _, Value) = serde_json::from_slice(game).ok()?;
+        let (seq, mut table, own): (_, Table, Value) = serde_json::from_slice(game).ok()?;
+        Arc::make_mut(&mut table.cards).share_faces_with(&self.game.table.cards);
         Some(Position { seq, game: Game { table, own: self.setup.rulebook.rules.load(own)? } })
     }
 

@@ -1,11 +1,35 @@
 //! Fixed-length byte strings, written as lower-case hex.
 
 use std::fmt;
+use std::marker::PhantomData;
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use sha2::{Digest as _, Sha256};
 use utoipa::ToSchema;
+
+/// The `hex` crate takes capitals too, and is slow enough to show in replay.
+fn from_hex<const N: usize>(text: &str) -> Option<[u8; N]> {
+    let is_digit = |byte: &u8| byte.is_ascii_digit() | (b'a'..=b'f').contains(byte);
+    let (text, value) = (text.as_bytes(), |digit: u8| (digit & 15) + 9 * (digit >> 6));
+    let is_hex = text.len() == 2 * N && text.iter().fold(true, |all, byte| all & is_digit(byte));
+    is_hex.then(|| std::array::from_fn(|index| value(text[2 * index]) << 4 | value(text[2 * index + 1])))
+}
+
+/// Reads a value from text without copying the text.
+struct Parsed<T>(PhantomData<T>);
+
+impl<T: FromStr<Err = String>> de::Visitor<'_> for Parsed<T> {
+    type Value = T;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("hex digits")
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<T, E> {
+        text.parse().map_err(E::custom)
+    }
+}
 
 macro_rules! hex_bytes {
     ($(#[$doc:meta])* $name:ident, $length:literal) => {
@@ -25,11 +49,7 @@ macro_rules! hex_bytes {
         impl FromStr for $name {
             type Err = String;
             fn from_str(text: &str) -> Result<Self, String> {
-                let mut bytes = [0; $length];
-                match hex::decode_to_slice(text, &mut bytes) {
-                    Ok(()) if !text.bytes().any(|digit| digit.is_ascii_uppercase()) => Ok($name(bytes)),
-                    _ => Err(format!("expected {} lower-case hex digits", 2 * $length)),
-                }
+                from_hex(text).map($name).ok_or_else(|| format!("expected {} lower-case hex digits", 2 * $length))
             }
         }
 
@@ -53,7 +73,7 @@ macro_rules! hex_bytes {
 
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+                deserializer.deserialize_str(Parsed(PhantomData))
             }
         }
     };

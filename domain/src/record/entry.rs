@@ -107,6 +107,11 @@ impl Entry {
         std::iter::once(&self.command).chain(&self.events)
     }
 
+    /// The size of its command and events.
+    pub fn bytes(&self) -> usize {
+        self.items().map(|item| item.text().len()).sum()
+    }
+
     pub(super) fn items_mut(&mut self) -> impl Iterator<Item = &mut Item> {
         std::iter::once(&mut self.command).chain(&mut self.events)
     }

@@ -46,6 +46,17 @@ struct Head {
     audience: Audience,
 }
 
+impl Head {
+    /// In canonical order `type` mostly comes last. Then a public item's head needs no parsing.
+    fn at_a_glance(json: &str) -> Option<Head> {
+        let (before, kind) = json.strip_suffix("\"}")?.rsplit_once('"')?;
+        let is_last = before.strip_suffix("\"type\":")?.ends_with([',', '{']);
+        let is_plain = !kind.is_empty() && kind.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_');
+        (is_last && is_plain && !json.contains('\\') && !json.contains("\"audience\""))
+            .then(|| Head { kind: kind.into(), audience: None })
+    }
+}
+
 const HIDDEN: &str = "hidden";
 
 impl Item {
@@ -139,7 +150,28 @@ impl Serialize for Item {
 impl<'de> Deserialize<'de> for Item {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Item, D::Error> {
         let json = Box::<RawValue>::deserialize(deserializer)?;
-        let head = serde_json::from_str(json.get()).map_err(de::Error::custom)?;
+        let head = Head::at_a_glance(json.get())
+            .map_or_else(|| serde_json::from_str(json.get()), Ok)
+            .map_err(de::Error::custom)?;
         Ok(Item { json, head })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_items_own_type_and_audience_count() {
+        for (json, kind, is_secret) in [
+            (r#"{"dice":"d6","type":"roll"}"#, "roll", false),
+            (r#"{"audience":["ann"],"salt":"00","type":"roll"}"#, "roll", true),
+            (r#"{"\u0061udience":[],"type":"roll"}"#, "roll", true),
+            (r#"{"type":"amend","with":{"audience":[],"type":"roll"}}"#, "amend", false),
+            (r#"{"type":"say","x,\"type":"roll"}"#, "say", false),
+        ] {
+            let item: Item = serde_json::from_str(json).unwrap();
+            assert_eq!((item.kind(), item.audience().is_some()), (kind, is_secret), "{json}");
+        }
     }
 }

@@ -11,6 +11,10 @@ use crate::record::Entry;
 use crate::table::TableEvent;
 use crate::{Id, Rejection, Verdict};
 
+/// A ruling is worked out in memory, where what it plays again takes some ten times its size.
+const MAX_REPLAYED_BYTES: usize = 8 << 20;
+const MAX_VOIDED_BYTES: usize = 64 << 20;
+
 pub(super) struct Plan {
     /// The game goes back to just after this entry.
     pub base: u64,
@@ -34,12 +38,22 @@ pub(super) struct InForce {
 
 pub(super) fn plan(campaign: &Campaign, history: &dyn History, remedy: &Remedy) -> Verdict<Plan> {
     let planner = Planner { campaign, minutes: &campaign.minutes, history };
-    match remedy {
+    let plan = match remedy {
         Remedy::Rewind { to, .. } => planner.rewind(*to).map_err(|error| error.at("to")),
         Remedy::Strike { seq, .. } => planner.strike(*seq).map_err(|error| error.at("seq")),
         Remedy::Amend { seq, command, .. } => planner.amend(*seq, command),
         Remedy::Reinterpret { option, value, from, .. } => planner.reinterpret(option, value, *from),
+    }?;
+    let bytes = plan.steps.iter().map(Entry::bytes).sum();
+    check_reach(bytes, MAX_REPLAYED_BYTES, "play again", "rewind, or put it right with an override").map(|()| plan)
+}
+
+fn check_reach(bytes: usize, most: usize, verb: &str, cure: &str) -> Verdict {
+    if bytes <= most {
+        return Ok(());
     }
+    let detail = format!("one ruling can {verb} at most {} MiB of entries; {cure}", most >> 20);
+    Err(Rejection::refused("ruling_too_large", detail))
 }
 
 pub(super) struct Planner<'a> {
@@ -179,10 +193,13 @@ impl Planner<'_> {
 
     /// The entries of the game in a range that are `wanted`.
     pub fn play_among(&self, seqs: std::ops::RangeInclusive<u64>, wanted: impl Fn(u64) -> bool) -> Verdict<Vec<Entry>> {
-        let mut play = Vec::new();
+        let (mut play, mut bytes) = (Vec::new(), 0);
         self.history.each(seqs, &mut |entry| {
-            play.extend(Some(entry).filter(|entry| wanted(entry.seq) && is_play(entry)));
-            Ok(())
+            if wanted(entry.seq) && is_play(&entry) {
+                bytes += entry.bytes();
+                play.push(entry);
+            }
+            check_reach(bytes, MAX_VOIDED_BYTES, "void", "rewind part of the way first")
         })?;
         Ok(play)
     }

@@ -110,6 +110,13 @@ impl Cards {
         }
     }
 
+    /// Saves memory if the two have the same cards, wherever those lie.
+    pub(crate) fn share_faces_with(&mut self, other: &Cards) {
+        if (&self.kinds, &self.kind_of) == (&other.kinds, &other.kind_of) {
+            (self.kinds, self.kind_of) = (other.kinds.clone(), other.kind_of.clone());
+        }
+    }
+
     pub(super) fn apply(&mut self, event: &TableEvent) {
         match event {
             TableEvent::Drew { deck, player, count, face_up } => {

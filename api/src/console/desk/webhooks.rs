@@ -32,8 +32,8 @@ pub fn section(visit: &Visit, webhooks: &Webhooks) -> Result<Markup, Problem> {
     Ok(html! {
         h2 { "Discord and other webhooks" }
         ul #webhooks .ruled data-live {
-            @for webhook in webhooks.of(&visit.campaign().setup().id) {
-                li { (listed(visit, &webhook, webhooks.waiting(&webhook)?)) }
+            @for webhook in webhooks.of(&visit.campaign().setup().id)? {
+                li { (listed(visit, &webhook, webhooks.waiting(&visit.access.folio, &webhook)?)) }
             }
         }
         details { summary { "Post each new entry somewhere" } (visit.form("/desk/webhooks", "", new)) }

@@ -3,6 +3,7 @@
 //! Quotes and signatures are recognised by their shape, never by their words, so a reply reads the same in any language.
 
 mod automatic;
+mod bulk;
 mod html;
 mod parts;
 mod quoting;
@@ -15,8 +16,6 @@ use mail_parser::{HeaderForm, HeaderValue, Message, MessageParser};
 pub use automatic::Automatic;
 
 pub const MAX_MESSAGE_BYTES: usize = 8 << 20;
-/// The parser nests as deeply as the message does, so a message of countless parts is refused unread.
-const MAX_PARTS: usize = 1000;
 const MAX_MESSAGE_ID_BYTES: usize = 250;
 /// How many earlier messages of a thread an answer names.
 const MAX_REFERENCES: usize = 10;
@@ -27,8 +26,10 @@ const RECIPIENT_HEADERS: [&str; 7] = ["To", "Cc", "Bcc", "Resent-To", "Delivered
 pub enum Unreadable {
     #[error("it is larger than {} MiB; send the orders again without attachments", MAX_MESSAGE_BYTES >> 20)]
     TooLarge,
-    #[error("it has more than {MAX_PARTS} parts; send the orders again as plain text")]
+    #[error("it has more than {} parts; send the orders again as plain text", bulk::MAX_PARTS)]
     TooManyParts,
+    #[error("it has far more lines or headers than any set of orders; send the orders again by themselves")]
+    TooBulky,
     #[error("it is not an email message; give the whole of one, with its headers")]
     NotMail,
     #[error("it does not name exactly one sender in `From`")]
@@ -55,17 +56,13 @@ impl<'a> Incoming<'a> {
         if raw.len() > MAX_MESSAGE_BYTES {
             return Err(Unreadable::TooLarge);
         }
-        let declares_part =
-            |line: &&[u8]| line.get(..12).is_some_and(|name| name.eq_ignore_ascii_case(b"content-type"));
-        if raw.split(|byte| *byte == b'\n').filter(declares_part).count() > MAX_PARTS {
-            return Err(Unreadable::TooManyParts);
-        }
+        bulk::check(raw)?;
         Incoming::of(MessageParser::new().parse(without_preamble(raw)))
     }
 
     /// For a message whose body cannot be read: the headers still say whose it is.
     pub fn parse_headers(raw: &'a [u8]) -> Result<Incoming<'a>, Unreadable> {
-        Incoming::of(MessageParser::new().parse_headers(without_preamble(raw)))
+        Incoming::of(MessageParser::new().parse_headers(bulk::head(without_preamble(raw))))
     }
 
     fn of(message: Option<Message<'a>>) -> Result<Incoming<'a>, Unreadable> {
