@@ -50,15 +50,20 @@ pub fn compose(heading: &Heading, letter: &Letter) -> Vec<u8> {
         .header(OWN_HEADER, Raw::new(one_line(heading.kind)))
         .header("Auto-Submitted", Raw::new(automatic))
         .header("X-Auto-Response-Suppress", Raw::new("OOF, AutoReply"))
-        .text_body(format!("{REPLY_LINE}\n\n{}\n", letter.text.trim_end()));
+        .text_body(format!("{REPLY_LINE}\n\n{}\n", as_text(letter.text.trim_end())));
     if let Some(answered) = letter.thread.last() {
         let thread = MessageId::new_list(letter.thread.iter().map(|id| one_word(id)));
         message = message.in_reply_to(one_word(answered)).references(thread);
     }
     if let Some(html) = &letter.html {
-        message = message.html_body(with_reply_line(html));
+        message = message.html_body(with_reply_line(&as_text(html)));
     }
     message.write_to_vec().expect("writing to memory cannot fail")
+}
+
+/// A message may hold no zero byte, and no CR but before LF (RFC 5322, section 2.3). mail-builder lets them through.
+fn as_text(body: &str) -> String {
+    body.replace("\r\n", "\n").replace(['\r', '\0'], " ")
 }
 
 fn with_reply_line(html: &str) -> String {

@@ -161,3 +161,21 @@ fn a_stream_ends_when_its_campaign_is_erased() {
     server.call("DELETE", &game.path, ADMIN, &[], "").expect(204);
     assert_eq!(streams.map(Iterator::count), [0, 0]);
 }
+
+/// Each chunk of the answer is what the stream held at one time.
+#[test]
+fn a_stream_holds_little_more_than_one_large_entry_at_a_time() {
+    let server = Server::start();
+    let game = server.create(json!({}));
+    let after = roll(&server, &game, "ann");
+    for deck in 0..5 {
+        let cards: Vec<_> = (0..10).map(|n| json!({"id": format!("{deck}-c{n}"), "text": "x".repeat(2000)})).collect();
+        server.play(&game, "moderator", json!({"type": "add_cards", "deck": "more", "cards": cards}));
+    }
+    let mut socket = TcpStream::connect(server.url.trim_start_matches("http://")).unwrap();
+    let path = format!("{}/stream?after={after}&limit=5&access_token={}", game.path, game.token("moderator"));
+    socket.write_all(format!("GET {path} HTTP/1.1\r\nhost: localhost\r\n\r\n").as_bytes()).unwrap();
+    let answer = std::io::read_to_string(socket).unwrap();
+    let held: Vec<usize> = answer.split("\r\n").map(|chunk| chunk.matches("\ndata: ").count()).collect();
+    assert!(held.iter().sum::<usize>() == 5 && held.iter().all(|entries| *entries <= 2), "{held:?}");
+}
