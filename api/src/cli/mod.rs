@@ -2,6 +2,7 @@
 
 mod backup;
 mod check_mail;
+mod completions;
 mod serve;
 mod simulate;
 mod verify;
@@ -38,6 +39,8 @@ enum Command {
     Backup(backup::Backup),
     /// Check a backup, and make a new data folder from it.
     Restore(backup::Restore),
+    /// Print a script that teaches a shell to complete these commands.
+    Completions(completions::Completions),
 }
 
 /// Runs the program with the process's own arguments.
@@ -50,6 +53,7 @@ pub fn run() -> ExitCode {
         Command::CheckMail(check) => check.run(),
         Command::Backup(backup) => backup.run(),
         Command::Restore(restore) => restore.run(),
+        Command::Completions(completions) => completions.run(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

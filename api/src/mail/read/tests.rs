@@ -130,7 +130,7 @@ fn what_cannot_be_read_says_why() {
 
 #[test]
 fn a_message_cut_off_anywhere_is_read_without_a_panic() {
-    let raw = include_bytes!("../../../../fixtures/mail/01-gmail-top-post.eml");
+    let raw = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/../fixtures/mail/01-gmail-top-post.eml")).unwrap();
     for end in (0..raw.len()).step_by(7) {
         let Ok(message) = Incoming::parse(&raw[..end]) else { continue };
         assert!(!message.written(&is_order).text.contains("blockade"), "cut at {end}");
