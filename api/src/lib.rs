@@ -6,6 +6,7 @@ mod deadlines;
 mod demo;
 mod erasure;
 mod http;
+mod invitations;
 mod mail;
 mod metrics;
 mod orders;

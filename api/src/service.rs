@@ -23,6 +23,8 @@ pub struct Service {
     pub ledger: Ledger,
     /// The service's own address, such as `ledger@example.org`.
     pub mail_address: String,
+    /// Where players' browsers reach the service, if the host has said.
+    pub public_url: Option<String>,
     pub post: Post,
     pub streams: Streams,
     pub intake: Intake,
@@ -39,6 +41,7 @@ impl Service {
         Service {
             ledger,
             mail_address,
+            public_url: None,
             post: Post::default(),
             streams: Streams::new(Streams::DEFAULT_LIMIT),
             intake: Intake::default(),

@@ -12,11 +12,11 @@ use ledger_store::{Ledger, Settings};
 use tracing_subscriber::EnvFilter;
 
 use super::Outcome;
-use crate::console::sign_in_link;
 use crate::demo::{self, Showpiece};
 use crate::http;
 use crate::http::connections::{self, Capacity};
 use crate::http::intake::Intake;
+use crate::invitations::sign_in_link;
 use crate::mail::MailFlags;
 use crate::service::Service;
 use crate::streams::Streams;
@@ -36,6 +36,9 @@ pub struct Serve {
     /// The address and port to listen on.
     #[arg(long, env = "LEDGER_LISTEN", default_value = "127.0.0.1:8080", value_name = "ADDR")]
     listen: String,
+    /// Where players reach the service, such as https://ledger.example.org. Invitations then link to the console.
+    #[arg(long, env = "LEDGER_PUBLIC_URL", value_name = "URL", value_parser = crate::invitations::public_url)]
+    public_url: Option<String>,
     /// Add a public campaign in progress for each game, with an open dispute, and print links to them.
     #[arg(long, env = "LEDGER_DEMO", value_parser = clap::builder::BoolishValueParser::new())]
     demo: bool,
@@ -82,6 +85,7 @@ impl Serve {
         let mut service = Service::new(ledger.clone(), self.mail.mail_address, self.rate_limit);
         service.streams = Streams::new(capacity.streams);
         service.intake = Intake::new(client_timeout);
+        service.public_url = self.public_url;
         let (streams, service) = (service.streams.clone(), Data::new(service));
         crate::workers::start(&service, mail)?;
 

@@ -35,10 +35,11 @@ pub fn offered(visit: &Visit) -> Markup {
     };
     let (standing, actions): (Vec<_>, Vec<_>) = actions.iter().partition(|action| action.kind == "standing");
     let (minor, main): (Vec<_>, Vec<_>) = actions.into_iter().partition(|action| is_minor(action));
+    let main_is_empty = main.is_empty();
     html! {
-        @if main.is_empty() && !visit.moderates() { p.soft { "The game needs nothing from you just now." } }
+        @if main_is_empty && !visit.moderates() { p.soft { "The game needs nothing from you just now." } }
         @if !main.is_empty() || !standing.is_empty() { (pills(visit, "main", &[main, standing].concat())) }
-        @if !minor.is_empty() { details #more-actions { summary { "More that you can do" } (pills(visit, "minor", &minor)) } }
+        @if !minor.is_empty() { details #more-actions open[main_is_empty && visit.moderates()] { summary { "More that you can do" } (pills(visit, "minor", &minor)) } }
     }
 }
 

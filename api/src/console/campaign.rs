@@ -10,7 +10,7 @@ use super::desk::deadline;
 use super::form::Fields;
 use super::frame::{Page, Tab};
 use super::session::Visit;
-use super::widgets::label;
+use super::widgets::{label, to_copy};
 use super::{board, play, timeline};
 use crate::http::filter::EntryQuery;
 use crate::http::input::Params;
@@ -97,12 +97,18 @@ fn open_business(visit: &Visit) -> Markup {
 }
 
 fn record(visit: &Visit) -> Markup {
+    let key = visit.browser.service.ledger.signer().public_key();
     html! {
         h2 { "Check the record yourself" }
         p.soft { "The verifier is one file. It works offline, and shows any changed entry or unfair die in an export." }
         p.row {
             a.button href=(visit.link("/export")) { "Export the record" }
             a.button href="/verify" download="verify-campaign.html" { "Save the verifier" }
+        }
+        @if visit.moderates() { p.soft { "Your export holds every secret. Players make their own." } }
+        details.soft {
+            summary { "The host’s key" }
+            (to_copy("Keep it. The verifier says which key signed an export", &key.to_string()))
         }
     }
 }

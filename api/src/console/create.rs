@@ -14,24 +14,23 @@ use serde_json::{Value, json};
 
 use super::form::{Fields, Upload};
 use super::frame::{Page, done, plain, respond};
-use super::session::{Browser, Pass, address};
-use super::sign_in_link;
+use super::session::Browser;
 use super::widgets::{field, hidden, label, tick, to_copy};
+use crate::http::blocking;
 use crate::http::input::{Body, COMMAND_BYTES, DOCUMENT_BYTES};
-use crate::http::{Problem, blocking};
+use crate::invitations::sign_in_link;
+use crate::mail::contacts;
 
 const FIRST_ROWS: usize = 3;
 const MAX_SHORT_NAME_BYTES: usize = 24;
 
-fn admin(browser: &Browser) -> Result<&Pass, Problem> {
-    browser.admin().ok_or_else(|| Problem::unauthorized("only the admin creates campaigns; sign in with that token"))
-}
-
 pub async fn page(browser: Browser) -> Page {
+    let (browser, form_key) = browser.into_admin()?;
+    let sends_mail = browser.service.post.servers().has_smtp;
     let content = html! {
         h1 { "New campaign" }
         form.once method="post" action="/new" enctype="multipart/form-data" {
-            (hidden("form_key", &admin(&browser)?.form_key.to_string()))
+            (hidden("form_key", &form_key.to_string()))
             section.sheet {
                 (field("Name of the campaign", html! { input name="name" required maxlength="200"; }, ""))
                 fieldset data-switch {
@@ -40,7 +39,7 @@ pub async fn page(browser: Browser) -> Page {
                 }
                 @for book in RULEBOOKS.iter() { (readings(book)) }
             }
-            section.sheet { (players()) }
+            section.sheet { (players(sends_mail)) }
             section.sheet { (extras()) }
             button.primary { "Create the campaign" }
         }
@@ -95,12 +94,16 @@ pub fn reading(book: &Rulebook, option: &str, field_name: &str, chosen: &Value) 
     field(&label(option), select, meaning)
 }
 
-fn players() -> Markup {
+fn players(sends_mail: bool) -> Markup {
+    let own = html! { input name="moderator" inputmode="email" autocomplete="email" placeholder="optional"; };
     html! {
         h2 { "Players" }
         p.soft {
             "A player with an email address is sent an invitation, and can play by mail. Orders and scenario files \
              use the short name; left empty, it is made from the name."
+        }
+        @if !sends_mail {
+            p.note.warn { "No mailbox is connected, so no invitation will arrive. To play by mail, connect one first." }
         }
         div.ruled {
             @for _ in 0..FIRST_ROWS {
@@ -112,6 +115,7 @@ fn players() -> Markup {
             }
         }
         button type="button" data-add-row { "Add a player" }
+        (field("The moderator’s email", own, "To hear of disputes, and to moderate by mail. These letters show every secret"))
     }
 }
 
@@ -128,11 +132,18 @@ fn extras() -> Markup {
 }
 
 pub async fn create(browser: Browser, request: HttpRequest, body: Body) -> Page {
-    let browser = Browser { acting: Some(admin(&browser)?.form_key), ..browser };
+    let (browser, _) = browser.into_admin()?;
     let (fields, uploads) = Fields::with_uploads(&request, body.bytes(DOCUMENT_BYTES + COMMAND_BYTES).await?).await?;
     browser.check(&fields)?;
+    let service = &browser.service;
+    let own_email = fields.given("moderator").map(|email| contacts::checked(service, email)).transpose()?;
     let new = blocking(move || read(&fields, &uploads)).await?;
-    let founded = browser.service.ledger.create(new).await?;
+    let founded = service.ledger.create(new).await?;
+    if let Some(email) = own_email {
+        let mut change = service.ledger.change(&founded.folio).await;
+        contacts::set_email(service, &mut change, &Sender::MODERATOR.into(), &email)?;
+        change.commit().await?;
+    }
     done(links(&browser, &founded))
 }
 
@@ -212,16 +223,16 @@ fn part<'a>(object: &'a mut Value, name: &str) -> &'a mut Value {
     &mut object[written.as_deref().unwrap_or(name)]
 }
 
-fn links(browser: &Browser, Founded { folio, tokens, .. }: &Founded) -> Markup {
-    let (campaign, link) = (folio.head(), |token| sign_in_link(&browser.base, token));
-    let is_local = ["://127.", "://localhost", "://[::1]", "://0.0.0.0"].iter().any(|host| browser.base.contains(host));
+pub fn links(browser: &Browser, Founded { folio, tokens, .. }: &Founded) -> Markup {
+    let (campaign, link) = (folio.head(), |token| browser.link_for(token));
+    let is_local = ["://127.", "://localhost", "://[::1]", "://0.0.0.0"].iter().any(|host| link("").contains(host));
     html! {
         div.note.good {
             h2 { (campaign.setup().name) " is on record" }
             p { "Send each player their own link. These are shown only now, but the moderator’s desk makes new ones." }
         }
         @if is_local {
-            p.note.warn { "These links work only on this computer. For players elsewhere, serve the ledger at an address that they can reach, and make their links from there." }
+            p.note.warn { "These links work only on this computer. Players elsewhere can play by mail. To let them use the console too, give the service a public address: the manual’s page on TLS proxies shows how." }
         }
         section.sheet {
             @for seat in campaign.seats() { (to_copy(&seat.name, &link(&tokens.players[&seat.id]))) }
@@ -230,6 +241,7 @@ fn links(browser: &Browser, Founded { folio, tokens, .. }: &Founded) -> Markup {
             (to_copy("The moderator, who sees every secret", &link(&tokens.moderator)))
             (to_copy("Onlookers", &link(&tokens.observer)))
         }
-        p.row { a.button.primary href=(address(&campaign.setup().id, "", None)) { "Open it as the moderator" } }
+        // With the admin's pass alone, the record would say that the admin ruled.
+        p.row { a.button.primary href=(sign_in_link("", &tokens.moderator)) { "Open it as the moderator" } }
     }
 }

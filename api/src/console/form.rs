@@ -47,6 +47,12 @@ impl Fields {
         query_pairs(request).map(Fields)
     }
 
+    /// For a form whose body is one file of any size, which `console.js` sends with its key in a header.
+    pub fn of_headers(request: &HttpRequest) -> Fields {
+        let key = request.headers().get("form-key").and_then(|key| key.to_str().ok());
+        Fields(key.map(|key| ("form_key".into(), key.into())).into_iter().collect())
+    }
+
     /// Reads a form that has files. A file input that was left empty is left out.
     pub async fn with_uploads(request: &HttpRequest, bytes: Bytes) -> Verdict<(Fields, Vec<Upload>)> {
         let kind = request.headers().get(header::CONTENT_TYPE).and_then(|kind| kind.to_str().ok());

@@ -10,9 +10,11 @@ use maud::{Markup, html};
 use super::campaign::status_tags;
 use super::form::Fields;
 use super::frame::{Page, go_to, plain, respond};
+use super::hosting;
 use super::session::{Browser, address};
 use super::widgets::{field, form, time};
 use crate::http::Problem;
+use crate::invitations::Invitation;
 
 const CAMPAIGNS_A_PAGE: usize = 50;
 
@@ -46,6 +48,7 @@ pub async fn page(browser: Browser, request: HttpRequest) -> Page {
             @if !rows.is_empty() { section.sheet { h2 { (title) } ul.ruled { @for row in rows { (row) } } } }
         }
         @if let Some(next) = next { a href={ "/?after=" (next) } { "More campaigns" } }
+        @if browser.admin().is_some() { section.sheet { (hosting::section()) } }
         @if let Some(pass) = browser.passes.first() {
             div.row { a.button href="/join" { "Add an invitation" } (form("/leave", pass.form_key, "", html! { button { "Sign out" } })) }
         } @else {
@@ -105,7 +108,16 @@ pub async fn join(browser: Browser, request: HttpRequest, fields: Fields) -> Pag
     // Mail programs wrap a link, and put brackets and full stops around it.
     let in_link: Option<String> = pasted.split_once("/join#").map(|(_, token)| token.split_whitespace().collect());
     let in_link = in_link.as_deref().unwrap_or(pasted);
-    let mut tokens = [in_link, in_link.trim_end_matches(['>', ')', '.', ','])].into_iter();
+    let bare = in_link.trim_end_matches(['>', ')', '.', ',']);
+    let exchanged = match Invitation::find(&browser.service, bare)? {
+        // People open the same letter again to get to their game, which must work when the invitation no longer does.
+        Some(invitation) if browser.passes.iter().any(|pass| invitation.is_held_by(&pass.caller)) => {
+            return Ok(go_to(address(&invitation.campaign, "", Some(&invitation.reader()))));
+        }
+        Some(invitation) => Some(invitation.accept(&browser.service, bare).await?),
+        None => None,
+    };
+    let mut tokens = [in_link, bare].into_iter().chain(exchanged.as_deref());
     let found = tokens.find_map(|token| Some((token, browser.service.ledger.authenticate(token)?)));
     let (token, caller) = found.ok_or_else(|| {
         Problem::unauthorized("this link is cut short, or has been replaced; ask your moderator for a new one")

@@ -15,7 +15,7 @@ mod entry;
 mod form;
 mod frame;
 mod home;
-mod link;
+mod hosting;
 mod play;
 mod remedy;
 mod session;
@@ -26,14 +26,14 @@ use actix_web::Route;
 use actix_web::middleware::from_fn;
 use actix_web::web::{self, ServiceConfig, get, post};
 
-pub use link::sign_in_link;
-
 pub fn routes(config: &mut ServiceConfig) {
-    let site: [(&str, Vec<Route>); 8] = [
+    let site: [(&str, Vec<Route>); 10] = [
         ("/", vec![get().to(home::page)]),
         ("/join", vec![get().to(home::join_page), post().to(home::join)]),
         ("/leave", vec![post().to(home::leave)]),
         ("/new", vec![get().to(create::page), post().to(create::create)]),
+        ("/import", vec![get().to(hosting::import_page), post().to(hosting::import)]),
+        ("/backup", vec![get().to(hosting::backup)]),
         ("/verify", vec![get().to(assets::verifier)]),
         ("/console.css", vec![get().to(assets::stylesheet)]),
         ("/console.js", vec![get().to(assets::script)]),

@@ -157,6 +157,11 @@ pub async fn carry_out(mut visit: Visit, request: Request, expected_seq: Option<
     visit.access.campaign = change.campaign().clone();
     change.commit().await?;
     let entry = decision.campaign.show(decision.entries.swap_remove(0), &reader);
+    // Whether a dispute is open decides which forms its page has.
+    let dispute = entry.command.body()["dispute"].as_u64();
+    if let Some(id) = dispute.filter(|_| ["dismiss", "uphold", "withdraw", "appeal"].contains(&entry.command.kind())) {
+        return Ok(go_to(visit.link(&format!("/disputes/{id}"))));
+    }
     let own_page = [("disputed", "disputes"), ("ruled", "entries"), ("proposed", "proposals")];
     match own_page.into_iter().find(|(event, _)| entry.has_event(event)) {
         Some((_, page)) => Ok(go_to(visit.link(&format!("/{page}/{}", entry.seq)))),

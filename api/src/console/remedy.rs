@@ -32,8 +32,31 @@ const FINDINGS: [(&str, &str, &str); 2] = [
     ("uphold", "Uphold, and no more", "The claim is right, but the game stays as it is."),
 ];
 
+/// Under appeal, the entry in dispute is already the corrected one, so striking it would not undo the correction.
+const UNDO: (&str, &str, &str) = (
+    "undo",
+    "Undo the ruling",
+    "The game is as if it had never been made. The dispute stays open, to be settled afresh.",
+);
+const LET_STAND: (&str, &str, &str) = ("uphold", "Let the ruling stand", "The appeal fails.");
+
+/// The entry of the remedy that settled a dispute, if that is still in force.
+fn appealed_ruling(visit: &Visit, dispute: u64) -> Option<u64> {
+    let campaign = visit.campaign();
+    let mut rulings = campaign.precedents("").into_iter().rev();
+    let ruling = rulings.find(|it| it.dispute == Some(dispute) && it.in_force && SHAPES.remedy.has(&it.kind))?;
+    let shown = campaign.show(visit.access.folio.history().entry(ruling.seq).ok()?, &visit.access.reader);
+    Some(shown.notes.and_then(|notes| notes.stand_in).unwrap_or(ruling.seq))
+}
+
 pub fn chooser(visit: &Visit, entry: &Entry, dispute: Option<u64>) -> Markup {
-    let findings = FINDINGS.into_iter().filter(|_| visit.moderates() && dispute.is_some());
+    let appealed = dispute.and_then(|id| appealed_ruling(visit, id));
+    let findings = match (visit.moderates() && dispute.is_some(), appealed) {
+        (false, _) => &[][..],
+        (true, None) => &FINDINGS,
+        (true, Some(_)) => &[LET_STAND],
+    };
+    let choices = appealed.map(|_| UNDO).into_iter().chain(REMEDIES).chain(findings.iter().copied());
     let language = visit.campaign().language(&visit.access.reader);
     let order = match entry.sender().seat() {
         _ if entry.command.is_hidden() => String::new(),
@@ -43,10 +66,12 @@ pub fn chooser(visit: &Visit, entry: &Entry, dispute: Option<u64>) -> Markup {
     let fields = html! {
         (hidden("seq", &entry.seq.to_string()))
         @if let Some(id) = dispute { (hidden("json/dispute", &id.to_string())) }
+        @if let Some(seq) = appealed { (hidden("ruling", &seq.to_string())) }
+        @if entry.has_event("ruled") { p.soft { "This entry is a ruling. To undo it, strike it." } }
         div.options data-switch role="radiogroup" aria-label="Remedy" {
-            @for (kind, title, about) in REMEDIES.into_iter().chain(findings) {
+            @for (index, (kind, title, about)) in choices.enumerate() {
                 label.tick {
-                    input type="radio" name="text/type" value=(kind) data-shows=(kind) checked[kind == "strike"];
+                    input type="radio" name="text/type" value=(kind) data-shows=(kind) checked[index == 0];
                     span { b { (title) } small { (about) } }
                 }
             }
@@ -107,6 +132,7 @@ fn read(visit: &Visit, fields: &Fields) -> Verdict<Value> {
     visit.campaign().check_seq(seq)?;
     let readings = remedy.as_object_mut().and_then(|remedy| remedy.remove("readings")).unwrap_or_default();
     match fields.text("text/type") {
+        "undo" => remedy = json!({"type": "strike", "seq": fields.number("ruling")?, "reason": remedy["reason"]}),
         "strike" => remedy["seq"] = seq.into(),
         "amend" => (remedy["seq"], remedy["command"]) = (seq.into(), amendment(visit, seq, fields.text("order"))?),
         "rewind" => remedy["to"] = (seq - 1).into(),

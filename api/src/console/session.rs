@@ -19,6 +19,7 @@ use ledger_store::Caller;
 use super::form::Fields;
 use crate::http::Problem;
 use crate::http::access::Access;
+use crate::invitations::sign_in_link;
 use crate::service::Service;
 
 const COOKIE_PREFIX: &str = "ledger_";
@@ -74,6 +75,18 @@ impl Browser {
 
     pub fn admin(&self) -> Option<&Pass> {
         self.passes.iter().find(|pass| matches!(pass.caller, Caller::Admin))
+    }
+
+    /// This browser, acting with the admin's pass.
+    pub fn into_admin(self) -> Result<(Browser, Digest), Problem> {
+        let refusal = || Problem::unauthorized("only the admin may do this; sign in with the admin token");
+        let form_key = self.admin().ok_or_else(refusal)?.form_key;
+        Ok((Browser { acting: Some(form_key), ..self }, form_key))
+    }
+
+    /// A link for somebody else, who may not reach the service at the address that this browser does.
+    pub fn link_for(&self, token: &str) -> String {
+        sign_in_link(self.service.public_url.as_ref().unwrap_or(&self.base), token)
     }
 
     /// The passes for a campaign, each with what it may read. The one that reads most is first.

@@ -60,7 +60,7 @@ fn told(visit: &Visit, entry: &Entry, most: usize) -> Markup {
                 small {
                     (time(&entry.at))
                     @if let Some(ruling) = notes.voided_by { " · Voided by the ruling in " (visit.entry_link(ruling)) }
-                    @if let Some(stand_in) = notes.stand_in { " · Played again as " (visit.entry_link(stand_in)) }
+                    @if let Some(stand_in) = notes.stand_in.filter(|seq| *seq > entry.seq) { " · Played again as " (visit.entry_link(stand_in)) }
                     @if let Some(original) = entry.replays { " · In place of " (visit.entry_link(original)) }
                     @if sentences.len() > most { " · " a href=(page) { "Read all " (sentences.len()) " steps" } }
                 }

@@ -26,6 +26,10 @@ pub fn routes(config: &mut ServiceConfig) {
 ))]
 #[get("/v1/backup")]
 async fn get_backup(service: Data<Service>, _: Admin, _: Params<NoParams>) -> Result<HttpResponse, Problem> {
+    download(&service).await
+}
+
+pub async fn download(service: &Service) -> Result<HttpResponse, Problem> {
     let ledger = service.ledger.clone();
     let backup = blocking(move || ledger.backup()).await?;
     let parts = stream::try_unfold(backup, |mut backup| {

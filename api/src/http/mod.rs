@@ -2,7 +2,7 @@
 //! [`Problem`] alone chooses the status of an error.
 
 pub mod access;
-mod backup;
+pub mod backup;
 mod campaigns;
 mod commands;
 pub mod connections;
@@ -28,7 +28,7 @@ mod site;
 mod spreadsheet;
 pub mod stream;
 pub mod tokens;
-mod webhooks;
+pub mod webhooks;
 
 use actix_web::body::MessageBody;
 use actix_web::dev::{ServiceFactory, ServiceRequest, ServiceResponse};

@@ -26,7 +26,7 @@ pub fn routes(config: &mut ServiceConfig) {
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"url": "https://dashboard.example/hook", "events": ["rolled", "ruled"]})))]
-struct NewWebhook {
+pub struct NewWebhook {
     url: String,
     /// Left out, `discord` for an address at Discord, and otherwise `standard`.
     format: Option<Format>,
@@ -68,7 +68,7 @@ struct WebhookLog {
 }
 
 impl NewWebhook {
-    fn checked(mut self, campaign: &Campaign, webhooks: &Webhooks) -> Verdict<Webhook> {
+    pub fn checked(mut self, campaign: &Campaign, webhooks: &Webhooks) -> Verdict<Webhook> {
         let url = webhooks.guard().check(&self.url)?;
         let is_discord = url
             .domain()

@@ -105,7 +105,7 @@ pub fn send_report(service: &Service, change: &mut Change, who: &Id, since: Opti
     Ok(())
 }
 
-fn checked(service: &Service, email: &str) -> Verdict<String> {
+pub fn checked(service: &Service, email: &str) -> Verdict<String> {
     let email = check_email(email).map_err(|error| error.at("email"))?;
     match super::addressing::secret_in(&service.mail_address, &email.to_lowercase()) {
         Some(_) => {

@@ -67,7 +67,10 @@ impl Writer<'_> {
             page.is_owed = true;
             return Ok(());
         }
-        let Draft { lead, report, is_correction } = self.draft(who, page, occasion)?;
+        let Draft { mut lead, report, is_correction } = self.draft(who, page, occasion)?;
+        if occasion == Occasion::Invitation {
+            lead.extend(crate::invitations::offer(self.service, self.change, who));
+        }
         let (campaign, (kind, topic)) = (self.change.campaign(), occasion.names());
         let topic = if is_correction { "Ruling: this replaces your last report" } else { topic };
         let turn =

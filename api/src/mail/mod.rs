@@ -28,7 +28,7 @@ mod tests;
 pub mod transport;
 
 pub use addressing::{on_the_wire, secret_address};
-pub use book::{Book, correspondents};
+pub use book::{Book, correspondents, fingerprint};
 pub use courier::Courier;
 pub use fetcher::Fetcher;
 pub use journal::{Journal, Outcome, Record};

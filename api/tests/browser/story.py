@@ -25,6 +25,7 @@ kind = "army"
 owner = "ann"
 at = "acre"
 """.encode("utf-16")
+KEPT = Path(__file__).parents[3] / "fixtures/campaigns"
 PHONE = {"viewport": {"width": 375, "height": 740}, "is_mobile": True, "has_touch": True}
 
 
@@ -159,11 +160,24 @@ def verify(stage, ann, receipt, folder):
             expect(page.locator("#verdict")).to_contain_text(part)
 
     expect_verdict(export, "The record is sound", CAMPAIGN, "Your receipt agrees")
+    receipt = "| Keep this signed receipt.\n> | " + receipt.replace(",", ",\n> |   ")
+    expect_verdict(export, "The record is sound", CAMPAIGN, "Your receipt agrees")
     expect_verdict("name,copies", "It could not be checked")
     for forged, words in forgeries(export):
         expect_verdict(forged, "The record is not sound", words)
-    for game in sorted((Path(__file__).parents[3] / "fixtures/campaigns").glob("*.jsonl")):
+    for game in sorted(KEPT.glob("*.jsonl")):
         expect_verdict(game.read_text(), "The record is sound")
+
+
+def host(admin, url, folder):
+    """Takes a backup, and brings in a finished game."""
+    admin.goto(url)
+    assert download(admin, "Download a backup", folder / "backup").stat().st_size > 0
+    admin.get_by_role("link", name="Import a campaign").click()
+    admin.get_by_label("The moderator’s export").set_input_files(KEPT / "napoleonic.jsonl")
+    click(admin, "Import the campaign")
+    admin.get_by_role("link", name="Open it as the moderator").click()
+    expect(admin.locator("#heading")).to_contain_text("Ended")
 
 
 def send_an_offered_action(page, link):
@@ -195,6 +209,7 @@ def main(binary):
             for person in (moderator, bo):
                 person.goto(table + page)
                 is_sound(person)
+        host(moderator, url, Path(name))
         for link in demo[1::2]:
             send_an_offered_action(bo, link)
         log = (Path(name) / "log").read_text()

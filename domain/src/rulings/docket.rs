@@ -106,7 +106,10 @@ impl Docket {
     }
 
     pub(super) fn dispute(&self, id: u64) -> Verdict<&Dispute> {
-        let detail = || format!("there is no dispute {id}; a dispute's id is the `seq` of the entry that raised it");
+        let detail = || match self.disputes.values().rev().find(|it| it.seq == id || it.settled_by == Some(id)) {
+            Some(meant) => format!("there is no dispute {id}; did you mean dispute {}, about that entry?", meant.id),
+            None => format!("there is no dispute {id}; a dispute has the number of the entry that raised it"),
+        };
         self.disputes.get(&id).ok_or_else(|| Rejection::missing("unknown_dispute", detail()))
     }
 

@@ -157,8 +157,12 @@ async function send(form, extra) {
   const body = form.enctype === "multipart/form-data"
     ? data
     : new URLSearchParams(/** @type {FormData & string[][]} */ (data));
+  // An export may be too large to hold in memory, so it is the whole body.
+  const content = form.classList.contains("streams")
+    ? { body: data.get("file"), headers: { "Form-Key": String(data.get("form_key")) } }
+    : { body };
   try {
-    const response = await fetch(form.getAttribute("action"), { method: "POST", body });
+    const response = await fetch(form.getAttribute("action"), { method: "POST", ...content });
     const answer = parse(await response.text()).getElementById("answer");
     return { response, answer: answer ?? note(`The server answered ${response.status}. Try again.`) };
   } catch {

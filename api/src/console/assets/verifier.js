@@ -286,8 +286,10 @@ async function verify(text, receiptText, progress) {
   await audit.checkReceipt(header.receipt, header.public_key, "The export’s receipt");
   demand(header.receipt.seq === lines.length, `Entry ${header.receipt.seq + 1}: the host has not signed it.`);
   if (receiptText) {
+    // In a letter, a bar starts each line, and there is other text around it.
+    const pasted = receiptText.replace(/^[>|\s]+/gm, "").match(/\{[^{}]*"signature"[^{}]*\}/)?.[0] ?? "";
     /** @type {Receipt} */
-    const kept = parsed(receiptText, (it) => it.signature && it.hash, "Paste the whole receipt, from { to }.");
+    const kept = parsed(pasted, (it) => it.signature && it.hash, "Paste the whole receipt, from { to }.");
     await audit.checkReceipt(kept, header.public_key, "Your receipt");
   }
   return findings(audit, header, Boolean(receiptText));

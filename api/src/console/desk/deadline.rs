@@ -12,6 +12,9 @@ use crate::deadlines::{ClockStatus, Control, Deadline, Extension, Setting};
 use crate::http::Problem;
 use crate::http::deadline::control;
 
+const IDLE: &str = "A deadline is set, but no time runs while nobody is awaited. On an open table, it starts with the \
+    first sealed orders, or when you send `await` and the players’ names.";
+
 impl Visit {
     pub fn deadline(&self) -> Result<Deadline, Problem> {
         let access = &self.access;
@@ -40,7 +43,7 @@ pub fn section(visit: &Visit) -> Result<Markup, Problem> {
                 @match (deadline.status, &deadline.text) {
                     (ClockStatus::Paused, _) => "The clock is stopped.",
                     (_, Some(text)) => b { (prose(text)) },
-                    (ClockStatus::Idle, _) => "One is set. Its time will run when somebody is awaited.",
+                    (ClockStatus::Idle, _) => (prose(IDLE)),
                     _ => "There is none: the game waits as long as it takes.",
                 }
             }
@@ -124,5 +127,6 @@ pub async fn change(visit: Visit, fields: Fields) -> Page {
         _ => return Err(Rejection::malformed("invalid_form", "use one of the form’s buttons").into()),
     };
     let deadline = control(&visit.browser.service, &visit.access, wanted).await?;
-    confirmed(&deadline.sentence().unwrap_or("Done. No time is running.".into()))
+    let otherwise = if deadline.status == ClockStatus::Idle { "The deadline is set." } else { "No time is running." };
+    confirmed(&deadline.sentence().unwrap_or(otherwise.into()))
 }

@@ -8,7 +8,6 @@ use super::confirmed;
 use crate::console::form::Fields;
 use crate::console::frame::{Page, done};
 use crate::console::session::Visit;
-use crate::console::sign_in_link;
 use crate::console::widgets::{field, hidden, time, to_copy};
 use crate::http::tokens::check_room;
 
@@ -59,7 +58,7 @@ pub fn section(visit: &Visit) -> Markup {
 
 /// A link that has just been made.
 pub fn shown(visit: &Visit, holder: &str, token: &str) -> Markup {
-    html! { div.note.good { (to_copy(&format!("The link for {holder}"), &sign_in_link(&visit.browser.base, token))) } }
+    html! { div.note.good { (to_copy(&format!("The link for {holder}"), &visit.browser.link_for(token))) } }
 }
 
 pub async fn issue(visit: Visit, fields: Fields) -> Page {

@@ -4,13 +4,15 @@ pub mod deadline;
 mod links;
 mod post;
 mod seats;
+mod webhooks;
 
-use actix_web::web::{ServiceConfig, get, post};
+use actix_web::web::{Data, ServiceConfig, get, post};
 use maud::{Markup, html};
 
 use super::frame::{Page, Tab, done};
 use super::session::Visit;
 use crate::http::Problem;
+use crate::webhooks::Webhooks;
 
 pub fn routes(config: &mut ServiceConfig) {
     config
@@ -20,18 +22,19 @@ pub fn routes(config: &mut ServiceConfig) {
         .route("/desk/contact", post().to(seats::change_contact))
         .route("/desk/deadline", post().to(deadline::change))
         .route("/desk/links", post().to(links::issue))
-        .route("/desk/revoke", post().to(links::revoke));
+        .route("/desk/revoke", post().to(links::revoke))
+        .route("/desk/webhooks", post().to(webhooks::change));
 }
 
-async fn page(visit: Visit) -> Page {
+async fn page(visit: Visit, hooks: Data<Webhooks>) -> Page {
     if !visit.may_write() {
         return Err(Problem::forbidden("read_only", "an onlooker has no desk; open a player’s or a moderator’s link"));
     }
     let title = if visit.moderates() { "Moderator’s desk" } else { "Your seat" };
-    visit.page(Tab::Desk, title.into(), content).await
+    visit.page(Tab::Desk, title.into(), move |visit| content(visit, &hooks)).await
 }
 
-fn content(visit: &Visit) -> Result<Markup, Problem> {
+fn content(visit: &Visit, hooks: &Webhooks) -> Result<Markup, Problem> {
     Ok(html! {
         div.columns {
             div.column {
@@ -41,6 +44,7 @@ fn content(visit: &Visit) -> Result<Markup, Problem> {
             div.column {
                 @if visit.moderates() { section.sheet { (deadline::section(visit)?) } }
                 section.sheet.later { (links::section(visit)) }
+                @if visit.moderates() { section.sheet.later { (webhooks::section(visit, hooks)?) } }
             }
         }
     })

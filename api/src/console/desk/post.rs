@@ -46,6 +46,7 @@ pub fn section(visit: &Visit) -> Result<Markup, Problem> {
 
 fn message(visit: &Visit, record: &Record) -> Markup {
     let (outcome, tone) = match record.outcome {
+        Outcome::Accepted if record.entries.is_empty() => ("Read, nothing recorded", ""),
         Outcome::Accepted => ("Read", "good"),
         Outcome::Unanswered => ("Read, not answered", "warn"),
         Outcome::Duplicate => ("A repeat", ""),

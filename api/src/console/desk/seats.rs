@@ -33,7 +33,11 @@ pub fn section(visit: &Visit) -> Result<Markup, Problem> {
             @let email = visit.access.folio.contact(&who).and_then(|contact| contact.email);
             li {
                 div.row.spread {
-                    span { b { (visit.name_of(&who)) } @if campaign.awaiting().contains(&who) { " " span.tag { "awaited" } } }
+                    span {
+                        b { (visit.name_of(&who)) }
+                        @if who != Sender::MODERATOR { " " code title="The short name, for orders" { (who) } }
+                        @if campaign.awaiting().contains(&who) { " " span.tag { "awaited" } }
+                    }
                     @if visit.moderates() && who != Sender::MODERATOR { a href=(view(Reader::Seat(who.clone()))) { "View as this player" } }
                 }
                 details id={ "seat-" (index) } open[!visit.moderates()] {

@@ -49,3 +49,20 @@ fn mail_that_was_set_aside_is_listed_as_text_for_the_moderator_alone() {
     assert!(moderators.contains("From a stranger") && moderators.contains("&lt;b&gt;Orders"));
     assert!(!anns.contains("eve@example.org"));
 }
+
+#[test]
+fn only_the_moderator_adds_and_deletes_a_webhook() {
+    let server = Server::with(&["--webhook-allow", "127.0.0.1"]);
+    let game = server.create(json!({"id": "acre"}));
+    let [moderator, ann] = ["moderator", "ann"].map(|who| Tab::with(&server, &[game.token(who)]));
+    let listed = || server.read(&game, "moderator", "/webhooks").json()["webhooks"].take();
+    let new = [("do", "add"), ("text/url", &*server.url), ("text/view", "ann")];
+    ann.submit("/c/acre/desk/webhooks", &new).expect(403);
+    assert!(moderator.submit("/c/acre/desk/webhooks", &new).expect(201).text().contains("whsec_"));
+    assert_eq!(listed()[0]["view"], "ann");
+
+    let id = listed()[0]["id"].as_str().unwrap().to_owned();
+    assert!(moderator.get("/c/acre/desk").text().contains(&id) && !ann.get("/c/acre/desk").text().contains(&id));
+    moderator.submit("/c/acre/desk/webhooks", &[("do", "delete"), ("id", &id)]).expect(201);
+    assert_eq!(listed(), json!([]));
+}

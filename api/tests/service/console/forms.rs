@@ -134,3 +134,28 @@ fn players_who_all_agree_change_a_reading() {
     bo.submit("/c/acre/command", &[("text/type", "agree"), ("json/proposal", "2")]).expect(303);
     assert_eq!(server.state(&game, "observer")["options"]["turns"], "enforced");
 }
+
+#[test]
+fn an_appeal_offers_to_undo_the_ruling_and_the_dispute_is_then_settled_afresh() {
+    let server = Server::start();
+    let game = server.create(json!({"id": "acre", "scenario": {"tracks": {"gold": {"start": 10}}}}));
+    let moderator = Tab::with(&server, &[game.token("moderator")]);
+    let order = |who, text: &str| server.call("POST", "/v1/campaigns/acre/orders", game.token(who), &[], text).json();
+    let case = || moderator.get("/c/acre/disputes/3").expect(200).text();
+    order("ann", "adjust gold 5");
+    order("bo", "dispute 2 because it is 3");
+    assert!(!case().contains("Undo the ruling"));
+    order("moderator", "amend 2 to (adjust gold 3) dispute 3 because Bo is right");
+    assert!(order("ann", "appeal 4 because it is 5")["problems"].to_string().contains("did you mean dispute 3"));
+    order("ann", "appeal 3 because it is 5");
+    assert!(case().contains("Undo the ruling") && case().contains(r#"name="ruling" value="4""#));
+
+    let undo = [("seq", "5"), ("ruling", "4"), ("json/dispute", "3"), ("text/type", "undo"), ("text/reason", "It is")];
+    let preview = moderator.submit("/c/acre/remedy", &undo).expect(200).text();
+    let ruling = between(&preview, r#"name="json/" value=""#, "\"").next().unwrap().replace("&quot;", "\"");
+    moderator.submit("/c/acre/command", &[("json/", &ruling)]).expect(303);
+    assert_eq!(server.state(&game, "ann")["players"]["ann"]["tracks"]["gold"], 15);
+    assert!(!case().contains("Undo the ruling"));
+    let dismiss = [("text/type", "dismiss"), ("json/dispute", "3"), ("text/reason", "It was 5")];
+    assert_eq!(moderator.submit("/c/acre/command", &dismiss).expect(303).header("location"), "/c/acre/disputes/3");
+}

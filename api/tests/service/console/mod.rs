@@ -3,6 +3,8 @@
 mod demo;
 mod desk;
 mod forms;
+mod hosting;
+mod invitations;
 mod secrecy;
 
 use crate::support::{Reply, Server};
@@ -35,9 +37,11 @@ impl<'a> Tab<'a> {
 
     /// As `post`, with the key that this browser's own forms carry.
     fn submit(&self, path: &str, fields: &[(&str, &str)]) -> Reply {
-        let home = self.get("/").text();
-        let key = between(&home, r#"name="form_key" value=""#, "\"").next().unwrap_or_default();
-        self.post(path, &[fields, &[("form_key", key)]].concat())
+        self.post(path, &[fields, &[("form_key", &self.form_key())]].concat())
+    }
+
+    fn form_key(&self) -> String {
+        between(&self.get("/").text(), r#"name="form_key" value=""#, "\"").next().unwrap_or_default().into()
     }
 }
 

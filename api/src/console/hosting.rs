@@ -1,0 +1,55 @@
+//! What the admin does for the whole service: taking a backup, and bringing in a campaign from another host.
+
+use actix_web::HttpRequest;
+use actix_web::http::StatusCode;
+use maud::{Markup, html};
+
+use super::create::links;
+use super::form::Fields;
+use super::frame::{Page, done, plain, respond};
+use super::session::Browser;
+use super::widgets::{field, form};
+use crate::http::input::{Body, IMPORT_BYTES};
+
+pub fn section() -> Markup {
+    html! {
+        h2 { "Looking after the service" }
+        p.soft {
+            "A backup holds every campaign and every secret, so keep it private, and on another computer. "
+            code { "campaign-ledger restore" } " brings it back."
+        }
+        p.row { a.button href="/backup" { "Download a backup" } a.button href="/import" { "Import a campaign" } }
+    }
+}
+
+pub async fn backup(browser: Browser) -> Page {
+    let (browser, _) = browser.into_admin()?;
+    crate::http::backup::download(&browser.service).await
+}
+
+pub async fn import_page(browser: Browser) -> Page {
+    let (_, form_key) = browser.into_admin()?;
+    let hint = "The file that “Export the record” gave the campaign’s moderator. A player’s export lacks the secrets";
+    let fields = html! {
+        section.sheet {
+            p { "The record is checked first, and is taken whole or not at all. Everyone gets a new link." }
+            (field("The moderator’s export", html! { input type="file" name="file" required; }, hint))
+        }
+        button.primary { "Import the campaign" }
+    };
+    let content = html! { h1 { "Import a campaign" } (form("/import", form_key, "once streams", fields)) };
+    Ok(respond(StatusCode::OK, plain("Import a campaign", content)))
+}
+
+pub async fn import(browser: Browser, request: HttpRequest, body: Body) -> Page {
+    let (browser, _) = browser.into_admin()?;
+    browser.check(&Fields::of_headers(&request))?;
+    let ledger = &browser.service.ledger;
+    let mut upload = ledger.upload()?;
+    body.each(IMPORT_BYTES, async |part| Ok(upload.add(&part)?)).await?;
+    let founded = ledger.import(upload).await?;
+    done(html! {
+        (links(&browser, &founded))
+        p.note.warn { "An export holds no email addresses and no deadline. Enter them again on the moderator’s desk." }
+    })
+}

@@ -1,0 +1,133 @@
+//! The links that sign a browser in.
+//!
+//! A link in a letter holds no token, since replies quote letters and the ledger keeps replies. It holds a code that
+//! is exchanged for one, a few times and for a short while, and only while the address that it went to is on record.
+
+use chrono::{DateTime, TimeDelta, Utc};
+use ledger_domain::record::{Digest, Reader, Sender};
+use ledger_domain::{Id, Rejection};
+use ledger_store::{Caller, Change, Error, Role, Shelf};
+use serde::{Deserialize, Serialize};
+use url::Url;
+
+use crate::mail::fingerprint;
+use crate::service::Service;
+
+/// By the digest of each one's code.
+const INVITATIONS: Shelf = Shelf("invitations");
+const CODE_PREFIX: &str = "in_";
+const LASTS: TimeDelta = TimeDelta::days(14);
+const MAX_BROWSERS: u32 = 5;
+/// What the desk calls the tokens that an invitation gave.
+const TOKEN_NAME: &str = "invitation";
+
+#[derive(Serialize, Deserialize)]
+pub struct Invitation {
+    pub campaign: Id,
+    /// A seat, or `moderator`.
+    who: Id,
+    /// Stands for the pair of addresses to which it went.
+    sent_to: Digest,
+    sent_at: DateTime<Utc>,
+    browsers: u32,
+}
+
+/// `base` is the service's address, such as `https://ledger.example.org`. The token follows `#`, which a browser
+/// never sends: so it is in no log and no `Referer`.
+pub fn sign_in_link(base: &str, token: &str) -> String {
+    format!("{}/join#{token}", base.trim_end_matches('/'))
+}
+
+/// Reads the address at which players reach the service. A bare name is taken to have TLS.
+pub fn public_url(text: &str) -> Result<String, String> {
+    let scheme = if text.contains("://") { "" } else { "https://" };
+    let url = Url::parse(&format!("{scheme}{}", text.trim())).map_err(|error| error.to_string())?;
+    let origin = url.origin().ascii_serialization();
+    if !matches!(url.scheme(), "http" | "https") || url.as_str().trim_end_matches('/') != origin {
+        return Err("write it as https://HOST or https://HOST:PORT; the console cannot be served under a path".into());
+    }
+    Ok(origin)
+}
+
+/// Makes an invitation, and returns the paragraph of a letter that holds it. That needs a public address.
+pub fn offer(service: &Service, change: &mut Change, who: &Id) -> Option<String> {
+    let (base, sent_to) = (service.public_url.as_ref()?, fingerprint(change.contact(who)?));
+    let (campaign, sent_at) = (change.campaign().setup().id.clone(), service.ledger.now());
+    let code = format!("{CODE_PREFIX}{:032x}", rand::random::<u128>());
+    let invitation = Invitation { campaign, who: who.clone(), sent_to, sent_at, browsers: 0 };
+    change.shelved.put(INVITATIONS, Digest::of(&code).0, &invitation);
+    Some(format!(
+        "To see the map and play in a browser too, open this link within {} days. Whoever has it can act as you, so \
+         do not forward this letter:\n  {}",
+        LASTS.num_days(),
+        sign_in_link(base, &code)
+    ))
+}
+
+impl Invitation {
+    pub fn find(service: &Service, code: &str) -> Result<Option<Invitation>, Error> {
+        if code.starts_with(CODE_PREFIX) { service.ledger.shelved(INVITATIONS, Digest::of(code).0) } else { Ok(None) }
+    }
+
+    pub fn reader(&self) -> Reader {
+        if self.who == Sender::MODERATOR { Reader::Moderator } else { Reader::Seat(self.who.clone()) }
+    }
+
+    pub fn is_held_by(&self, caller: &Caller) -> bool {
+        matches!(caller, Caller::Member(_)) && caller.reader(&self.campaign) == Some(self.reader())
+    }
+
+    /// Exchanges it for a token.
+    pub async fn accept(self, service: &Service, code: &str) -> Result<String, Error> {
+        let folio = service.ledger.campaign(&self.campaign).await?;
+        let mut change = service.ledger.change(&folio).await;
+        // It is read again under the lock, so that two browsers cannot both be the last.
+        let mut invitation = Invitation::find(service, code)?.unwrap_or(self);
+        if let Some(why) = invitation.lapsed(change.contact(&invitation.who).map(fingerprint), service.ledger.now()) {
+            let detail = format!("this invitation {why}; ask your moderator for a new link");
+            return Err(Rejection::refused("lapsed_invitation", detail).into());
+        }
+        invitation.browsers += 1;
+        change.shelved.put(INVITATIONS, Digest::of(code).0, &invitation);
+        let (role, seat) = match invitation.reader() {
+            Reader::Seat(seat) => (Role::Player, Some(seat)),
+            _ => (Role::Moderator, None),
+        };
+        let token = change.issue(role, seat, Some(TOKEN_NAME.into()))?.token;
+        change.commit().await?;
+        Ok(token)
+    }
+
+    fn lapsed(&self, addresses: Option<Digest>, now: DateTime<Utc>) -> Option<&'static str> {
+        if addresses != Some(self.sent_to) {
+            Some("went to an address that has since been changed")
+        } else if now - self.sent_at > LASTS {
+            Some("is too old")
+        } else {
+            (self.browsers >= MAX_BROWSERS).then_some("has been used in too many browsers")
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_invitation_lasts_fourteen_days() {
+        let (sent_to, sent_at) = (Digest::of("ann"), DateTime::UNIX_EPOCH);
+        let invitation = Invitation { campaign: "acre".into(), who: "ann".into(), sent_to, sent_at, browsers: 0 };
+        let last = sent_at + TimeDelta::days(14);
+        assert_eq!(invitation.lapsed(Some(sent_to), last), None);
+        assert_eq!(invitation.lapsed(Some(sent_to), last + TimeDelta::seconds(1)), Some("is too old"));
+    }
+
+    #[test]
+    fn a_public_address_is_a_scheme_a_host_and_a_port() {
+        assert_eq!(public_url("Ledger.example.org/").unwrap(), "https://ledger.example.org");
+        assert_eq!(public_url("http://192.168.1.5:8080").unwrap(), "http://192.168.1.5:8080");
+        for wrong in ["", "example.org/ledger", "ftp://example.org", "https://me@example.org", "example.org/#x"] {
+            assert!(public_url(wrong).is_err(), "{wrong}");
+        }
+    }
+}
