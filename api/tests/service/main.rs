@@ -12,6 +12,7 @@ mod dashboards;
 mod durability;
 mod kept;
 mod mail;
+mod manual;
 mod orders;
 mod reading;
 mod retire;
