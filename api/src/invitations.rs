@@ -13,7 +13,7 @@ use url::Url;
 use crate::mail::fingerprint;
 use crate::service::Service;
 
-/// By the digest of each one's code.
+/// By campaign, so that they are erased with it, and by the digest of each one's code.
 const INVITATIONS: Shelf = Shelf("invitations");
 const CODE_PREFIX: &str = "in_";
 const LASTS: TimeDelta = TimeDelta::days(14);
@@ -53,9 +53,9 @@ pub fn public_url(text: &str) -> Result<String, String> {
 pub fn offer(service: &Service, change: &mut Change, who: &Id) -> Option<String> {
     let (base, sent_to) = (service.public_url.as_ref()?, fingerprint(change.contact(who)?));
     let (campaign, sent_at) = (change.campaign().setup().id.clone(), service.ledger.now());
-    let code = format!("{CODE_PREFIX}{:032x}", rand::random::<u128>());
+    let code = format!("{CODE_PREFIX}{campaign}_{:032x}", rand::random::<u128>());
     let invitation = Invitation { campaign, who: who.clone(), sent_to, sent_at, browsers: 0 };
-    change.shelved.put(INVITATIONS, Digest::of(&code).0, &invitation);
+    change.shelved.put(INVITATIONS, key(&invitation.campaign, &code), &invitation);
     Some(format!(
         "To see the map and play in a browser too, open this link within {} days. Whoever has it can act as you, so \
          do not forward this letter:\n  {}",
@@ -64,9 +64,14 @@ pub fn offer(service: &Service, change: &mut Change, who: &Id) -> Option<String>
     ))
 }
 
+fn key(campaign: &str, code: &str) -> String {
+    format!("{campaign}\0{}", Digest::of(code))
+}
+
 impl Invitation {
     pub fn find(service: &Service, code: &str) -> Result<Option<Invitation>, Error> {
-        if code.starts_with(CODE_PREFIX) { service.ledger.shelved(INVITATIONS, Digest::of(code).0) } else { Ok(None) }
+        let parts = code.strip_prefix(CODE_PREFIX).and_then(|rest| rest.rsplit_once('_'));
+        parts.map_or(Ok(None), |(campaign, _)| service.ledger.shelved(INVITATIONS, key(campaign, code)))
     }
 
     pub fn reader(&self) -> Reader {
@@ -88,7 +93,7 @@ impl Invitation {
             return Err(Rejection::refused("lapsed_invitation", detail).into());
         }
         invitation.browsers += 1;
-        change.shelved.put(INVITATIONS, Digest::of(code).0, &invitation);
+        change.shelved.put(INVITATIONS, key(&invitation.campaign, code), &invitation);
         let (role, seat) = match invitation.reader() {
             Reader::Seat(seat) => (Role::Player, Some(seat)),
             _ => (Role::Moderator, None),

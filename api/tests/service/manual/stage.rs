@@ -42,7 +42,9 @@ impl Stage {
         let book = own.or(about("open-table")).unwrap();
         let player =
             |name: &str| json!({"id": name.to_lowercase(), "name": name, "email": format!("{name}@example.org")});
-        let players: Vec<Value> = ["Ann", "Bo", "Cy"].into_iter().take(*book.about.players.end()).map(player).collect();
+        // The API's page adds Cy itself.
+        let seats = if page.name == "docs/api.md" { 2 } else { *book.about.players.end() };
+        let players: Vec<Value> = ["Ann", "Bo", "Cy"].into_iter().take(seats).map(player).collect();
         let scenario = if own.is_some() { Value::Null } else { table() };
         // The README creates `acre` itself.
         let id = if page.name == "README.md" { "tyre" } else { "acre" };
