@@ -187,7 +187,10 @@ fn lead_line(line: &str) -> Markup {
         line.strip_prefix(ECHO_MARK).map_or(("", line.trim_start_matches('|')), |text| (ECHO_MARK, text));
     let style =
         format!("min-height:10px;padding-left:{}px;text-indent:-10px;overflow-wrap:anywhere", 10 + 4 * indent(text));
-    html! { div style=(style) { span style="color:#d9d2c3" { (mark) } (text.trim_start()) } "\n" }
+    let text = text.trim_start();
+    let is_link = text.starts_with("http") && text.contains("/join#") && !text.contains(' ');
+    let words = html! { @if is_link { a href=(text) { (text) } } @else { (text) } };
+    html! { div style=(style) { span style="color:#d9d2c3" { (mark) } (words) } "\n" }
 }
 
 fn indent(text: &str) -> usize {

@@ -16,7 +16,7 @@ fn start() -> (Server, Game) {
     (server, game)
 }
 
-/// Waits for the first letter to an address.
+/// Waits for the first letter to an address, and returns its text and then its HTML.
 fn letter_to(server: &Server, email: &str) -> String {
     let give_up = Instant::now() + Duration::from_secs(60);
     loop {
@@ -24,7 +24,7 @@ fn letter_to(server: &Server, email: &str) -> String {
             let raw = std::fs::read(file.unwrap().path()).unwrap();
             let letter = MessageParser::new().parse(&raw).unwrap();
             if letter.to().is_some_and(|to| to.contains(email)) {
-                return letter.body_text(0).unwrap().into();
+                return [letter.body_text(0).unwrap(), letter.body_html(0).unwrap()].concat();
             }
         }
         assert!(Instant::now() < give_up, "no letter went to {email}");
@@ -44,6 +44,7 @@ fn refusal(server: &Server, code: &str) -> String {
 fn it_signs_in_five_browsers_and_is_no_token_itself() {
     let (server, _) = start();
     let code = code_for(&server, "ann@example.org");
+    assert!(letter_to(&server, "ann@example.org").contains(&format!("<a href=\"{LINK}{code}\">")));
     server.get("/v1/campaigns/acre/state", &code).expect(401);
     let browsers = [(); 5].map(|()| Tab::with(&server, &[&code]));
     assert!(browsers[4].get("/").text().contains("Play as Ann"));
