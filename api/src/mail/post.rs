@@ -117,6 +117,10 @@ impl Post {
     /// A name that no other message has, and that sorts after those given before it.
     pub(super) fn serial(&self, now: DateTime<Utc>) -> String {
         self.last_serial.fetch_max(now.timestamp_micros().unsigned_abs(), Ordering::Relaxed);
-        format!("{:014x}{:08x}", self.last_serial.fetch_add(1, Ordering::Relaxed), u32::from_be_bytes(ledger_store::random()))
+        format!(
+            "{:014x}{:08x}",
+            self.last_serial.fetch_add(1, Ordering::Relaxed),
+            u32::from_be_bytes(ledger_store::random())
+        )
     }
 }

@@ -89,8 +89,14 @@ impl Server {
         let (folder, flags) = (TempDir::new().unwrap(), flags.iter().map(|flag| flag.to_string()).collect::<Vec<_>>());
         prepare(&folder.path().join("data"));
         let (child, greeting, url) = launch(folder.path(), &flags);
-        let agent =
-            ureq::Agent::config_builder().http_status_as_error(false).proxy(None).max_redirects(0).build().into();
+        // On a busy machine, a kept connection may be reused just as the service closes it.
+        let agent = ureq::Agent::config_builder()
+            .http_status_as_error(false)
+            .proxy(None)
+            .max_redirects(0)
+            .max_idle_connections(0)
+            .build()
+            .into();
         Server { url, folder, flags, child, greeting, agent }
     }
 
