@@ -171,7 +171,7 @@ impl World {
                 self.count("callers who hung up", hung_up.iter().len());
                 self.unsent.extend(hung_up);
             }
-            50..=99 => self.new_errand(),
+            50..=129 if self.unsent.len() < 2 => self.new_errand(),
             _ => {}
         }
     }
