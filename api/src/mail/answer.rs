@@ -66,7 +66,7 @@ pub(super) async fn run(
     for (line, aside) in asides {
         let not_run = || Err(Rejection::refused("not_run", "not run; send it again in a message that runs"));
         match if may_act { carry_out(aside, change, book.page(who), &mut timer, &mut notes, now) } else { not_run() } {
-            Ok(done) => notes.lines.push(format!("Line {line}: {done}")),
+            Ok(done) => outcome.asides.push((line, done)),
             Err(refusal) => outcome.problems.push(OrderProblem {
                 line,
                 detail: refusal.to_string(),
@@ -181,6 +181,7 @@ fn receipt(
     let has_orders = !(outcome.orders.is_empty()
         && outcome.problems.is_empty()
         && outcome.ignored.is_empty()
+        && outcome.asides.is_empty()
         && notes.has_other_business);
     let account = has_orders.then(|| outcome.text()).into_iter();
     let lead: Vec<String> = account.chain((!paragraphs.is_empty()).then(|| echo(&paragraphs.join("\n\n")))).collect();

@@ -20,6 +20,7 @@ pub(super) enum Occasion {
     Deadline,
     News,
     Report,
+    Dispute,
     YourTurn,
     End,
     Ruling,
@@ -34,6 +35,7 @@ impl Occasion {
         match self {
             Occasion::Deadline => ("deadline", "New deadline"),
             Occasion::News => ("news", "News"),
+            Occasion::Dispute => ("news", "Dispute"),
             Occasion::Report | Occasion::Again { .. } => ("report", "Report"),
             Occasion::YourTurn => ("your-turn", "Your turn"),
             Occasion::End => ("report", "The game is over"),
@@ -149,6 +151,8 @@ fn welcome(campaign: &Campaign, who: &Id, address: &str) -> [String; 3] {
         Reader::Moderator => format!("You moderate “{name}” ({game}). Your reports show every secret."),
         _ => format!("You play {} in “{name}” ({game}).", name_of(campaign, who)),
     };
+    let moderators = "\n  as ann ORDER – gives an order for a player\n  deadline within 3 days – sets the deadline\n  \
+                      deadline extend 2 days – gives more time, this once";
     [
         format!(
             "{part} To give orders, reply to any of these letters and write one order on each line, above the quote. Each message gets a receipt."
@@ -159,7 +163,8 @@ fn welcome(campaign: &Campaign, who: &Id, address: &str) -> [String; 3] {
         "Besides the game's orders, you can write:\n  help – lists every order\n  status – sends the position\n  \
          check ORDER – tries an order, and records nothing\n  report – sends your last report again\n  \
          time zone Paris – shows deadlines in your own time"
-            .into(),
+            .to_owned()
+            + if reader_for(who) == Reader::Moderator { moderators } else { "" },
     ]
 }
 

@@ -19,18 +19,8 @@ const MARKS: Shelf = Shelf("mail-due");
 /// A campaign that never goes quiet is reported on this often.
 const LONGEST_DELAY: TimeDelta = TimeDelta::minutes(10);
 /// Events of which everyone who may see them is told.
-const NEWS: [&str; 10] = [
-    "said",
-    "disputed",
-    "testified",
-    "settled",
-    "appealed",
-    "proposed",
-    "proposal_closed",
-    "paused",
-    "resumed",
-    "seat_added",
-];
+const NEWS: [&str; 8] =
+    ["said", "testified", "settled", "proposed", "proposal_closed", "paused", "resumed", "seat_added"];
 
 /// Marks a campaign in the same commit as its entries.
 pub struct Marker;
@@ -185,6 +175,8 @@ fn occasion(before: &Campaign, entry: &Entry, after: &Campaign, who: &Id) -> Opt
         Some(Occasion::End)
     } else if is_awaited(after, who) && (!is_awaited(before, who) || sees(&["phase_began", "timed_out"])) {
         Some(Occasion::YourTurn)
+    } else if is_anothers && sees(&["disputed", "appealed"]) {
+        Some(Occasion::Dispute)
     } else if sees(&["unsealed", "timed_out"]) || after.turn() > before.turn() {
         Some(Occasion::Report)
     } else {

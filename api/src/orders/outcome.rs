@@ -25,6 +25,9 @@ pub struct Outcome {
     /// The chat in a mail.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub ignored: Vec<Remark>,
+    /// The lines of a mail that were done and are not orders of the game, such as a deadline, with what came of each.
+    #[serde(skip)]
+    pub asides: Vec<(usize, String)>,
     /// For the last entry, if any was made.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub receipt: Option<Receipt>,
@@ -129,7 +132,7 @@ impl Outcome {
         let count = |fate| self.orders.iter().filter(|order| order.fate == fate).count();
         let coded = |code| self.problems.iter().filter(|problem| problem.code == code).count();
         let counts = [
-            (count(Fate::Done), "done"),
+            (count(Fate::Done) + self.asides.len(), "done"),
             (count(Fate::Checked), "checked"),
             (count(Fate::Refused), "refused"),
             (coded("malformed_order"), "not understood"),
@@ -153,6 +156,7 @@ impl Outcome {
         let unread = unread.map(|problem| (problem.line, format!("Line {}: {}", problem.line, problem.detail)));
         let mut paragraphs: Vec<_> =
             self.orders.iter().map(|order| (order.line, order.paragraph(&self.problems))).chain(unread).collect();
+        paragraphs.extend(self.asides.iter().map(|(line, done)| (*line, format!("Line {line}: {done}"))));
         paragraphs.sort();
         let mut paragraphs: Vec<String> = paragraphs.into_iter().map(|(_, paragraph)| paragraph).collect();
         if !self.ignored.is_empty() {

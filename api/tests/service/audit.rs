@@ -32,7 +32,7 @@ fn verify_says_what_it_proved_or_names_the_first_bad_entry() {
         (server.read(&game, "ann", "/export").text(), server.get("/health", "").json()["public_key"].clone());
     let (code, said) = verify(&export, &["--receipt", &answer, "--key", key.as_str().unwrap()]);
     assert!(
-        code == Some(0) && said.contains("up to entry 2 is the same") && said.contains("Voided rolls: 1"),
+        code == Some(0) && said.contains("up to entry 2 is the same") && said.contains("Rolls in void entries: 1"),
         "{said}"
     );
 

@@ -135,8 +135,8 @@ impl Findings {
             ("Overrides by a moderator", self.overrides),
             ("Commands sent by a moderator for a player", self.for_seats),
             ("Rulings", self.rulings),
-            ("Voided rolls", self.void_rolls),
-            ("Dice of theirs that no longer count", self.void_dice),
+            ("Rolls in void entries", self.void_rolls),
+            ("Dice that were thrown and no longer count", self.void_dice),
             ("New commitments to seeds", self.commitments),
             ("Moves to another host", self.former_keys.len() as u64),
         ];

@@ -15,6 +15,7 @@ pub use findings::{Broken, Difference, Findings};
 use crate::campaign::{Campaign, History, SHAPES, is_play};
 use crate::input::{Faults, check_recorded_bulk};
 use crate::record::{Digest, EXPORT_FORMAT, Entry, ExportHeader, PublicKey, Receipt, RecordEvent, Sender};
+use crate::rules::OPEN_TABLE;
 use crate::rulings::{RemedyKind, Ruling};
 use crate::{Rejection, Verdict};
 
@@ -184,8 +185,10 @@ impl Audit {
         let (findings, kind) = (&mut self.findings, entry.command.kind());
         let is_own = self.campaign.as_ref().is_some_and(|it| it.setup.rulebook.shapes.command.has(kind))
             && entry.for_seat.is_some();
-        let is_routine =
-            is_own || matches!(kind, "roll" | "consult" | "time_out" | "unseal" | "next_phase" | "set_order" | "await");
+        let is_open = self.campaign.as_ref().is_some_and(|it| it.setup.rulebook.about.id == OPEN_TABLE);
+        let is_routine = is_own
+            || is_open && matches!(kind, "add_track" | "add_cards" | "end")
+            || matches!(kind, "roll" | "consult" | "time_out" | "unseal" | "next_phase" | "set_order" | "await");
         let is_first_time = entry.replays.is_none() && is_play(entry) && !entry.has_event("ruled");
         let by_moderator = entry.actor == Sender::MODERATOR || entry.actor == Sender::ADMIN;
         findings.overrides += u64::from(by_moderator && is_first_time && !is_routine);

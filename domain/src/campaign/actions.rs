@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{Campaign, History, Host, Request, Status};
 use crate::record::{Digest, Reader, Sender};
-use crate::rules::Action;
+use crate::rules::{Action, OPEN_TABLE};
 use crate::simulate::Whim;
 use crate::{Id, SeatId};
 
@@ -60,7 +60,6 @@ impl Campaign {
         let optional = [
             Action::new(&json!({"type": "time_out"}), "Stop waiting for those who are late")
                 .choice("players", self.awaiting()),
-            Action::new(&json!({"type": "end", "winners": []}), "End the game").choice("winners", table.seats.iter()),
             Action::new(&json!({"type": "pause"}), "Pause play"),
             Action::new(&json!({"type": "resume"}), "Resume play"),
             Action::new(&json!({"type": "strike", "seq": last, "reason": "Why it is void"}), "Void one entry"),
@@ -70,6 +69,15 @@ impl Campaign {
             ),
         ];
         actions.extend(optional.map(Action::optional));
+        if self.setup.rulebook.about.id == OPEN_TABLE {
+            let wait = Action::new(&json!({"type": "await", "players": table.seats}), "Wait for these players");
+            let track = json!({"type": "add_track", "track": "gold", "start": 10});
+            let setting_up = [wait.choice("players", table.seats.iter()), Action::new(&track, "Add a track")];
+            actions.extend(setting_up.map(Action::optional));
+        }
+        let end = Action::new(&json!({"type": "end", "winners": []}), "End the game");
+        actions.push(end.choice("winners", table.seats.iter()).optional());
+        actions.retain(|action| action.kind != "pause" || !table.has_ended());
         actions
     }
 

@@ -58,6 +58,11 @@ pub(super) fn without_bullet(line: &str) -> &str {
     if is_number || ["-", "–", "*", "•", "·"].contains(&first) { rest.trim_start_matches(is_blank) } else { line }
 }
 
+/// The line without its first word, without its first two, and so on.
+fn later_starts(line: &str) -> impl Iterator<Item = &str> {
+    line.match_indices(is_blank).take(MAX_LEADING_WORDS).map(|(at, _)| line[at..].trim_start())
+}
+
 /// The order for a line that is only dice.
 fn as_roll(line: &str) -> Option<String> {
     let dice = line.split('#').next()?;
@@ -69,7 +74,7 @@ impl<'a> Language<'a> {
     pub(super) fn doubt(&self, line: &str) -> Option<String> {
         let own = self.own_verbs();
         let bare = line.trim_matches(|c: char| is_blank(c) || "*_`\"“”".contains(c)).trim_end_matches(['?', '!']);
-        let later = bare.match_indices(is_blank).take(MAX_LEADING_WORDS).map(|(at, _)| bare[at..].trim_start());
+        let later = later_starts(bare);
         let bulleted = Some(without_bullet(line)).filter(|item| *item != line && !is_sign_off(item));
         let meant = bulleted
             .filter(|item| Parser::new(self, item).command_if_any(&own).is_some())
@@ -112,7 +117,9 @@ impl<'a> Language<'a> {
         let Some(first) = line.split(is_blank).next().filter(|first| !first.is_empty()) else {
             return "an order is missing here; put it on the same line".into();
         };
-        let cure = match self.respelt(line).or_else(|| as_roll(line)) {
+        let own = self.own_verbs();
+        let later = later_starts(line).find(|guess| self.is_plainly_an_order(guess, &own)).map(String::from);
+        let cure = match later.or_else(|| self.respelt(line)).or_else(|| as_roll(line)) {
             Some(meant) => format!("did you mean `{}`?", shortened(&meant)),
             None => "`help` lists the orders, and a remark starts with `#`".into(),
         };

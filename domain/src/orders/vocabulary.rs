@@ -8,7 +8,7 @@ use super::tokens::key;
 use crate::Id;
 use crate::campaign::Campaign;
 use crate::input::hint::nearest;
-use crate::record::{Reader, Sender};
+use crate::record::{Reader, Seat, Sender};
 
 /// A longer text in a ruleset's data is not a name.
 const MAX_TERM_BYTES: usize = 40;
@@ -66,6 +66,7 @@ impl Vocabulary {
         let mut names = Vocabulary { has_map: !setup.map.is_empty(), ..Vocabulary::default() };
         campaign.seats().iter().for_each(|seat| names.add_called(Sort::Seat, &seat.id, Some(&seat.name)));
         names.add(Sort::Seat, Sender::MODERATOR);
+        names.add_first_names(campaign.seats());
         if let Reader::Seat(seat) = reader {
             names.add_called(Sort::Seat, seat, Some("me"));
         }
@@ -96,6 +97,19 @@ impl Vocabulary {
         names.add_terms(&setup.scenario.rules, None);
         names.add_terms(&view.game, None);
         names
+    }
+
+    /// "Di" for "Di Marsh", if it could mean nobody else.
+    fn add_first_names(&mut self, seats: &[Seat]) {
+        let first_name = |seat: &Seat| seat.name.split_once(' ').map(|(first, _)| first.to_owned());
+        let firsts: Vec<String> = seats.iter().filter_map(first_name).map(|first| key(&first)).collect();
+        for (seat, first) in seats.iter().filter_map(|seat| Some((seat, first_name(seat)?))) {
+            let (own, is_article) = (key(&first), |word: &str| ["the", "a", "an"].contains(&word));
+            let is_unique = firsts.iter().filter(|other| **other == own).count() == 1;
+            if is_unique && !is_article(&own) && !self.by_key.contains_key(&own) {
+                self.add_called(Sort::Seat, &seat.id, Some(&first));
+            }
+        }
     }
 
     /// Learns the names that a command makes, for the orders after it.

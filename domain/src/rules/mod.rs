@@ -60,3 +60,6 @@ pub fn rulebook(id: &str) -> Verdict<&'static Rulebook> {
         .find(|book| book.about.id == id)
         .ok_or_else(|| Rejection::unknown("unknown_ruleset", "ruleset", id, ids))
 }
+
+/// The id of the ruleset that has no rules, under which the moderator runs the game by hand.
+pub(crate) const OPEN_TABLE: &str = "open-table";

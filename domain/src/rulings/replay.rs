@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::effects::Fall;
 use super::plan::{Plan, plan};
-use super::{DisputeStatus, Drafted, Remedied, Remedy, Reroll, Ruled, disputes, written};
+use super::{DisputeStatus, Drafted, Remedied, Remedy, RemedyKind, Reroll, Ruled, disputes, written};
 use crate::campaign::{Draft, Drafting, Game, Original, Request};
 use crate::chance::Supplied;
 use crate::record::{Entry, RecordEvent, Told, canonical};
@@ -42,8 +42,14 @@ pub(super) fn carry_out(drafting: &mut Drafting, request: &Request, remedy: &Rem
     let restored = restores.iter().map(|seq| history.entry(*seq)).collect::<Verdict<_>>()?;
     let (replayed, dropped) = (replays.len() as u64, falls.iter().map(|fall| fall.seq).collect());
     let (remedy, chance, reason) = (remedy.kind(), remedy.chance(), reason.to_owned());
-    let settled =
-        dispute.map(|dispute| RecordEvent::Settled { dispute, status: DisputeStatus::Upheld, reason: reason.clone() });
+    // To strike the ruling that upheld a dispute is to find against it.
+    let undone = target.filter(|_| remedy == RemedyKind::Strike).and_then(|seq| campaign.minutes.rulings.get(&seq));
+    let is_reversed = undone.is_some_and(|undone| {
+        undone.ruled.dispute == dispute
+            && undone.ruled.target.is_none_or(|seq| !campaign.minutes.rulings.contains_key(&seq))
+    });
+    let status = if is_reversed { DisputeStatus::Dismissed } else { DisputeStatus::Upheld };
+    let settled = dispute.map(|dispute| RecordEvent::Settled { dispute, status, reason: reason.clone() });
     let ruled = Ruled { remedy, reason, base, voids, restores, target, replayed, dropped, chance, dispute };
     events.push(Told::public(&RecordEvent::Ruled(ruled)));
     events.extend(option.iter().map(Told::public));

@@ -65,7 +65,7 @@ impl Telling<'_> {
                 ProposalStatus::Lapsed => format!("Proposal {proposal} lapsed."),
             },
             E::Ruled(ruled) => ruling(ruled),
-            E::Fell { seq, reason } => format!("Entry {seq} fell: {}.", reason.trim_end_matches('.')),
+            E::Fell { seq, reason } => format!("Entry {seq} fell: {}.", in_print(reason.trim_end_matches('.'))),
         })
     }
 }
@@ -135,4 +135,10 @@ fn plain(value: &Value) -> String {
         }
         _ => value.to_string(),
     }
+}
+
+/// A refusal marks names with backticks, and a sentence with quotes.
+fn in_print(refusal: &str) -> String {
+    let marks = ["", "“", "”"].into_iter().chain(["“", "”"].into_iter().cycle());
+    marks.zip(refusal.split('`')).flat_map(<[&str; 2]>::from).collect()
 }

@@ -93,3 +93,12 @@ fn an_entry_is_told_with_the_names_of_its_time() {
     game.send("bo", roll).unwrap();
     assert_eq!([2, 4, 6].map(|seq| text(game, seq, "ann")[..9].to_owned()), ["Bo rolled", "Cy rolled", "Di rolled"]);
 }
+
+#[test]
+fn a_fallen_entry_is_told_without_markup() {
+    let game = &mut table();
+    game.send("ann", json!({"type": "place", "piece": "a2", "kind": "army", "at": "par"})).unwrap();
+    game.send("ann", json!({"type": "move", "piece": "a2", "to": "orl"})).unwrap();
+    let [told, _] = told(game, "moderator", json!({"type": "strike", "seq": 2, "reason": "x"}));
+    assert!(told.contains("Entry 3 fell: ") && told.contains("“a2”") && !told.contains('`'), "{told}");
+}

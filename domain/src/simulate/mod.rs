@@ -9,6 +9,7 @@ pub use checks::{check_export, check_record};
 
 use crate::campaign::{Chronicle, NewCampaign, Request, Status};
 use crate::record::Sender;
+use crate::rules::OPEN_TABLE;
 pub use crate::rules::whim::Whim;
 
 /// A game that takes more commands than this is stuck.
@@ -93,7 +94,7 @@ impl Simulation {
 fn next_request(game: &Chronicle, whim: &mut Whim, commands: u32) -> Result<Request, String> {
     let campaign = game.campaign();
     let from = |actor: &str, command: Value| Ok(Request::new(Sender::new(actor), command));
-    let is_open = campaign.setup().rulebook.about.id == "open-table";
+    let is_open = campaign.setup().rulebook.about.id == OPEN_TABLE;
     let seats = if is_open { &campaign.game.table.seats[..] } else { campaign.awaiting() };
     let seat = whim.among(seats).ok_or("the game has not ended, and nobody is awaited")?;
     if is_open && commands >= OPEN_TABLE_COMMANDS {

@@ -30,6 +30,18 @@ fn preview(game: &Game, id: u64, who: &str) -> Option<ledger_domain::campaign::D
 }
 
 #[test]
+fn striking_the_ruling_that_upheld_a_dispute_dismisses_it() {
+    let mut game = Game::new();
+    let seq = game.adjust("ann", 5);
+    let id = raise(&mut game, "bo", seq, "Income is 3.");
+    let ruling =
+        game.play("moderator", json!({"type": "strike", "seq": seq, "dispute": id, "reason": "So it is."})).seq;
+    game.play("ann", json!({"type": "appeal", "dispute": id, "reason": "I hold Orléans."}));
+    game.play("moderator", json!({"type": "strike", "seq": ruling, "dispute": id, "reason": "So she does."}));
+    assert_eq!(dispute(&game)["status"], "dismissed");
+}
+
+#[test]
 fn a_dispute_is_argued_dismissed_appealed_and_upheld_by_a_remedy() {
     let mut game = Game::new();
     let seq = game.adjust("ann", 5);

@@ -77,3 +77,13 @@ async fn a_newcomer_catches_up_and_gets_none_of_the_letters_that_waited() {
         assert_eq!(club.receive(stale).await.outcome, Outcome::Stranger);
     }
 }
+
+#[tokio::test]
+async fn a_dispute_is_named_in_the_subject_and_a_deadline_is_counted_in_its_place() {
+    let club = Club::new().await;
+    club.play("ann", json!({"type": "roll", "dice": "1d6"})).await;
+    club.play("bo", json!({"type": "dispute", "seq": 2, "reason": "Too soon."})).await;
+    assert_eq!(club.delivered().await.last().unwrap().subject, "[Acre] Dispute (entry 3)");
+    club.write("moderator", "deadline off\nunseal nothing").await;
+    club.delivered().await[0].says("1 order done, 1 refused. Line 1: There is no deadline now. Line 2:");
+}

@@ -52,3 +52,11 @@ fn what_we_echo_never_runs_however_it_is_indented() {
         assert_eq!(script("ann", &quoted, Mode::Mail), Default::default());
     }
 }
+
+#[test]
+fn a_first_name_finds_its_player_and_a_polite_order_is_recognised() {
+    let given = json!({"type": "give", "card": "comet", "to": "cy"});
+    assert_eq!(commands(&script("ann", "give comet to Cyrille", Mode::Mail)), [given]);
+    let problems = script("ann", "please roll 2d6", Mode::Strict).problems;
+    assert!(problems[0].detail.contains("did you mean `roll 2d6`?"), "{problems:?}");
+}
