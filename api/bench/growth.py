@@ -51,10 +51,11 @@ def replay(bench: Bench) -> None:
 
     def one_round() -> tuple[float, ...]:
         figures = bench.probe("replay", service.data, "long")
-        return figures["entries"] / figures["replay"], figures["entries"] / figures["decode"]
+        return tuple(figures["entries"] / figures[work] for work in ["replay", "values", "typed"])
 
-    ours, theirs = medians(one_round)
-    row("Cold replay", f"{ours:,.0f} entries a second; serde_json {theirs:,.0f}", ours / theirs, least=0.5)
+    ours, values, typed = medians(one_round)
+    told = f"{ours:,.0f} entries a second; serde_json {values:,.0f} to its `Value`, and {typed:,.0f} to our `Entry`"
+    row("Cold replay", told, ours / values, least=0.5)
 
 
 def strike(bench: Bench) -> None:
@@ -80,8 +81,9 @@ def strike(bench: Bench) -> None:
             return took, game["decide"], len(others), median(others), max(others)
 
     took, decide, count, middle, worst = medians(one_round)
-    meanwhile = f"meanwhile {count:.0f} commands elsewhere took {ms(middle)}, and {ms(worst)} at worst"
-    row("A strike 1,000 back in Warlords", f"{ms(took)}; in memory {ms(decide)}; {meanwhile}", took / decide, most=2)
+    row("A strike 1,000 back in Warlords", f"{ms(took)}; in memory {ms(decide)}", took / decide, most=2)
+    told = f"{ms(worst)}; {count:.0f} were answered, in a median of {ms(middle)}"
+    row("The slowest command elsewhere, beside that strike", told, worst / took, most=0.5)
 
 
 def size(bench: Bench) -> None:
@@ -136,3 +138,5 @@ def transfers(bench: Bench) -> None:
         small, small_peak, large, large_peak = (figures[2 * index + offset] for offset in (0, 1, 6, 7))
         told = f"{ms(large)} in {large_peak:.0f} MiB; a tenth of it, {ms(small)} in {small_peak:.0f} MiB"
         row(f"{work} of 500,000 entries ({megabytes:.0f} MiB)", told, large / small, most=12)
+    peak = max(figures[7::2])
+    row("Their memory, beside the export's size", f"{peak:.0f} MiB at most", peak / megabytes, most=1)

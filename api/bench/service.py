@@ -78,9 +78,11 @@ class Service:
         new = {"id": name, "name": name, "ruleset": "open-table", "players": [{"id": "ann"}, {"id": "bo"}]}
         return Campaign(name, json.loads(self.call("POST", "/v1/campaigns", new))["tokens"]["players"]["ann"])
 
-    def roll(self, campaign: Campaign, times: int) -> None:
+    def roll(self, campaign: Campaign, times: int, secret_one_in: int = 0) -> None:
         for done in range(0, times, MAX_ORDER_LINES):
-            orders = "roll 2d6\n" * min(MAX_ORDER_LINES, times - done)
+            numbers = range(done + 1, min(done + MAX_ORDER_LINES, times) + 1)
+            is_secret = (secret_one_in and number % secret_one_in == 0 for number in numbers)
+            orders = "".join("roll 2d6 secret\n" if secret else "roll 2d6\n" for secret in is_secret)
             self.call("POST", campaign.path("orders"), orders, campaign.player)
 
     def load(self, requests: list[str], clients: int, seconds: int) -> Load:

@@ -1,11 +1,14 @@
 """Commands and pages across 1,000 campaigns: beside PostgreSQL, and beside open streams."""
 
+import os
 import socket
 from contextlib import ExitStack
 
 from postgres import APPEND, PAGE, ROWS_IN_A_STREAM, STREAMS, Postgres
 from service import ROLL, Campaign, Service
 from table import SECONDS, Bench, medians, ms, row
+
+SECRET_ONE_IN = int(os.environ.get("BENCH_SECRET_ONE_IN", "20"))
 
 
 def rolls_across(service: Service) -> list[str]:
@@ -38,7 +41,7 @@ def pages(bench: Bench) -> None:
         postgres.make_tables()
         campaigns = [service.create(f"c{number}") for number in range(STREAMS)]
         for campaign in campaigns:
-            service.roll(campaign, ROWS_IN_A_STREAM - 1)
+            service.roll(campaign, ROWS_IN_A_STREAM - 1, secret_one_in=SECRET_ONE_IN)
         reads = [one.request(f"entries?after={after}&limit=100") for one in campaigns for after in range(1, 101)]
         ours, _, _, theirs = beside(service, reads, postgres, PAGE, 64)
         row("Pages of 100, 64 clients", f"{ours:,.0f} a second; PostgreSQL {theirs:,.0f}", ours / theirs, least=1.2)

@@ -4,11 +4,16 @@
 //! length; then a length of 0, and the SHA-256 of all that came before it. The keys are those of `keys.rs`, without
 //! the snapshots, so a backup does not depend on sled.
 
+use std::collections::HashMap;
 use std::io::{self, Read};
 
+use ledger_domain::Id;
 use sha2::{Digest as _, Sha256};
 
+use crate::folio::Row;
 use crate::keys::{self, Key};
+use crate::shelf::from_json;
+use crate::stored::Stored;
 use crate::{Error, FORMAT, Ledger};
 
 const NAME: &str = "campaign-ledger backup ";
@@ -99,15 +104,37 @@ impl From<Error> for BackupError {
     }
 }
 
-/// Checks that a backup is whole, and returns how many campaigns and entries it holds.
-pub fn check_backup(file: impl Read) -> Result<(u64, u64), BackupError> {
-    let (mut campaigns, mut entries) = (0, 0);
-    read(file, |key, _| {
-        campaigns += u64::from(key.starts_with(keys::CAMPAIGNS));
-        entries += u64::from(key.starts_with(keys::ENTRIES));
+/// What a backup holds.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Inventory {
+    pub campaigns: u64,
+    pub entries: u64,
+    /// Campaigns with an entry that was already damaged or missing in the store.
+    pub damaged: Vec<Id>,
+}
+
+/// Checks that a backup is whole, and that each entry in it is sound.
+pub fn check_backup(file: impl Read) -> Result<Inventory, BackupError> {
+    // By campaign number: how many entries are sound, and the last that there is.
+    let (mut rows, mut tallies) = (Vec::<Row>::new(), HashMap::<u64, (u64, u64)>::new());
+    read(file, |key, value| {
+        if key.starts_with(keys::CAMPAIGNS) {
+            rows.push(from_json(&value)?);
+        } else if let Some(number) = key.strip_prefix(keys::ENTRIES).and_then(<[u8]>::first_chunk) {
+            let (sound, last) = tallies.entry(u64::from_be_bytes(*number)).or_default();
+            (*sound, *last) =
+                (*sound + u64::from(Stored::unpack(&key, &value).is_some()), keys::last_number(&key).max(*last));
+        }
         Ok(())
     })?;
-    Ok((campaigns, entries))
+    let mut inventory = Inventory { campaigns: rows.len() as u64, ..Inventory::default() };
+    for row in rows {
+        let (sound, last) = tallies.get(&row.number).copied().unwrap_or((0, 1));
+        inventory.entries += sound;
+        inventory.damaged.extend((sound != last).then_some(row.id));
+    }
+    Ok(inventory)
 }
 
 /// Hands over each key and value. They are known to be sound only once this has returned.

@@ -330,8 +330,8 @@ impl Change {
         };
         // The registry stays locked until the writes are queued, so that none can follow the campaign's erasure.
         let queued = {
-            let registry = ledger.registry();
-            if !is_new && !registry.is_live(&row) {
+            let registry = (!is_new).then(|| ledger.registry());
+            if registry.as_ref().is_some_and(|registry| !registry.is_live(&row)) {
                 return Err(unknown_campaign(&row.id).into());
             }
             ledger.0.writer.queue(writes, listing, publish)

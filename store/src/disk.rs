@@ -49,6 +49,11 @@ pub(crate) struct Scan<'a> {
 }
 
 impl Write {
+    fn key(&self) -> &Key {
+        let (Write::Append(key, _) | Write::Put(key, _) | Write::Delete(key)) = self;
+        key
+    }
+
     pub fn len(&self) -> usize {
         match self {
             Write::Append(key, value) | Write::Put(key, value) => key.len() + value.len(),
@@ -156,8 +161,20 @@ impl Disk {
     }
 
     /// Tries to put right a write that failed. Only the writer calls this.
-    pub fn mend(&self) -> Result<(), Error> {
-        self.check_room(0).and_then(|()| self.engine.mend())
+    pub fn mend(&self, check: impl FnOnce() -> Result<(), Error>) -> Result<(), Error> {
+        self.check_room(0).and_then(|()| self.engine.mend(check))
+    }
+
+    /// Reads each place to which these would write. If sled meets a damaged page in a batch, it keeps the part of the
+    /// batch that it has done, so such writes must be refused before they get that far.
+    pub fn probe(&self, writes: &[Write]) -> Result<(), Error> {
+        for write in writes {
+            self.engine.get(write.key())?;
+            if write.len() > CHUNK_BYTES {
+                self.engine.get(&keys::chunk(write.key(), 0))?;
+            }
+        }
+        Ok(())
     }
 
     /// Writes all or nothing, and returns once it is on the disk. Only the writer calls this.
@@ -165,8 +182,7 @@ impl Disk {
         let (mut batch, mut replaced, mut frozen) = (Batch::new(), Batch::new(), self.frozen());
         for write in writes {
             if let Some(frozen) = &mut *frozen {
-                let (Write::Append(key, _) | Write::Put(key, _) | Write::Delete(key)) = &write;
-                frozen.before_change(key, || Ok(self.get(key)?.map(|bytes| bytes.to_vec())))?;
+                frozen.before_change(write.key(), || Ok(self.get(write.key())?.map(|bytes| bytes.to_vec())))?;
             }
             if let Write::Put(key, _) | Write::Delete(key) = &write
                 && let Some(stored) = self.engine.get(key)?

@@ -23,10 +23,8 @@ impl Ledger {
             let number = ledger.withdraw(&id)?;
             let unlisted = ledger.unlist(&id, number);
             let mut registry = ledger.registry_mut();
-            if unlisted.is_err() {
-                registry.ids.insert(number, id);
-                return unlisted;
-            }
+            registry.withdrawn.remove(&number);
+            unlisted?;
             let erased = registry.remove(&id);
             drop(registry);
             erased.iter().filter_map(|listed| listed.folio.get()).for_each(|folio| folio.head.send_modify(|_| {}));
@@ -42,7 +40,7 @@ impl Ledger {
     fn withdraw(&self, id: &Id) -> Result<u64, Error> {
         let mut registry = self.registry_mut();
         let number = registry.campaigns.get(id).map(|listed| listed.row.number);
-        Ok(number.filter(|number| registry.ids.remove(number).is_some()).ok_or_else(|| unknown_campaign(id))?)
+        Ok(number.filter(|number| registry.withdrawn.insert(*number)).ok_or_else(|| unknown_campaign(id))?)
     }
 
     fn unlist(&self, id: &Id, number: u64) -> Result<(), Error> {

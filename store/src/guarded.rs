@@ -75,11 +75,12 @@ impl Guarded {
         })
     }
 
-    /// Tries to put right a write that failed.
-    pub fn mend(&self) -> Result<(), Error> {
+    /// Tries to put right a write that failed. Writes are taken again only if `check` finds the reopened engine whole.
+    pub fn mend(&self, check: impl FnOnce() -> Result<(), Error>) -> Result<(), Error> {
         let Some(failure) = self.failure() else { return Ok(()) };
         self.engine.reopen()?;
         self.engine.write(&failure.undo.clone().into_iter().collect())?;
+        check()?;
         self.set_failure(None);
         tracing::info!("the disk works again, and writes are taken");
         Ok(())

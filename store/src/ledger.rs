@@ -20,7 +20,7 @@ use crate::sled_engine::Sled;
 use crate::tidemark::Tidemark;
 use crate::tokens::new_token;
 use crate::writer::Writer;
-use crate::{Caller, Contact, Error, Folio, Grant, OpenError, Watcher, blocking, erase, feed, keys, random};
+use crate::{Caller, Contact, Error, Folio, Grant, OpenError, Watcher, blocking, erase, keys, random};
 
 const SNAPSHOT_BYTES_AT_A_TIME: usize = 1 << 20;
 
@@ -81,7 +81,7 @@ impl Ledger {
         let (folder, data) = (Folder::open(&settings.data)?, settings.data.clone());
         let open = || {
             let disk = Disk::new(Sled::open(&folder.ledger_path(), settings.cache_bytes)?);
-            let tidemark = Tidemark::open(&folder.tidemark_path(), feed::last_position(&disk)?)?;
+            let tidemark = Tidemark::open(&folder.tidemark_path(), &disk)?;
             let ledger = Ledger::open_on(disk, folder, settings)?;
             ledger.0.writer.start(tidemark).map(|()| ledger)
         };

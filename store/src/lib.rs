@@ -36,7 +36,7 @@ mod tokens;
 mod watchdog;
 mod writer;
 
-pub use backup::{Backup, BackupError, check_backup};
+pub use backup::{Backup, BackupError, Inventory, check_backup};
 pub use change::{Change, Commit, Rehearsal, Watcher};
 pub use error::{Error, OpenError};
 pub use export_file::ExportFile;

@@ -19,8 +19,10 @@ const MAX_LOOKS: usize = 64;
 #[derive(Default)]
 pub(crate) struct Registry {
     pub campaigns: BTreeMap<Id, Listed>,
-    /// Each campaign's id, by its number. One that is being erased is not here.
+    /// Each campaign's id, by its number.
     pub ids: HashMap<u64, Id>,
+    /// The numbers of campaigns that are being erased.
+    pub withdrawn: HashSet<u64>,
     pub grants: HashMap<Digest, Arc<Grant>>,
     /// The campaign and seat of each secret address.
     pub mail: HashMap<String, (Id, SeatId)>,
@@ -62,7 +64,7 @@ impl Registry {
 
     /// Whether a campaign may be written to: it has not been erased, and is not being erased.
     pub fn is_live(&self, row: &Row) -> bool {
-        self.ids.contains_key(&row.number)
+        self.ids.contains_key(&row.number) && !self.withdrawn.contains(&row.number)
     }
 
     /// Takes in a commit that has become durable.
@@ -90,6 +92,7 @@ impl Registry {
     /// Forgets a campaign that has been erased.
     pub fn remove(&mut self, id: &Id) -> Option<Listed> {
         let listed = self.campaigns.remove(id)?;
+        self.ids.remove(&listed.row.number);
         listed.tokens.iter().for_each(|digest| _ = self.grants.remove(digest));
         listed.row.contacts.values().for_each(|contact| _ = self.mail.remove(&contact.mail_secret));
         Some(listed)

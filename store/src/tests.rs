@@ -38,6 +38,8 @@ async fn a_damaged_entry_is_named_and_leaves_other_campaigns_working() {
     let ledger = damaged(two_campaigns(&folder).await, &folder, keys::entry(1, 3), "1d6", "1d8");
     assert!(ledger.campaign("a").await.err().unwrap().to_string().contains("entry 3 of campaign `a` is damaged"));
     assert_eq!(ledger.campaign("b").await.unwrap().head().seq(), 3);
+    let backup: Vec<u8> = ledger.backup().unwrap().flat_map(Result::unwrap).collect();
+    assert_eq!(crate::check_backup(&backup[..]).unwrap().damaged, ["a"]);
     ledger.erase("a").await.unwrap();
     assert!(keys::all_of(1).iter().all(|prefix| ledger.0.disk.with_prefix(prefix).next().is_none()));
 }
@@ -53,6 +55,22 @@ async fn entries_that_sled_drops_in_silence_are_missed_at_the_start() {
     std::fs::write(path, bytes).unwrap();
     let error = Ledger::open(Settings::new(folder.path())).err().unwrap().to_string();
     assert!(error.contains("it held 6 entries, and only the first 2 can be read"), "{error}");
+}
+
+#[tokio::test]
+async fn a_loss_that_leaves_the_end_of_the_feed_is_missed_at_the_start_too() {
+    for (lost, told) in [(keys::entry(1, 3), "entry 3 of campaign `a` is missing"), (keys::feed(2), "from the middle")]
+    {
+        let folder = tempfile::tempdir().unwrap();
+        let ledger = two_campaigns(&folder).await;
+        ledger.close();
+        ledger.0.disk.commit([Write::Delete(lost)]).unwrap();
+        drop(ledger);
+        let error = Ledger::open(Settings::new(folder.path())).err().unwrap().to_string();
+        assert!(error.contains(told), "{error}");
+        std::fs::remove_file(folder.path().join("ledger/entries-held")).unwrap();
+        assert_eq!(Ledger::open(Settings::new(folder.path())).unwrap().campaign("b").await.unwrap().head().seq(), 3);
+    }
 }
 
 #[tokio::test]

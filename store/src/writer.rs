@@ -1,5 +1,6 @@
 //! The one thread that writes. All that is waiting goes into one batch, and shares one sync.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock};
 use std::thread::JoinHandle;
@@ -52,14 +53,16 @@ impl Writer {
 
     pub fn start(&self, tidemark: Tidemark) -> Result<(), Error> {
         let desk = self.desk.clone();
-        *locked(&self.thread) =
-            Some(std::thread::Builder::new().name("writer".into()).spawn(move || desk.run(tidemark))?);
+        // With no writer the service would hang, and look healthy. Stopped, it can be started again.
+        let run =
+            move || catch_unwind(AssertUnwindSafe(|| desk.run(tidemark))).unwrap_or_else(|_| std::process::abort());
+        *locked(&self.thread) = Some(std::thread::Builder::new().name("writer".into()).spawn(run)?);
         Ok(())
     }
 
     /// Does what the thread would do next, for a writer that has none. Says whether anything was waiting.
     pub fn step(&self) -> bool {
-        _ = self.desk.disk.mend();
+        _ = self.desk.disk.mend(|| Ok(()));
         let waiting = locked(&self.desk.waiting);
         waiting.try_recv().map(|first| self.desk.write_group(first, &waiting)).is_ok()
     }
@@ -136,17 +139,27 @@ impl Desk {
     }
 
     fn do_chores(&self, tidemark: &mut Tidemark) {
-        if self.disk.has_failed() {
-            _ = self.disk.mend();
-        }
         tidemark.rise_to(*self.feed_end.borrow());
+        if self.disk.has_failed() {
+            let check = || match tidemark.check(&self.disk) {
+                Err(Error::Rejected(loss)) => panic!("{loss}"),
+                checked => checked,
+            };
+            _ = self.disk.mend(check);
+        }
     }
 
     fn write_group(&self, first: Job, waiting: &Receiver<Job>) {
         let (mut group, mut bytes, mut next) = (Vec::new(), 0, Some(first));
         while let Some(job) = next {
             bytes += job.writes.iter().map(Write::len).sum::<usize>();
-            group.push(job);
+            match self.disk.probe(&job.writes) {
+                Ok(()) => group.push(job),
+                Err(error) => {
+                    drop(job.publish);
+                    _ = job.done.send(Err(error));
+                }
+            }
             next = (bytes < MAX_GROUP_BYTES).then(|| waiting.try_recv().ok()).flatten();
         }
         let listings: Vec<Listing> = group.iter().filter_map(|job| job.entries).collect();

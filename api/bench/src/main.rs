@@ -12,6 +12,7 @@ use ledger_domain::record::{Entry, Reader};
 use ledger_domain::rules::rulebook;
 use ledger_domain::simulate::{Simulation, Whim};
 use ledger_store::{Ledger, Settings};
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 #[global_allocator]
@@ -66,11 +67,14 @@ fn replay(data: &str, id: &str) -> Outcome {
 
     let entries = folio.history().entries(1..=head.seq())?;
     let lines = entries.iter().map(serde_json::to_vec).collect::<Result<Vec<_>, _>>()?;
+    let (values, typed) = (decode::<Value>(&lines)?, decode::<Entry>(&lines)?);
+    Ok(json!({"entries": head.seq(), "replay": replay, "values": values, "typed": typed}))
+}
+
+fn decode<T: DeserializeOwned>(lines: &[Vec<u8>]) -> serde_json::Result<f64> {
     let started = Instant::now();
-    for line in &lines {
-        black_box(serde_json::from_slice::<Value>(line)?);
-    }
-    Ok(json!({"entries": head.seq(), "replay": replay, "decode": started.elapsed().as_secs_f64()}))
+    lines.iter().try_for_each(|line| serde_json::from_slice::<T>(line).map(|decoded| drop(black_box(decoded))))?;
+    Ok(started.elapsed().as_secs_f64())
 }
 
 /// Writes the export of a game in which 1,000 commands follow a harmless roll, and times deciding them in memory.

@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
-use ledger_store::{check_backup, restore};
+use ledger_domain::input::hint::listed;
+use ledger_store::{Inventory, check_backup, restore};
 
 use super::{Outcome, progress_bar};
 use crate::outbound::{cause, http_client};
@@ -52,9 +53,15 @@ impl Backup {
 
         let bar = progress_bar(file.stream_position()?, BYTES);
         file.rewind()?;
-        let (campaigns, entries) = check_backup(bar.wrap_read(BufReader::new(&file)))?;
+        let Inventory { campaigns, entries, damaged, .. } = check_backup(bar.wrap_read(BufReader::new(&file)))?;
         bar.finish_and_clear();
         file.as_file().sync_all().map_err(cannot_save)?;
+        if !damaged.is_empty() {
+            let aside = self.out.with_added_extension("damaged");
+            file.persist(&aside).map_err(|failed| cannot_save(failed.error))?;
+            let (ids, aside, out) = (listed(&damaged), aside.display(), self.out.display());
+            return Err(format!("these campaigns are damaged in the store: {ids}. So this backup is saved as {aside}, and {out} is left as it was").into());
+        }
         file.persist(&self.out).map_err(|failed| cannot_save(failed.error))?;
         println!(
             "Saved {}. Campaigns: {campaigns}. Entries: {entries}. It holds every secret, so keep it private.",

@@ -1,11 +1,13 @@
 //! The admin's feed: the entries of every campaign, under one cursor.
 
+use std::sync::Arc;
+
 use actix_web::web::{Data, Json};
 use actix_web::{HttpRequest, HttpResponse, get};
 use futures_util::{TryStreamExt, stream};
 use ledger_domain::record::{Entry, Reader};
 use ledger_domain::{Grounds, Rejection, Verdict};
-use ledger_store::{Caller, Error, Ledger};
+use ledger_store::{Caller, Error, Folio, Ledger};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -96,29 +98,40 @@ fn check_cursor(ledger: &Ledger, cursor: Option<u64>) -> Verdict<u64> {
     }
 }
 
-/// Up to `limit` entries with their cursors, fewer if they are large, and the cursor with which to read on.
+/// Up to `limit` entries with their cursors, and the cursor with which to read on. They stop early if they are large, and
+/// in front of one that cannot be read.
 async fn read(ledger: &Ledger, after: u64, limit: u64) -> Result<(Vec<(u64, Entry)>, u64), Problem> {
     let (its_ledger, mut loaded) = (ledger.clone(), Vec::new());
     let (runs, reached) = blocking(move || its_ledger.feed(after, limit)).await?;
     for run in runs {
         match ledger.campaign(&run.campaign).await {
             Err(Error::Rejected(erased)) if erased.grounds == Grounds::Missing => {}
-            folio => loaded.push((folio?, run)),
+            folio => loaded.push((folio, run)),
         }
     }
     blocking(move || {
         let (mut entries, mut bytes) = (Vec::new(), 0);
         for (folio, run) in loaded {
             for (cursor, seq) in (run.position..).zip(run.seqs) {
-                let entry = folio.history().entry(seq)?;
+                let show = |folio: Arc<Folio>| Ok(folio.head().show(folio.history().entry(seq)?, &Reader::Moderator));
+                let entry: Entry = match folio.clone().and_then(show) {
+                    Ok(entry) => entry,
+                    Err(_) if !entries.is_empty() => return Ok((entries, cursor - 1)),
+                    Err(Error::Rejected(damage)) => {
+                        return Err(damage
+                            .introduced(&format!("to go on without this entry, read after {cursor}"))
+                            .into());
+                    }
+                    Err(error) => return Err(error),
+                };
                 bytes += entry.bytes();
-                entries.push((cursor, folio.head().show(entry, &Reader::Moderator)));
+                entries.push((cursor, entry));
                 if bytes > MAX_PAGE_BYTES {
                     return Ok((entries, cursor));
                 }
             }
         }
-        Verdict::Ok((entries, reached))
+        Ok((entries, reached))
     })
     .await
 }

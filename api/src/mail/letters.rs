@@ -152,7 +152,7 @@ fn welcome(campaign: &Campaign, who: &Id, address: &str) -> [String; 3] {
         _ => format!("You play {} in “{name}” ({game}).", name_of(campaign, who)),
     };
     let moderators = "\n  as ann ORDER – gives an order for a player\n  deadline within 3 days – sets the deadline\n  \
-                      deadline extend 2 days – gives more time, this once";
+                      deadline extend by 2 days – gives more time, this once";
     [
         format!(
             "{part} To give orders, reply to any of these letters and write one order on each line, above the quote. Each message gets a receipt."

@@ -56,7 +56,7 @@ pub struct World {
     /// Errands that have yet to be sent, or to be sent again.
     unsent: Vec<Errand>,
     errands: u64,
-    /// Whether the disk has ever been at fault, and whether the mail server is now.
+    /// Whether work in hand may have met a fault of the disk, and whether the mail server is now.
     has_failed: bool,
     mail_is_down: bool,
     model: Model,
@@ -160,7 +160,7 @@ impl World {
                 self.has_failed = true;
                 self.count("disk faults", 1);
             }
-            8..=31 => self.machine.set(Condition::Sound),
+            8..=31 => self.mend_disk(),
             32..=35 => self.mail_is_down = self.whim.one_in(3),
             36..=45 => {
                 let minutes = self.whim.below(600);
@@ -174,6 +174,12 @@ impl World {
             50..=129 if self.unsent.len() < 2 => self.new_errand(),
             _ => {}
         }
+    }
+
+    fn mend_disk(&mut self) {
+        self.machine.set(Condition::Sound);
+        let is_idle = self.process().requests.is_empty() && self.process().workers.is_empty();
+        self.has_failed &= !(is_idle && self.service().ledger.health().is_ok());
     }
 
     /// Time passes with the service at work, and so is no outage.
