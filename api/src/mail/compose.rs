@@ -6,10 +6,8 @@ use mail_builder::headers::message_id::MessageId;
 use mail_builder::headers::raw::Raw;
 use serde::{Deserialize, Serialize};
 
-/// Marks our mail, so that it is known if it comes back. Its value is the letter's kind.
-pub const OWN_HEADER: &str = "X-Campaign-Ledger";
-/// Opens every letter. A reply is not read past it, so nothing that we send can run, however a client quotes it.
-pub const REPLY_LINE: &str = "== Campaign Ledger: write your orders above this line ==";
+pub use super::read::{OWN_HEADER, REPLY_LINE};
+
 const MAX_HEADER_CHARS: usize = 200;
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]

@@ -30,6 +30,7 @@ pub struct Expected {
     pub receipts: Vec<Receipt>,
 }
 
+#[derive(Clone)]
 pub struct Audit {
     header: ExportHeader,
     expected: Expected,

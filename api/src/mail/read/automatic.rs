@@ -2,7 +2,7 @@
 
 use mail_parser::{Message, MimeHeaders};
 
-use crate::mail::compose::OWN_HEADER;
+use super::OWN_HEADER;
 
 /// RFC 5321 takes about a hundred `Received` headers for a loop; real mail seldom has twenty.
 const MAX_HOPS: usize = 60;

@@ -112,7 +112,7 @@ impl Page {
             return;
         }
         for c in text.chars() {
-            if c == '\n' && style.keeps_line_breaks {
+            if c == '\u{2028}' || c == '\n' && style.keeps_line_breaks {
                 self.end_line();
             } else if !c.is_ascii_whitespace() {
                 self.line_is_quoted |= style.quoted && self.line.is_empty();

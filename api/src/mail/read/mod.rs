@@ -10,11 +10,16 @@ mod quoting;
 #[cfg(test)]
 mod tests;
 
+use ledger_domain::orders::MAX_BYTES;
 use ledger_domain::record::Digest;
 use mail_parser::{HeaderForm, HeaderValue, Message, MessageParser};
 
 pub use automatic::Automatic;
 
+/// Marks our mail, so that it is known if it comes back. Its value is the letter's kind.
+pub const OWN_HEADER: &str = "X-Campaign-Ledger";
+/// Opens every letter. A reply is not read past it, so nothing that we send can run, however a client quotes it.
+pub const REPLY_LINE: &str = "== Campaign Ledger: write your orders above this line ==";
 pub const MAX_MESSAGE_BYTES: usize = 8 << 20;
 const MAX_MESSAGE_ID_BYTES: usize = 250;
 /// How many earlier messages of a thread an answer names.
@@ -115,25 +120,30 @@ impl<'a> Incoming<'a> {
     pub fn written(&self, is_order: &dyn Fn(&str) -> bool) -> Written {
         let parts = parts::of(&self.message);
         let mut written = Written { unread: parts.unread, ..Written::default() };
-        for (index, text) in [parts.body].iter().chain(&parts.attachments).enumerate() {
+        let mut orders_so_far = String::new();
+        for text in [parts.body].iter().chain(&parts.attachments) {
             let own = quoting::own_text(text, is_order);
             written.quoted_orders += own.quoted_orders;
-            if index == 0 || !repeats(&own.text, &written.text, is_order) {
+            let orders = if parts.attachments.is_empty() { String::new() } else { orders_in(&own.text, is_order) };
+            if !repeats(&orders, &orders_so_far) {
                 written.text.push_str(&own.text);
+                orders_so_far.push_str(&orders);
             }
         }
         written
     }
 }
 
-/// Some people paste their orders and attach them too. They mean them once.
-fn repeats(attachment: &str, body: &str, is_order: &dyn Fn(&str) -> bool) -> bool {
-    let orders = |text: &str| -> Vec<String> {
-        let lines = text.lines().map(str::trim).filter(|line| is_order(line));
-        lines.map(|line| line.split_whitespace().collect()).collect()
-    };
-    let (attached, typed) = (orders(attachment), orders(body));
-    !attached.is_empty() && typed.windows(attached.len()).any(|run| run == attached)
+/// Each order without its spaces, between line breaks of its own.
+fn orders_in(text: &str, is_order: &dyn Fn(&str) -> bool) -> String {
+    let lines = text.lines().map(str::trim).filter(|line| is_order(line));
+    lines.flat_map(|line| ["\n"].into_iter().chain(line.split_whitespace()).chain(["\n"])).collect()
+}
+
+/// Some people paste their orders and attach them too. They mean them once. So many orders that they will be refused
+/// are not searched.
+fn repeats(attached: &str, earlier: &str) -> bool {
+    !attached.is_empty() && earlier.len() <= 2 * MAX_BYTES && earlier.contains(attached)
 }
 
 fn is_usable_id(id: &str) -> bool {

@@ -9,7 +9,7 @@
 //! | List footer | a line of underscores, then an address and no orders | all the rest |
 //! | Our own mail | [`REPLY_LINE`] | all the rest |
 
-use crate::mail::compose::REPLY_LINE;
+use super::REPLY_LINE;
 
 const COLONS: [char; 2] = [':', '：'];
 /// Clients wrap a long attribution.

@@ -143,3 +143,22 @@ fn attached_orders_that_are_pasted_among_others_run_once() {
                  --b\nContent-Disposition: attachment; filename=o.txt\n\nroll 1d6 # once\n--b--\n";
     assert_eq!(labels(&message("Content-Type: multipart/mixed; boundary=b\n", parts)), ["once", "more"]);
 }
+
+#[test]
+fn a_line_is_judged_no_more_often_for_there_being_many_attachments() {
+    let attached = |number| format!("--b\nContent-Disposition: attachment; filename=o.txt\n\nroll 1d6 # {number}\n");
+    let parts = format!("--b\n\n{}{}--b--\n", "roll 1d6\n".repeat(100), (0..100).map(attached).collect::<String>());
+    let (raw, judged) = (message("Content-Type: multipart/mixed; boundary=b\n", &parts), std::cell::Cell::new(0));
+    let written = Incoming::parse(&raw).unwrap().written(&|line| {
+        judged.set(judged.get() + 1);
+        is_order(line)
+    });
+    assert_eq!(written.text.lines().count(), 200);
+    assert!(judged.get() <= 2 * 200, "{}", judged.get());
+}
+
+#[test]
+fn a_line_separator_in_html_ends_a_line() {
+    let written = |body| Incoming::parse(&message("Content-Type: text/html\n", body)).unwrap().written(&is_order).text;
+    assert_eq!(written("roll 1d6&#x2028;--&#x2028;roll 1d8"), "roll 1d6\n");
+}
