@@ -9,7 +9,7 @@ use super::values::NOTHING;
 use super::vocabulary::{Naming, Sort};
 use crate::input::hint::{no_such, shortened};
 
-/// `3 sp` in a list stands for three items.
+/// `3 sp` in a list stands for three items. All such counts in one order add up to this at most.
 const MAX_REPEATS: i64 = 200;
 
 impl Parser<'_> {
@@ -83,7 +83,11 @@ impl Parser<'_> {
         let mut values = Vec::new();
         self.items(takes, is_simple, bounds, |parser, inner| {
             let start = parser.at;
-            let more = parser.quietly(|parser| parser.repeated(takes)).or_else(|| parser.path(takes));
+            let repeated = parser.quietly(|parser| parser.repeated(takes));
+            if let Some(items) = &repeated {
+                parser.note_repeats(start, items.len())?;
+            }
+            let more = repeated.or_else(|| parser.path(takes));
             values.extend(
                 more.or_else(|| parser.item(takes, noun, inner).filter(|_| parser.at > start).map(|one| vec![one]))?,
             );
@@ -110,6 +114,16 @@ impl Parser<'_> {
         self.known_choice(choices).is_none().then_some(())?;
         let count = self.count().filter(|count| (1..=MAX_REPEATS).contains(count))?;
         Some(vec![self.choice(choices, "")?; count as usize])
+    }
+
+    /// Keeps a short line from standing for a vast command. A count that is read twice is noted once.
+    fn note_repeats(&mut self, token: usize, count: usize) -> Option<()> {
+        self.repeats.insert(token, count);
+        if self.repeats.values().sum::<usize>() <= MAX_REPEATS as usize {
+            return Some(());
+        }
+        self.repeats.remove(&token);
+        self.miss(Why::Said(format!("the counts in an order's lists add up to at most {MAX_REPEATS}; name fewer")))
     }
 
     /// `A1-A3-A5`. A name may hold dashes too, so the longest known name is taken at each step.

@@ -1,5 +1,7 @@
 //! Reads one order. Each way of reading it is tried in turn; if none fits, the one that got furthest explains why.
 
+use std::collections::BTreeMap;
+
 use serde_json::Value;
 
 use super::Language;
@@ -24,6 +26,8 @@ pub(super) struct Parser<'a> {
     /// The text of the lines that follow, for an order that asks for it.
     pub block: Option<&'a str>,
     pub last_semicolon: Option<usize>,
+    /// How many items each count in a list stands for, by its token.
+    pub repeats: BTreeMap<usize, usize>,
     orders_deep: usize,
     verb: Option<&'a Verb>,
     furthest: Option<Miss<'a>>,
@@ -70,8 +74,8 @@ impl<'a> Parser<'a> {
     pub fn new(language: &'a Language<'a>, line: &'a str) -> Parser<'a> {
         let tokens = tokens(line);
         let last_semicolon = tokens.iter().rposition(|token| token.kind == Kind::Semicolon);
-        let (block, verb, furthest) = (None, None, None);
-        Parser { language, line, tokens, at: 0, wary: false, block, last_semicolon, orders_deep: 0, verb, furthest }
+        let (block, repeats, verb, furthest) = Default::default();
+        Parser { language, line, tokens, at: 0, wary: false, block, last_semicolon, repeats, orders_deep: 0, verb, furthest }
     }
 
     /// Reads the rest of the line as one command.
