@@ -30,21 +30,6 @@ pub fn start(seeds: fn() -> Vec<Vec<u8>>) {
 /// Runs one case. A panic that gets this far is a finding.
 pub fn case(data: &[u8], check: fn(&[u8])) {
     if panic::catch_unwind(AssertUnwindSafe(|| check(data))).is_err() {
-        if let Ok(folder) = std::env::var("FUZZ_SURVEY") {
-            // SURVEY
-            let text = LAST_PANIC.lock().unwrap().clone(); // SURVEY
-            let place = text.lines().next().unwrap().rsplit("src/").next().unwrap().replace(['/', ' '], "_"); // SURVEY
-            let path = format!(
-                "{folder}/{place}{}",
-                if place.contains("targets") || place.contains("serve") { data.len() % 4 } else { 0 }
-            ); // SURVEY
-            if std::fs::metadata(&path).map_or(true, |it| it.len() > data.len() as u64) {
-                // SURVEY
-                std::fs::write(&path, data).unwrap(); // SURVEY
-                std::fs::write(path + ".txt", text).unwrap(); // SURVEY
-            } // SURVEY
-            return; // SURVEY
-        } // SURVEY
         eprintln!("{}", LAST_PANIC.lock().unwrap());
         std::process::abort();
     }

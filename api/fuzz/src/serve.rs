@@ -21,7 +21,8 @@ pub fn check_readable(campaign: &Campaign, reader: &Reader, first: u64, history:
     for svg in [map].into_iter().chain(campaign.battle_picture(campaign, reader)) {
         roxmltree::Document::parse(&svg).expect("a picture is XML");
     }
-    let restored = campaign.restored(&campaign.snapshot()).expect("a snapshot can be read");
+    let restored =
+        campaign.restored(&campaign.game_snapshot(), &campaign.minutes_snapshot()).expect("a snapshot can be read");
     assert!(restored.view(reader) == view, "a snapshot does not restore the state");
 }
 

@@ -30,8 +30,8 @@ fn check(data: &[u8]) {
         check_message(&message, data.len());
     }
     let text = String::from_utf8_lossy(data);
-    // Parts are counted by their headers before any is read, so a quote with very many of those is refused.
-    if text.to_ascii_lowercase().matches("content-type").count() >= 1000 {
+    // Parts are counted by their headers and boundaries before any is read, so a quote with very many of those is refused.
+    if text.to_ascii_lowercase().matches("content-type").count() >= 1000 || text.matches("--").count() >= 10_000 {
         return;
     }
     let marked: String = text.split(['\n', '\r', '\u{2028}']).flat_map(|line| ["> ", line, "\n"]).collect();

@@ -75,7 +75,19 @@ impl<'a> Parser<'a> {
         let tokens = tokens(line);
         let last_semicolon = tokens.iter().rposition(|token| token.kind == Kind::Semicolon);
         let (block, repeats, verb, furthest) = Default::default();
-        Parser { language, line, tokens, at: 0, wary: false, block, last_semicolon, repeats, orders_deep: 0, verb, furthest }
+        Parser {
+            language,
+            line,
+            tokens,
+            at: 0,
+            wary: false,
+            block,
+            last_semicolon,
+            repeats,
+            orders_deep: 0,
+            verb,
+            furthest,
+        }
     }
 
     /// Reads the rest of the line as one command.

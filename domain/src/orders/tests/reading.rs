@@ -248,7 +248,8 @@ fn counts_cannot_make_a_short_line_stand_for_a_vast_command() {
     let read = |text| game.campaign().language(&reader("red")).read(text, Mode::Strict).unwrap();
     let most = commands(&read("standing casualties 150 archers, 50 knights"));
     assert_eq!(most[0]["casualties"].as_array().unwrap().len(), 200);
-    for text in ["standing casualties 150 archers, 51 knights", "standing casualties 150 archers casualties 51 knights"] {
+    for text in ["standing casualties 150 archers, 51 knights", "standing casualties 150 archers casualties 51 knights"]
+    {
         assert!(read(text).problems[0].detail.contains("at most 200"), "{text}: {:?}", read(text).problems);
     }
 }
