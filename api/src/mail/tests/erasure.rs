@@ -52,14 +52,15 @@ async fn a_message_whose_campaign_is_erased_while_it_waits_leaves_nothing_behind
         let club = Club::new().await;
         let (raw, busy) = (club.message("ann", "roll 1d6").replace("ann@", sender), club.change().await);
         let holders = Arc::strong_count(&club.folio);
-        let erase = async {
-            while Arc::strong_count(&club.folio) == holders {
+        // The erasure asks for the lock first, and the message has found its campaign before either gets it.
+        let release = async {
+            while Arc::strong_count(&club.folio) < holders + 2 {
                 tokio::task::yield_now().await;
             }
-            club.service.ledger.erase("acre").await.unwrap();
             drop(busy);
         };
-        assert_eq!(tokio::join!(club.receive(raw), erase).0.outcome, Outcome::Stranger);
+        let (erased, received, ()) = tokio::join!(club.service.ledger.erase("acre"), club.receive(raw), release);
+        assert_eq!((erased.is_ok(), received.outcome), (true, Outcome::Stranger));
         assert!(SHELVES.map(|shelf| club.keys(shelf)).concat().iter().all(|key| key.starts_with('\0')));
     }
 }
