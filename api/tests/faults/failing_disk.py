@@ -1,24 +1,35 @@
 #!/usr/bin/env python3
-"""Fails the ledger's writes and syncs, by turns, with EIO under load, and holds it to all it answered.
+"""Fails the ledger's writes and syncs with EIO, when quiet and under load, and holds it to all that it answered.
 
 strace attaches to the running ledger, which needs root unless `kernel.yama.ptrace_scope` is 0.
 """
 
 import random
 import tempfile
+import time
 from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 
 from injection import injected
 from ledger import Ledger
-from load import Load, make_exports
-from outage import check_after, check_during, conclude, read_flags, wait_for_refusals
+from load import TABLES, Load, make_exports
+from outage import check_after, check_during, conclude, read_flags, wait_for_health, wait_for_refusals
 
 CALLS = ("pwrite64", "fdatasync", "sync_file_range")
+# Long enough for several of the ledger's own attempts to resume to fail.
+QUIET_SECONDS = 4
 
 
-def fail_for_a_while(ledger: Ledger, load: Load, call: str, whim: random.Random) -> None:
+def fail_while_quiet(ledger: Ledger, load: Load, call: str) -> None:
+    assert load.roll(ledger, TABLES[0]) == 201
+    with injected(ledger, call, "error=EIO"):
+        check_during(ledger, load)
+        time.sleep(QUIET_SECONDS)
+    wait_for_health(ledger)
+
+
+def fail_under_load(ledger: Ledger, load: Load, call: str, whim: random.Random) -> None:
     with ExitStack() as outage:
         with load.on(ledger, whim):
             trace = outage.enter_context(injected(ledger, call, "error=EIO"))
@@ -32,11 +43,12 @@ def main() -> None:
     binary = flags.binary
     exports, tally, entries = make_exports(binary), Counter[str](), 0
     for number in range(flags.rounds):
-        whim = random.Random(number)
+        whim, call = random.Random(number), CALLS[number % len(CALLS)]
         with tempfile.TemporaryDirectory() as folder:
             load = Load(binary, Path(folder), exports, tally)
             with Ledger(binary, Path(folder)) as ledger:
-                fail_for_a_while(ledger, load, CALLS[number % len(CALLS)], whim)
+                fail_while_quiet(ledger, load, call)
+                fail_under_load(ledger, load, call, whim)
                 check_after(ledger, load, whim)
             entries += load.promises.entries()
     conclude(flags, "failing disks", entries, tally)

@@ -31,6 +31,10 @@ def wait_for_refusals(load: Load) -> None:
     wait_until(lambda: refusals(load.tally) >= enough, "writes to be refused")
 
 
+def wait_for_health(ledger: Ledger) -> None:
+    wait_until(lambda: ledger.call("GET", "/health")[0] == 200, "/health to recover", SECONDS_TO_RESUME)
+
+
 def check_during(ledger: Ledger, load: Load) -> None:
     """Writes get 503, the service says that it is unhealthy, and reads go on."""
     for campaign in TABLES:
@@ -49,7 +53,7 @@ def check_during(ledger: Ledger, load: Load) -> None:
 
 def check_after(ledger: Ledger, load: Load, whim: random.Random) -> None:
     """The same process takes writes again, and its record is as promised, also after a restart."""
-    wait_until(lambda: ledger.call("GET", "/health")[0] == 200, "/health to recover", SECONDS_TO_RESUME)
+    wait_for_health(ledger)
     load.promises.check(ledger)
     refused = refusals(load.tally) + load.tally["read 503"]
     with load.on(ledger, whim):
