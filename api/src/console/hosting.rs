@@ -47,6 +47,7 @@ pub async fn import(browser: Browser, request: HttpRequest, body: Body) -> Page 
     let ledger = &browser.service.ledger;
     let mut upload = ledger.upload()?;
     body.each(IMPORT_BYTES, async |part| Ok(upload.add(&part)?)).await?;
+    let _turn = browser.service.intake.turn_to_import().await;
     let founded = ledger.import(upload).await?;
     done(html! {
         (links(&browser, &founded))

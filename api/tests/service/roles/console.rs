@@ -5,7 +5,7 @@ use ledger_domain::record::Digest;
 
 use super::stage::{Stage, Theatre, Who};
 use super::{For, Row, assert_same_routes};
-use crate::support::Reply;
+use crate::support::{Reply, fixture};
 
 #[rustfmt::skip]
 const ROWS: &[Row] = &[
@@ -19,6 +19,9 @@ const ROWS: &[Row] = &[
     ("POST /leave", For::TokenHolders, 303, ""),
     ("GET /new", For::Admin, 200, ""),
     ("POST /new", For::Admin, 201, "name=Tyre&ruleset=open-table&player=Cy&email=&seat="),
+    ("GET /backup", For::Admin, 200, ""),
+    ("GET /import", For::Admin, 200, ""),
+    ("POST /import", For::Admin, 201, ""),
     ("GET ~", For::Readers, 200, ""),
     ("GET ~/live", For::Readers, 200, ""),
     ("GET ~/map.svg", For::Readers, 200, ""),
@@ -39,6 +42,7 @@ const ROWS: &[Row] = &[
     ("POST ~/desk/handover", For::Moderators, 201, "who=ann&name=Cy"),
     ("POST ~/desk/deadline", For::Moderators, 201, "do=set&within=3 days"),
     ("POST ~/desk/links", For::Moderators, 201, "for=ann"),
+    ("POST ~/desk/webhooks", For::Moderators, 201, "do=delete&id={webhook}"),
 ];
 
 fn admits(callers: For, who: Who, public: bool) -> bool {
@@ -50,18 +54,26 @@ fn call(stage: &Stage, who: Who, &(route, _, _, fields): &Row) -> Reply {
     let ((method, path), token) = (route.split_once(' ').unwrap(), stage.token(who));
     let cookie =
         if token.is_empty() { String::new() } else { format!("ledger_a={}", BASE64_URL_SAFE_NO_PAD.encode(token)) };
-    let fields =
-        format!("{}&form_key={}", stage.filled(fields).replace("{token}", token), Digest::of(format!("form {token}")));
+    let key = Digest::of(format!("form {token}")).to_string();
+    let fields = format!("{}&form_key={key}", stage.filled(fields).replace("{token}", token));
     let (kind, body) = if path == "/new" {
         let part =
             |(name, value)| format!("--part\r\nContent-Disposition: form-data; name=\"{name}\"\r\n\r\n{value}\r\n");
         let parts: String = fields.split('&').filter_map(|field| field.split_once('=')).map(part).collect();
         ("multipart/form-data; boundary=part", parts + "--part--\r\n")
+    } else if path == "/import" && who == Who::Admin {
+        ("application/x-ndjson", std::fs::read_to_string(fixture("campaigns/open-table.jsonl")).unwrap())
     } else {
         ("application/x-www-form-urlencoded", fields)
     };
     let path = stage.filled(&path.replace('~', "/c/{campaign}").replace("/live", "/live?limit=1&as=ann"));
-    stage.theatre.server.call(method, &path, "", &[("cookie", &cookie), ("content-type", kind)], body)
+    stage.theatre.server.call(
+        method,
+        &path,
+        "",
+        &[("cookie", &cookie), ("content-type", kind), ("form-key", &key)],
+        body,
+    )
 }
 
 /// The routes that the console's source registers. It has no document to list them.
@@ -102,8 +114,8 @@ fn every_page_and_form_refuses_those_it_is_not_for_and_writes_nothing() {
 
 #[test]
 fn every_page_and_form_serves_those_it_is_for() {
-    let theatre = Theatre::open();
     for public in [false, true] {
+        let theatre = Theatre::open();
         let shared = theatre.stage(public);
         for row @ (route, callers, status, _) in ROWS {
             for who in Who::ALL.into_iter().filter(|who| admits(*callers, *who, public)) {
