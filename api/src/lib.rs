@@ -1,5 +1,6 @@
 //! The Campaign Ledger service. Everything here translates: HTTP and the command line become requests to the store.
 
+mod app;
 pub mod cli;
 mod console;
 mod deadlines;

@@ -58,6 +58,7 @@ pub enum Halt {
 
 /// One thing wrong with a document, and its place.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct Fault {
     /// A JSON Pointer to the place.
     #[schema(examples("/scenario/tracks/gold/start"))]

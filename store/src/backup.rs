@@ -75,6 +75,7 @@ fn put(file: &mut Vec<u8>, key: &[u8], value: &[u8]) {
 }
 
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum BackupError {
     #[error("this is not a Campaign Ledger backup")]
     NotABackup,

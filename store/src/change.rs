@@ -31,6 +31,7 @@ pub trait Watcher: Send + Sync {
     fn after_commit(&self, _campaign: &Campaign) {}
 }
 
+#[non_exhaustive]
 pub struct Commit<'a> {
     /// `None` when the campaign is being created or imported.
     pub before: Option<&'a Campaign>,

@@ -35,6 +35,7 @@ pub(crate) struct Row {
 
 /// How a seat is reached by mail.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Contact {
     pub email: Option<String>,
     /// The part after the `+` in the seat's own address at this service.

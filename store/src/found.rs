@@ -17,6 +17,7 @@ use crate::snapshots::Spacing;
 use crate::{Contact, Error, Folio, Ledger, Tokens, blocking, random};
 
 /// A campaign that has just been created or imported.
+#[non_exhaustive]
 pub struct Founded {
     pub folio: Arc<Folio>,
     pub tokens: Tokens,
@@ -48,10 +49,10 @@ impl Ledger {
         let (ledger, id, number, secret) = (self.clone(), reserved.id.clone(), reserved.number, reserved.seed_secret);
         let (log, decision) = blocking(move || {
             let seeds = Some(&mut Seeds::new(secret));
-            let decision = Campaign::create(&new, &id, &mut host(ledger.now(), seeds, &NoHistory))?;
+            let mut decision = Campaign::create(&new, &id, &mut host(ledger.now(), seeds, &NoHistory))?;
             let log = Log::new(&ledger.0.disk, number, &decision.entries[0])?;
-            let campaign = log.after(&decision.entries[1..])?;
-            Ok((log, Decision { campaign, ..decision }))
+            decision.campaign = log.after(&decision.entries[1..])?;
+            Ok((log, decision))
         })
         .await?;
         self.found(reserved, log, &decision, emails, Vec::new()).await

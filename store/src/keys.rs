@@ -2,6 +2,7 @@
 //!
 //! | Prefix | Then | Value |
 //! |---|---|---|
+//! | `a` | | reserved: a backup carries the admin's token under it |
 //! | `c` | campaign id | its number, seed secret and contacts |
 //! | `e` | number, seq | the entry, as `stored.rs` lays it out |
 //! | `f` | position of the last of them | the entries of one group of commits, in the feed's order |

@@ -47,6 +47,7 @@ pub use found::Founded;
 pub use import::Upload;
 pub use ledger::{Clock, Label, Ledger, Settings};
 pub use log::Showing;
+#[doc(hidden)]
 pub use outside::{blocking, random};
 pub use restore::{Restored, restore};
 pub use shelf::{Shelf, Shelved};

@@ -21,6 +21,7 @@ const BATCH_BYTES: usize = 4 << 20;
 
 /// What a restore put in the folder.
 #[derive(Debug, Default)]
+#[non_exhaustive]
 pub struct Restored {
     pub campaigns: u64,
     pub entries: u64,

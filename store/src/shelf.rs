@@ -8,7 +8,8 @@ use serde::de::DeserializeOwned;
 use crate::disk::Write;
 use crate::{Error, Ledger, keys};
 
-/// A named set of values with byte keys, kept as JSON. Its name is part of the stored format.
+/// A named set of values with byte keys, kept as JSON. Its name and its values are part of the stored format, so a
+/// new field needs `#[serde(default)]`.
 ///
 /// A campaign's values have its id as their key, or its id, a zero byte and more. They are erased with it.
 #[derive(Debug, Clone, Copy)]

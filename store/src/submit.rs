@@ -16,12 +16,19 @@ use crate::{Change, Error, Folio, Ledger, keys};
 /// How the JSON of an [`Answer`] starts.
 const OPENING: &[u8] = br#"{"entries":"#;
 
+#[non_exhaustive]
 pub struct Submission {
     pub request: Request,
     /// The command is refused unless this is the last entry.
     pub expected_seq: Option<u64>,
     pub idempotency: Option<Idempotency>,
     pub dry_run: bool,
+}
+
+impl From<Request> for Submission {
+    fn from(request: Request) -> Submission {
+        Submission { request, expected_seq: None, idempotency: None, dry_run: false }
+    }
 }
 
 /// A request that must take effect once, however often it is sent.
@@ -40,6 +47,7 @@ impl Idempotency {
 /// What a command did or, in a dry run, would do. A remedy's answer also has `changes`, `dropped`, `exposed` and
 /// `needs_chance`.
 #[derive(Debug, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct Answer {
     /// The command's own entry, then any that a ruling played again.
     pub entries: Vec<Entry>,
@@ -63,6 +71,7 @@ impl Answer {
 }
 
 /// An [`Answer`] as JSON.
+#[non_exhaustive]
 pub struct Answered {
     pub json: Vec<u8>,
     /// Whether this is the stored answer to an earlier request with the same key.

@@ -19,12 +19,7 @@ fn acre() -> NewCampaign {
 }
 
 fn from(who: &str, command: Value) -> Submission {
-    Submission {
-        request: Request::new(Sender::new(who), command),
-        expected_seq: None,
-        idempotency: None,
-        dry_run: false,
-    }
+    Request::new(Sender::new(who), command).into()
 }
 
 #[tokio::test]

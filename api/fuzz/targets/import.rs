@@ -68,7 +68,12 @@ fn seeds() -> Vec<Vec<u8>> {
             for reader in [Reader::Moderator, Reader::Observer] {
                 let entries = record.entries[before..].iter().take(ENTRIES_IN_A_SEED + played_again);
                 let shown = entries.map(|entry| record.campaigns[entry.seq as usize - 1].show(entry.clone(), &reader));
-                let lines: String = shown.map(|entry| line(&Entry { notes: None, ..entry }) + "\n").collect();
+                let lines: String = shown
+                    .map(|mut entry| {
+                        entry.notes = None;
+                        line(&entry) + "\n"
+                    })
+                    .collect();
                 seeds.push([&[game as u8, before as u8, (before >> 8) as u8], lines.as_bytes()].concat());
             }
         }

@@ -64,8 +64,7 @@ fn check_deck(file: &[u8]) {
 fn check_scenario(book: &Rulebook, players: u8, scenario: Value) {
     let (least, most) = book.about.players.clone().into_inner();
     let seats = &SEATS[..least + usize::from(players) % (most.min(SEATS.len()) + 1 - least)];
-    let mut game = match Chronicle::create(&NewCampaign { scenario, ..NewCampaign::new("F", book.about.id, seats) }, 1)
-    {
+    let mut game = match Chronicle::create(&NewCampaign::new("F", book.about.id, seats).with_scenario(scenario), 1) {
         Ok(game) => game,
         Err(refusal) => return assert!(!refusal.detail.is_empty()),
     };

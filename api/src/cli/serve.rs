@@ -12,8 +12,8 @@ use ledger_store::{Ledger, Settings};
 use tracing_subscriber::EnvFilter;
 
 use super::Outcome;
+use crate::app::app;
 use crate::demo::{self, Showpiece};
-use crate::http;
 use crate::http::connections::{self, Capacity};
 use crate::http::intake::Intake;
 use crate::invitations::sign_in_link;
@@ -93,7 +93,7 @@ impl Serve {
             let address = listener.local_addr()?;
             let demo =
                 if self.demo { demo::prepare(&ledger).await.map_err(std::io::Error::other)? } else { Vec::new() };
-            let server = HttpServer::new(move || http::app(service.clone()).app_data(webhooks.clone()))
+            let server = HttpServer::new(move || app(service.clone()).app_data(webhooks.clone()))
                 .workers(workers.count)
                 .max_connections(workers.connections_each)
                 .worker_max_blocking_threads(workers.blocking_threads_each)

@@ -149,14 +149,12 @@ pub async fn create(browser: Browser, request: HttpRequest, body: Body) -> Page 
 
 fn read(fields: &Fields, uploads: &[Upload]) -> Verdict<NewCampaign> {
     let book = rulebook(fields.text("ruleset"))?;
-    Ok(NewCampaign {
-        players: seats(fields)?,
-        scenario: scenario(book, fields, uploads)?,
-        options: fields.object().as_object().cloned().unwrap_or_default(),
-        public: fields.given("public").is_some(),
-        supplied_chance: fields.given("supplied_chance").is_some(),
-        ..NewCampaign::new(fields.text("name"), book.about.id, &[])
-    })
+    let mut new = NewCampaign::new(fields.text("name"), book.about.id, &[]);
+    new.players = seats(fields)?;
+    new.scenario = scenario(book, fields, uploads)?;
+    new.options = fields.object().as_object().cloned().unwrap_or_default();
+    (new.public, new.supplied_chance) = (fields.given("public").is_some(), fields.given("supplied_chance").is_some());
+    Ok(new)
 }
 
 fn seats(fields: &Fields) -> Verdict<Vec<NewSeat>> {

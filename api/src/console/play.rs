@@ -134,13 +134,8 @@ fn fate(visit: &Visit, order: &OrderOutcome, outcome: &Outcome) -> Option<Markup
 
 /// Sends the command that a form spells.
 pub async fn command(visit: Visit, fields: Fields) -> Page {
-    let request = Request { luck: fields.text("luck").into(), ..Request::new(visit.sender(&fields)?, fields.object()) };
-    carry_out(
-        visit,
-        Request { supplied: fields.given("supplied").map(supplied), ..request },
-        fields.number("expected_seq")?,
-    )
-    .await
+    let request = Request::new(visit.sender(&fields)?, fields.object()).with_luck(fields.text("luck"));
+    carry_out(visit, request.supplying(fields.given("supplied").map(supplied)), fields.number("expected_seq")?).await
 }
 
 /// Faces and card ids from a real table, with commas or spaces between.
@@ -153,7 +148,7 @@ pub async fn carry_out(mut visit: Visit, request: Request, expected_seq: Option<
     let (ledger, reader) = (&visit.browser.service.ledger, visit.access.reader.clone());
     let mut change = ledger.change(&visit.access.folio).await;
     change.expect(expected_seq)?;
-    let mut decision = change.decide(&Request { reader: reader.clone(), ..request }, None).await?;
+    let mut decision = change.decide(&request.read_by(reader.clone()), None).await?;
     visit.access.campaign = change.campaign().clone();
     change.commit().await?;
     let entry = decision.campaign.show(decision.entries.swap_remove(0), &reader);

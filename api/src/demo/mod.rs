@@ -68,7 +68,8 @@ fn campaign(book: &Rulebook, id: &Id) -> NewCampaign {
     new.players.iter_mut().zip(players).for_each(|(seat, (_, name))| seat.name = Some((*name).into()));
     // The open table's own starter is bare, which would show nothing.
     let scenario = if about.id == "open-table" { include_str!("table.toml").into() } else { Value::Null };
-    NewCampaign { id: Some(id.clone()), public: true, scenario, ..new }
+    (new.id, new.public) = (Some(id.clone()), true);
+    new.with_scenario(scenario)
 }
 
 async fn play(change: &mut Change) -> Result<(), Error> {

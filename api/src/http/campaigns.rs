@@ -149,7 +149,7 @@ fn read_campaign(bytes: &[u8]) -> Verdict<NewCampaign> {
     }
 }
 
-fn founded(service: &Service, Founded { folio, tokens, receipt }: Founded) -> HttpResponse {
+fn founded(service: &Service, Founded { folio, tokens, receipt, .. }: Founded) -> HttpResponse {
     let id = receipt.campaign.clone();
     let mail = tokens
         .players

@@ -70,12 +70,12 @@ async fn send_command(
     let (sender, body) = (access.sender()?, body.value().await?);
     let CommandRequest { command, expected_seq, for_seat, luck, supplied } = shape::<CommandRequest>().read(&body)?;
     let for_seat = for_seat.filter(|seat| *seat != sender.actor);
-    let (sender, luck, dry_run) =
-        (Sender { for_seat, ..sender }, luck.unwrap_or_default(), params.dry_run == Some(true));
-    let request = Request { sender, command, luck, supplied, reader: access.reader.clone() };
-    let idempotency = idempotency(&http, &access, || body.to_string().into())?;
-    let answered =
-        service.ledger.submit(&access.folio, Submission { request, expected_seq, idempotency, dry_run }).await?;
+    let (request, dry_run) = (Request::new(Sender { for_seat, ..sender }, command), params.dry_run == Some(true));
+    let request = request.with_luck(luck.unwrap_or_default()).supplying(supplied).read_by(access.reader.clone());
+    let mut submission = Submission::from(request);
+    (submission.expected_seq, submission.dry_run) = (expected_seq, dry_run);
+    submission.idempotency = idempotency(&http, &access, || body.to_string().into())?;
+    let answered = service.ledger.submit(&access.folio, submission).await?;
     let mut response = HttpResponse::build(if dry_run { StatusCode::OK } else { StatusCode::CREATED });
     if answered.repeated {
         response.insert_header(("Idempotent-Replayed", "true"));

@@ -1,8 +1,7 @@
-//! Players' addresses and time zones, and replacing a player.
+//! Players' addresses and time zones.
 
 use actix_web::web::{Data, Json, Path};
 use actix_web::{HttpResponse, delete, get, patch, post};
-use ledger_domain::record::{Entry, Receipt};
 use ledger_domain::{Id, Rejection};
 use ledger_store::Error;
 use serde::{Deserialize, Serialize};
@@ -12,17 +11,12 @@ use utoipa_actix_web::service_config::ServiceConfig;
 use super::Problem;
 use super::access::Access;
 use super::input::{Body, NoParams, Params};
-use crate::mail::contacts::{self, Newcomer};
+use crate::mail::contacts;
 use crate::mail::{Book, correspondents};
 use crate::service::Service;
 
 pub fn routes(config: &mut ServiceConfig) {
-    config
-        .service(list_contacts)
-        .service(change_contact)
-        .service(erase_contact)
-        .service(send_report)
-        .service(replace_player);
+    config.service(list_contacts).service(change_contact).service(erase_contact).service(send_report);
 }
 
 /// How a seat, or the moderator, is reached by mail.
@@ -54,26 +48,6 @@ struct ContactList {
 struct ContactChange {
     email: Option<String>,
     zone: Option<String>,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(examples(json!({"name": "Cy", "email": "cy@example.org"})))]
-struct Replacement {
-    /// Left out, the seat keeps its name.
-    name: Option<String>,
-    /// Where the catch-up report goes.
-    email: Option<String>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct Replaced {
-    entries: Vec<Entry>,
-    receipt: Receipt,
-    /// The newcomer's token.
-    token: String,
-    /// The newcomer's secret address.
-    mail: String,
 }
 
 #[derive(Deserialize, ToSchema, IntoParams)]
@@ -152,35 +126,6 @@ async fn send_report(
     contacts::send_report(&service, &mut change, &who, query.after)?;
     change.commit().await?;
     Ok(HttpResponse::Accepted().finish())
-}
-
-/// Hand a seat to a new player. Moderator only.
-///
-/// The seat's old tokens and secret address stop working, the table is told, and the newcomer is mailed a catch-up report.
-#[utoipa::path(tag = "access", request_body = Replacement, responses((status = CREATED, description = "The seat has changed hands", body = Replaced)))]
-#[post("/v1/campaigns/{campaign}/seats/{player}/replace")]
-async fn replace_player(
-    service: Data<Service>,
-    access: Access,
-    path: Path<(String, String)>,
-    _: Params<NoParams>,
-    body: Body,
-) -> Result<HttpResponse, Problem> {
-    let (by, seat) = (access.moderator()?, managed(&access, &path.1)?);
-    let Replacement { name, email } = body.json().await?;
-    let mut change = service.ledger.change(&access.folio).await;
-    let first = change.campaign().seq() + 1;
-    let token = contacts::replace(&service, &mut change, by, &seat, Newcomer { name, email }).await?;
-    let campaign = change.campaign().clone();
-    let entries = change
-        .history()
-        .entries(first..=campaign.seq())?
-        .into_iter()
-        .map(|entry| campaign.show(entry, &access.reader))
-        .collect();
-    let mail = change.contact(&seat).map(|contact| service.address_of(contact)).unwrap_or_default();
-    change.commit().await?;
-    Ok(HttpResponse::Created().json(Replaced { entries, receipt: service.ledger.receipt(&campaign), token, mail }))
 }
 
 /// The seat in the path, if it is the caller's to manage.

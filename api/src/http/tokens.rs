@@ -1,13 +1,10 @@
-//! Tokens and seats.
+//! A campaign's tokens.
 
 use actix_web::web::{Data, Json, Path};
 use actix_web::{HttpResponse, delete, get, post};
-use ledger_domain::campaign::{NewSeat, RecordCommand, Request, check_email};
-use ledger_domain::record::{Entry, Receipt};
 use ledger_domain::{Id, Rejection, SeatId};
-use ledger_store::{Caller, Contact, Grant, Issued, Role};
+use ledger_store::{Caller, Grant, Issued, Role};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 use utoipa::ToSchema;
 use utoipa_actix_web::service_config::ServiceConfig;
 
@@ -19,7 +16,7 @@ use crate::service::Service;
 const MAX_TOKENS: usize = 1000;
 
 pub fn routes(config: &mut ServiceConfig) {
-    config.service(list_tokens).service(issue_token).service(rotate_token).service(revoke_token).service(add_seat);
+    config.service(list_tokens).service(issue_token).service(rotate_token).service(revoke_token);
 }
 
 #[derive(Serialize, ToSchema)]
@@ -36,16 +33,6 @@ struct NewToken {
     player: Option<SeatId>,
     /// Whom or what it is for.
     name: Option<Id>,
-}
-
-#[derive(Serialize, ToSchema)]
-struct SeatAnswer {
-    entries: Vec<Entry>,
-    receipt: Receipt,
-    /// The new player's token.
-    token: String,
-    /// The new player's secret address.
-    mail: String,
 }
 
 /// List tokens: all of the campaign's for a moderator, and otherwise your own.
@@ -104,35 +91,6 @@ async fn revoke_token(
     change.revoke(&path.1)?;
     change.commit().await?;
     Ok(HttpResponse::NoContent().finish())
-}
-
-/// Add a player to a campaign in progress. Moderator only.
-#[utoipa::path(tag = "access", request_body = NewSeat, responses((status = CREATED, description = "The seat is on record", body = SeatAnswer)))]
-#[post("/v1/campaigns/{campaign}/seats")]
-async fn add_seat(
-    service: Data<Service>,
-    access: Access,
-    _: Params<NoParams>,
-    body: Body,
-) -> Result<HttpResponse, Problem> {
-    let sender = access.moderator()?;
-    let NewSeat { id, name, email } = body.json().await?;
-    let contact = Contact::new(email.as_deref().map(check_email).transpose().map_err(|error| error.at("email"))?);
-    let request = Request::new(sender, json!(RecordCommand::AddSeat { player: id.clone(), name }));
-    let mut change = service.ledger.change(&access.folio).await;
-    let decision = change.decide(&request, None).await.map_err(|error| {
-        let mut problem = Problem::from(error);
-        let pointer = &mut problem.document.pointer;
-        *pointer = pointer.as_ref().map(|pointer| pointer.replace("/command/player", "/id").replace("/command", ""));
-        problem
-    })?;
-    let mail = service.address_of(&contact);
-    change.set_contact(&id, contact)?;
-    let token = change.issue(Role::Player, Some(id), None)?.token;
-    change.commit().await?;
-    let receipt = service.ledger.receipt(&decision.campaign);
-    let entries = decision.entries.into_iter().map(|entry| decision.campaign.show(entry, &access.reader)).collect();
-    Ok(HttpResponse::Created().json(SeatAnswer { entries, receipt, token, mail }))
 }
 
 /// The tokens that the caller may see, rotate and revoke. An observer's may be shared, so it manages none.

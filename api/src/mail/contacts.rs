@@ -23,8 +23,9 @@ pub fn correspondent(campaign: &Campaign, id: &str) -> Verdict<Id> {
 /// A new address is sent an invitation. The secret address stays, so that replies to earlier mail still arrive.
 pub fn set_email(service: &Service, change: &mut Change, who: &Id, email: &str) -> Verdict {
     let email = Some(checked(service, email)?);
-    let contact = change.contact(who).cloned().unwrap_or_else(|| Contact::new(None));
-    change.set_contact(who, Contact { email, ..contact })?;
+    let mut contact = change.contact(who).cloned().unwrap_or_else(|| Contact::new(None));
+    contact.email = email;
+    change.set_contact(who, contact)?;
     let campaign = change.campaign().clone();
     announce(&mut change.shelved, &campaign, service.ledger.now());
     Ok(())

@@ -41,7 +41,7 @@ fn own_eyes(sender: &Sender) -> Reader {
 pub async fn run(ledger: &Ledger, change: &mut Change, text: &str, sending: &Sending) -> Result<Outcome, Error> {
     let before = change.campaign().clone();
     let language = before.language(&own_eyes(&sending.sender));
-    let Script { orders, problems, doubts, ignored } = language.read(text, sending.mode)?;
+    let Script { orders, problems, doubts, ignored, .. } = language.read(text, sending.mode)?;
     let is_malformed = !problems.is_empty();
     let malformed = problems.into_iter().map(|remark| OrderProblem::about(remark, "malformed_order"));
     let problems = malformed.chain(doubts.into_iter().map(|remark| OrderProblem::about(remark, "not_run"))).collect();
@@ -81,7 +81,7 @@ impl Running<'_> {
         let Sending { sender, reader, luck, dry_run, .. } = self.sending;
         let for_seat = for_seat.clone().or(sender.for_seat.clone()).filter(|seat| *seat != sender.actor);
         let sender = Sender { for_seat, ..sender.clone() };
-        let request = Request { luck: luck.clone(), reader: reader.clone(), ..Request::new(sender, command.clone()) };
+        let request = Request::new(sender, command.clone()).with_luck(luck).read_by(reader.clone());
         let is_check = *check || *dry_run;
         let decided = if is_check {
             self.rehearsal.get_or_insert_with(|| self.change.rehearsal()).decide(&request).await

@@ -82,7 +82,7 @@ pub enum Fate {
 }
 
 impl OrderProblem {
-    pub(super) fn about(Remark { line, detail }: Remark, code: &'static str) -> OrderProblem {
+    pub(super) fn about(Remark { line, detail, .. }: Remark, code: &'static str) -> OrderProblem {
         OrderProblem { line, detail, code, rule: None }
     }
 

@@ -87,9 +87,8 @@ impl Errand {
         let ledger = &service.ledger;
         match self {
             Errand::Command { campaign, who, command, key } => {
-                let idempotency = Some(Idempotency::new(&who, &key.to_be_bytes(), b""));
-                let request = Request::new(Sender::new(who), command);
-                let submission = Submission { request, expected_seq: None, idempotency, dry_run: false };
+                let mut submission = Submission::from(Request::new(Sender::new(&*who), command));
+                submission.idempotency = Some(Idempotency::new(&who, &key.to_be_bytes(), b""));
                 let answered = ledger.submit(&ledger.campaign(campaign).await?, submission).await?;
                 let answer: Value = serde_json::from_slice(&answered.json).unwrap();
                 let entries = serde_json::from_str(&answer["entries"].to_string()).unwrap();
@@ -108,7 +107,8 @@ impl Errand {
                 })
             }
             Errand::Create(id) => {
-                let new = NewCampaign { id: Some(id.as_str().into()), ..NewCampaign::new(&id, "open-table", &SEATS) };
+                let mut new = NewCampaign::new(&id, "open-table", &SEATS);
+                new.id = Some(id.into());
                 ledger.create(new).await.map(|_| Answer::Done)
             }
             Errand::Erase(id) => ledger.erase(&id).await.map(|()| Answer::Done),

@@ -11,7 +11,7 @@ use crate::backup::restore;
 use crate::support::{ADMIN, Game, Reply, Server, fixture};
 
 /// What a campaign's moderator reads, and must read the same in every later version.
-const ROUTES: [&str; 6] = ["/state", "/disputes", "/rulings", "/tokens", "/contacts", "/deadline"];
+const ROUTES: [&str; 7] = ["/state", "/mail", "/disputes", "/rulings", "/tokens", "/contacts", "/deadline"];
 
 fn copy(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
@@ -45,9 +45,9 @@ fn roll_once(server: &Server, game: &Game) -> Reply {
     server.call("POST", &format!("{}/commands", game.path), game.token("ann"), &[("idempotency-key", "once")], body)
 }
 
-fn mail(server: &Server, game: &Game) -> Value {
+fn mail(server: &Server, game: &Game, from: &str) -> Value {
     let to = game.created["mail"]["ann"].as_str().unwrap();
-    let raw = format!("From: ann@example.org\nTo: {to}\nSubject: Orders\nMessage-ID: <1@example.org>\n\nroll 1d6\n");
+    let raw = format!("From: {from}@example.org\nTo: {to}\nSubject: Orders\nMessage-ID: <1@example.org>\n\nroll 1d6\n");
     server.call("POST", "/v1/mail", ADMIN, &[("content-type", "message/rfc822")], raw).expect(200).json()
 }
 
@@ -74,7 +74,7 @@ fn check(format: u32, server: &Server) {
             assert!(holds(&now, then), "{}{route} was {then}, and is {now}", game.path);
         }
         assert_eq!(roll_once(server, &game).expect(201).json()["receipt"], campaign["first_roll"]);
-        assert_eq!(mail(server, &game)["outcome"], "duplicate");
+        assert_eq!(mail(server, &game, "ann")["outcome"], "duplicate");
         (0..3).for_each(|_| play_on(server, &game));
         server.play(&game, "bo", json!({"type": "roll", "dice": "2d6"}));
         let export = server.read(&game, "moderator", "/export").text();
@@ -99,7 +99,7 @@ fn a_backup_of_each_format_restores_whole_and_plays_on() {
 }
 
 /// A campaign with play, a secret, a dispute, a ruling, mail, a deadline and a webhook. Returns what to expect of it.
-fn stage(server: &Server, ruleset: &Value, webhook: &str) -> Value {
+fn stage(server: &Server, ruleset: &Value, deadline: &Value, webhook: &str) -> Value {
     let seats = ["ann", "bo", "cy"].iter().take(2.max(ruleset["players"]["min"].as_u64().unwrap() as usize));
     let players: Vec<Value> = seats.map(|id| json!({"id": id, "email": format!("{id}@example.org")})).collect();
     let game = server.create(json!({"id": ruleset["id"], "ruleset": ruleset["id"], "players": players}));
@@ -112,14 +112,16 @@ fn stage(server: &Server, ruleset: &Value, webhook: &str) -> Value {
         server.send(&game, "moderator", "/webhooks", json!({"url": webhook, "events": ["ruled"]})).expect(201).json();
     let strike = json!({"type": "strike", "seq": first_roll["seq"], "reason": "Quite so.", "dispute": dispute});
     server.play(&game, "moderator", strike);
-    let deadline = json!({"at": "2999-01-01 18:00", "zone": "Europe/Paris"}).to_string();
-    server.call("PUT", &format!("{}/deadline", game.path), ADMIN, &[], deadline).expect(200);
-    let last_receipt = mail(server, &game)["receipt"].take();
+    server.call("PUT", &format!("{}/deadline", game.path), ADMIN, &[], deadline.to_string()).expect(200);
+    server.call("POST", &format!("{}/deadline/pause", game.path), ADMIN, &[], "").expect(200);
+    mail(server, &game, "stranger");
+    let last_receipt = mail(server, &game, "ann")["receipt"].take();
 
     let at_last = format!("/state?at={}", last_receipt["seq"]);
     let routes = ROUTES.map(|route| if route == "/state" { &at_last } else { route });
     let mut reads: Value = routes.iter().map(|route| (*route, server.read(&game, "moderator", route).json())).collect();
     reads["/deadline"] = json!({"setting": reads["/deadline"]["setting"]});
+    reads["/mail"] = json!({"messages": reads["/mail"]["messages"]});
     reads["/webhooks"] = json!({"webhooks": [{"id": hook["id"], "url": webhook}]});
     json!({"created": game.created, "first_roll": first_roll, "last_receipt": last_receipt, "reads": reads})
 }
@@ -137,12 +139,19 @@ fn keep_the_format_of_this_version() {
         &format!("smtp://{address}"),
         "--webhook-allow",
         "127.0.0.1",
+        "--public-url",
+        "ledger.example.org",
         "--mail-delay",
         "0s",
     ]);
     let rulesets = server.get("/v1/rulesets", "").json()["rulesets"].take();
-    let stage = |ruleset| stage(&server, ruleset, &format!("http://{address}/hook"));
-    let campaigns: Vec<Value> = rulesets.as_array().unwrap().iter().map(stage).collect();
+    let deadlines = [
+        json!({"at": "2999-01-01 18:00", "zone": "Europe/Paris"}),
+        json!({"every": "Mon, Thu 8pm", "grace": "90 minutes"}),
+        json!({"within": "3 days", "reminders": ["1 day", "2 hours"]}),
+    ];
+    let stage = |(ruleset, deadline)| stage(&server, ruleset, deadline, &format!("http://{address}/hook"));
+    let campaigns: Vec<Value> = rulesets.as_array().unwrap().iter().zip(deadlines.iter().cycle()).map(stage).collect();
     let (letters, public_key) = (waiting(&server), server.get("/health", "").json()["public_key"].take());
     assert!(letters.as_u64() >= Some(campaigns.len() as u64));
     fs::write(folder.join("ledger.backup"), server.get("/v1/backup", ADMIN).expect(200).body).unwrap();

@@ -17,6 +17,7 @@ pub struct Broken {
 
 /// An entry that today's rules would decide differently.
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Difference {
     pub seq: u64,
     pub how: String,

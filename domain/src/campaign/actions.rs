@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::{Campaign, History, Host, Request, Status};
 use crate::record::{Digest, Reader, Sender};
+use crate::rules::whim::Whim;
 use crate::rules::{Action, OPEN_TABLE};
-use crate::simulate::Whim;
 use crate::{Id, SeatId};
 
 impl Campaign {

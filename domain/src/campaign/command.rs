@@ -11,6 +11,7 @@ use crate::rulings::Remedy;
 use crate::table::is_default;
 
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct Request {
     pub sender: Sender,
     pub command: Value,
@@ -23,6 +24,18 @@ pub struct Request {
 }
 
 impl Request {
+    pub fn with_luck(self, luck: impl Into<String>) -> Request {
+        Request { luck: luck.into(), ..self }
+    }
+
+    pub fn supplying(self, supplied: Option<Vec<Supplied>>) -> Request {
+        Request { supplied, ..self }
+    }
+
+    pub fn read_by(self, reader: Reader) -> Request {
+        Request { reader, ..self }
+    }
+
     pub fn new(sender: Sender, command: Value) -> Request {
         let reader = if sender.moderates() { Reader::Moderator } else { Reader::Seat(sender.actor.clone()) };
         Request { sender, command, luck: String::new(), supplied: None, reader }
@@ -32,6 +45,7 @@ impl Request {
 /// These are open under every ruleset, and no ruling voids them.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
 pub enum RecordCommand {
     /// Send a message to everyone or, with `to`, in private. The moderator reads private messages too.
     Say {

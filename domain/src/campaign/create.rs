@@ -21,6 +21,7 @@ const MAX_ID_CHARS: usize = 64;
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"name": "Siege of Acre", "ruleset": "open-table", "players": [{"id": "ann"}, {"id": "bo"}]})))]
+#[non_exhaustive]
 pub struct NewCampaign {
     /// Letters, digits, `-` and `_`. Left out, it is made from the name.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -57,6 +58,10 @@ pub struct NewSeat {
 }
 
 impl NewCampaign {
+    pub fn with_scenario(self, scenario: Value) -> NewCampaign {
+        NewCampaign { scenario, ..self }
+    }
+
     /// A campaign with these seats, and the default for all else.
     pub fn new(name: &str, ruleset: &str, seats: &[&str]) -> NewCampaign {
         NewCampaign {

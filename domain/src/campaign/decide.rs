@@ -31,6 +31,7 @@ impl Host<'_> {
     }
 }
 
+#[non_exhaustive]
 pub struct Decision {
     /// The command's own entry, then any that a ruling played again. Nothing in them is hidden yet.
     pub entries: Vec<Entry>,
@@ -43,6 +44,7 @@ pub struct Decision {
 
 /// Where a preview stopped. What would follow is not shown.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct Stopped {
     /// The entry that was being decided, or played again.
     pub seq: u64,
@@ -50,6 +52,7 @@ pub struct Stopped {
 }
 
 /// How a campaign came to this host, other than by being created here.
+#[non_exhaustive]
 pub enum Arrival {
     Imported { public_key: PublicKey, receipt: Receipt },
     Restored,

@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 pub use chronicle::Chronicle;
 pub use command::{RecordCommand, Request};
-pub use create::{MAX_PLAYERS, NewCampaign, NewSeat, check_email};
+pub use create::{NewCampaign, NewSeat, check_email};
 pub(crate) use decide::moderators_only;
 pub use decide::{Arrival, Decision, Host, Stopped};
 pub(crate) use drafting::{Draft, Drafting, Original, SET_UP};
@@ -34,6 +34,7 @@ pub(crate) use crate::table::Game;
 use crate::table::{Setting, Table};
 
 /// What entry 1 fixes for good.
+#[non_exhaustive]
 pub struct Setup {
     pub id: Id,
     pub name: String,

@@ -8,6 +8,7 @@ use crate::record::RecordEvent;
 use crate::rulings::Remedy;
 use crate::table::{Scenario, TableCommand, TableEvent};
 
+#[non_exhaustive]
 pub struct SharedShapes {
     pub table_command: Shape,
     pub record_command: Shape,

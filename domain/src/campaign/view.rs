@@ -30,6 +30,7 @@ impl Status {
 /// A campaign just after one entry, holding only what the reader may see.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 #[schema(as = State)]
+#[non_exhaustive]
 pub struct StateView {
     pub seq: u64,
     pub status: Status,

@@ -10,7 +10,7 @@ use utoipa::ToSchema;
 
 use crate::record::{Digest, RecordEvent};
 
-/// Seeds in one chain.
+/// Seeds in one chain. Live chains derive from this number, and from the order of [`Stream`]'s variants: change neither.
 pub const LINKS: u32 = 1024;
 /// One seed in this many is remembered, and the rest are hashed down from it.
 const STRIDE: u32 = 32;

@@ -4,7 +4,9 @@ mod bulk;
 mod deck;
 mod document;
 mod faults;
+#[doc(hidden)]
 pub mod hint;
+#[doc(hidden)]
 pub mod schema;
 mod shape;
 mod text;

@@ -19,6 +19,7 @@ const QUESTIONS: [(&str, &str); 3] = [
 
 /// How one order is written.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct Usage {
     /// Capitals stand for values, and square brackets hold what may be left out.
     #[schema(examples("move PIECE to PLACE"))]

@@ -28,6 +28,7 @@ pub enum Mode {
 
 /// A text that has been read. If it has `problems`, none of its orders may run.
 #[derive(Debug, Clone, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Script {
     pub orders: Vec<Order>,
     /// The malformed orders.
@@ -39,6 +40,7 @@ pub struct Script {
 }
 
 #[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
 pub struct Order {
     /// Its first line, counting from 1.
     pub line: usize,
@@ -63,6 +65,7 @@ pub enum Ask {
 
 /// Something about one line of an order text.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct Remark {
     /// Counts from 1.
     pub line: usize,

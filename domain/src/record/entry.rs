@@ -11,6 +11,7 @@ use crate::{Id, SeatId, Verdict};
 /// One command and its events, chained to the entry before.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Entry {
     pub campaign: Id,
     /// Counts from 1, with no gaps.
@@ -37,6 +38,7 @@ pub struct Entry {
 
 /// What is known about an entry when it is read. Notes are not part of the record, and the chain does not cover them.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
 pub struct Notes {
     /// What happened, in plain sentences, from what this reader may see.
     #[serde(default)]

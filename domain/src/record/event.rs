@@ -12,12 +12,14 @@ use crate::{CardId, Id, SeatId};
 
 /// A player's place in a campaign.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
 pub struct Seat {
     pub id: SeatId,
     pub name: String,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
 pub struct Created {
     pub name: String,
     pub ruleset: Id,
@@ -33,6 +35,7 @@ pub struct Created {
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum RecordEvent {
     /// The campaign began.
     Created(#[schema(inline)] Box<Created>),

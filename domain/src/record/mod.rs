@@ -12,10 +12,12 @@ mod reader;
 mod receipt;
 
 pub use bytes::{Digest, PublicKey, Signature};
-pub use canonical::{MAX_NUMBER, canonical};
+pub use canonical::MAX_NUMBER;
+pub(crate) use canonical::canonical;
 pub use entry::{Entry, Notes, Sender};
 pub use event::{Created, RecordEvent, Seat};
 pub(crate) use item::Told;
 pub use item::{Audience, Item};
 pub use reader::Reader;
-pub use receipt::{EXPORT_FORMAT, ExportHeader, Receipt, Signer};
+pub(crate) use receipt::EXPORT_FORMAT;
+pub use receipt::{ExportHeader, Receipt, Signer};

@@ -22,6 +22,7 @@ pub struct Receipt {
 
 /// The first line of an export.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
 pub struct ExportHeader {
     pub format: u32,
     pub public_key: PublicKey,

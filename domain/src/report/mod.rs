@@ -29,6 +29,7 @@ const MAX_ENTRIES: u64 = 300;
 const MAX_TOLD_BYTES: usize = 2 << 20;
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct Report {
     pub campaign: Id,
     /// The campaign's name, and whose report this is.
@@ -54,6 +55,7 @@ pub struct Report {
 
 /// One entry in plain sentences.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct Happening {
     pub seq: u64,
     #[schema(format = DateTime)]
@@ -70,6 +72,7 @@ pub struct Happening {
 /// A part of the position, such as one player's.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 #[schema(as = ReportSection)]
+#[non_exhaustive]
 pub struct Section {
     pub title: String,
     pub lines: Vec<String>,
@@ -77,6 +80,7 @@ pub struct Section {
 
 /// One line of an order form.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct Offer {
     pub summary: String,
     #[schema(examples("move a1 to paris"))]

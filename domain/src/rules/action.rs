@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 use crate::table::is_default;
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct Action {
     #[serde(rename = "type")]
     pub kind: String,

@@ -18,6 +18,7 @@ pub struct Rulebook {
 }
 
 /// The schemas of a ruleset's types.
+#[non_exhaustive]
 pub struct Shapes {
     pub rules: Shape,
     pub readings: Shape,

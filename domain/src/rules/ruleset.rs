@@ -13,6 +13,7 @@ use crate::table::{Map, Scenario, Table, TableCommand, TableEvent};
 use crate::{SeatId, Verdict};
 
 #[derive(Debug, Clone)]
+#[non_exhaustive]
 pub struct About {
     pub id: &'static str,
     pub name: &'static str,

@@ -12,6 +12,7 @@ use crate::{Id, Verdict};
 
 /// All that bears on one dispute, as the reader may see it.
 #[derive(Debug, Clone, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct CaseFile {
     pub dispute: Dispute,
     /// The entry challenged, or its stand-in.
@@ -30,6 +31,7 @@ pub struct CaseFile {
 
 /// A past ruling: a remedy, or a dispute upheld or dismissed without one.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct Precedent {
     pub seq: u64,
     #[schema(format = DateTime)]

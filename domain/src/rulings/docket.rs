@@ -20,6 +20,7 @@ pub enum DisputeStatus {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
 pub struct Dispute {
     /// The `seq` of the entry that raised it.
     pub id: u64,
@@ -38,6 +39,7 @@ pub struct Dispute {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
 pub struct Statement {
     pub seq: u64,
     #[schema(format = DateTime)]
@@ -61,6 +63,7 @@ pub enum StatementKind {
 /// A proposal has `lapsed` when the game has changed so that it no longer means what was agreed to.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum ProposalStatus {
     Open,
     Carried,
@@ -69,6 +72,7 @@ pub enum ProposalStatus {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
 pub struct Proposal {
     /// The `seq` of the entry that made it.
     pub id: u64,

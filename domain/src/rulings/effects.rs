@@ -16,6 +16,7 @@ const CARDS_SEEN: [&str; 4] = ["dealt", "pinned", "passed", "shown"];
 const REVEALING: [&str; 7] = ["dealt", "shown", "played", "discarded", "card_removed", "revealed", "unsealed"];
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct Effects {
     /// A JSON Patch (RFC 6902) from the state before to the state after. A preview that stops compares the old game
     /// with the new at that point.
@@ -30,12 +31,14 @@ pub struct Effects {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct Dropped {
     pub seq: u64,
     pub reason: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct Exposure {
     pub seq: u64,
     pub players: Vec<SeatId>,

@@ -10,6 +10,7 @@ use crate::table::is_default;
 /// A moderator's to give. Players can `propose` one. Each may name the `dispute` that it settles.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
 pub enum Remedy {
     /// Put the game back as it was just after entry `to`. Going back to just before a ruling undoes that ruling.
     Rewind {
@@ -65,6 +66,7 @@ pub enum Reroll {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum RemedyKind {
     Rewind,
     Strike,
@@ -73,6 +75,7 @@ pub enum RemedyKind {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
 pub struct Ruled {
     pub remedy: RemedyKind,
     pub reason: String,
@@ -100,6 +103,7 @@ pub struct Ruled {
 
 /// A remedy on record.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Ruling {
     pub seq: u64,
     pub at: String,

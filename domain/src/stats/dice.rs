@@ -15,6 +15,7 @@ const MAX_LISTED_SIDES: u32 = 100;
 
 /// All that one player rolled with one size of die, dropped and rerolled dice too. A dF counts as a d3.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct DiceTally {
     /// Dice that were no player's are the `moderator`'s, the `admin`'s or the `ledger`'s.
     pub player: Id,

@@ -26,6 +26,7 @@ use series::Chart;
 
 /// A campaign in figures, from what the reader may see.
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct Stats {
     /// The last entry counted.
     pub seq: u64,
@@ -39,6 +40,7 @@ pub struct Stats {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct Tally {
     /// How many entries each actor has. One sent for a seat counts as the seat's.
     pub entries: BTreeMap<Id, u64>,

@@ -14,6 +14,7 @@ use crate::{Rejection, SeatId, Verdict};
 
 /// From the moment that the game began to wait for a player to their first public play. Pauses are not taken off.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct ResponseTimes {
     /// How many times the player answered.
     pub count: u64,

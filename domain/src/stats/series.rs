@@ -14,6 +14,7 @@ const MAX_STRETCHES: u64 = 1000;
 
 /// One quantity over time. It keeps each value until its next point.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct Series {
     /// A track's id or, for a holding, `areas`, `cards` (in hand) or `pieces`.
     pub name: Id,
@@ -30,6 +31,7 @@ pub struct Series {
 /// A value just after one entry.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
 #[schema(as = SeriesPoint)]
+#[non_exhaustive]
 pub struct Point {
     pub seq: u64,
     /// When the entry's command was first played, even if a ruling has played it again since.

@@ -15,6 +15,7 @@ use crate::{CardId, DeckId, Id, Rejection, SeatId, Verdict};
 
 /// What all copies of a card share.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
 pub struct Card {
     /// The id that the scenario gave it.
     pub kind: Id,
@@ -39,6 +40,7 @@ pub struct Deck {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Hand {
     pub size: u32,
     /// In the order received. Empty for a reader who may not see them.

@@ -12,6 +12,7 @@ use crate::{AreaId, CardId, DeckId, Id, PieceId, SeatId};
 /// overrides, except `roll`, which is open to all. A `card` is a card's id, or the id that its copies share.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+#[non_exhaustive]
 pub enum TableCommand {
     /// Roll dice.
     Roll {

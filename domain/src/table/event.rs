@@ -12,6 +12,7 @@ use crate::{AreaId, CardId, DeckId, Id, PieceId, SeatId};
 /// In card events, `player` is a seat, or `moderator` for cards that the moderator holds.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum TableEvent {
     /// Dice were rolled.
     Rolled(#[schema(inline)] Rolled),
@@ -156,6 +157,7 @@ pub enum TableEvent {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
 pub struct Rolled {
     /// Notation that gives `total` from `faces`.
     pub dice: String,
@@ -192,6 +194,7 @@ pub struct Rolled {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
 pub struct Modifier {
     pub name: String,
     pub value: i64,

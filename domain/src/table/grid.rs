@@ -9,6 +9,7 @@ use crate::{AreaId, Id};
 /// A rectangle of hexes. Columns count from 1 in the west, and rows from 1 in the north unless `from_south`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Grid {
     #[schema(minimum = 1, maximum = 1000)]
     pub columns: u32,
@@ -42,6 +43,7 @@ pub enum Shift {
 /// `digits` labels column 3, row 7 as `0307`, and `letters` as `C7`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Labels {
     #[default]
     Digits,

@@ -14,6 +14,7 @@ use crate::{AreaId, CardId, DeckId, Id, PieceId, SeatId};
 /// Every part is optional.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Scenario {
     #[serde(skip_serializing_if = "is_default")]
     pub name: String,
@@ -46,6 +47,7 @@ pub struct Scenario {
 /// A map of linked areas, or of hexes. With a `hexes` grid, `areas` describes the hexes that differ from the rest.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct MapSpec {
     #[serde(skip_serializing_if = "is_default")]
     pub hexes: Option<Grid>,
@@ -55,6 +57,7 @@ pub struct MapSpec {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Area {
     #[serde(skip_serializing_if = "is_default")]
     pub name: Option<String>,
@@ -80,6 +83,7 @@ pub type Attributes = BTreeMap<Id, Attribute>;
 /// A whole number, true or false, or text.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(untagged)]
+#[non_exhaustive]
 pub enum Attribute {
     Number(i64),
     Truth(bool),
@@ -88,6 +92,7 @@ pub enum Attribute {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct PieceSpec {
     pub kind: Id,
     pub at: AreaId,
@@ -108,6 +113,7 @@ pub struct PieceSpec {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct DeckSpec {
     #[serde(skip_serializing_if = "is_default")]
     pub preset: Option<Preset>,
@@ -124,6 +130,7 @@ pub struct DeckSpec {
 
 /// Playing cards: 52 of them, or 54 with two jokers.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
 pub enum Preset {
     #[serde(rename = "standard-52")]
     Standard52,
@@ -133,6 +140,7 @@ pub enum Preset {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct CardSpec {
     /// With several copies, they are `id-1`, `id-2` and so on.
     pub id: CardId,
@@ -149,6 +157,7 @@ pub struct CardSpec {
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Track {
     pub start: i64,
     #[serde(skip_serializing_if = "is_default")]
@@ -162,6 +171,7 @@ pub struct Track {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct SymbolDie {
     /// One for each side. Repeat a symbol that is on several sides.
     pub faces: Vec<Id>,
@@ -169,6 +179,7 @@ pub struct SymbolDie {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct ResultTable {
     #[schema(examples("2d6"))]
     pub dice: String,
@@ -178,6 +189,7 @@ pub struct ResultTable {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct ResultRow {
     pub from: i64,
     /// Left out, the row is for `from` alone.
@@ -188,6 +200,7 @@ pub struct ResultRow {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[non_exhaustive]
 pub struct Phase {
     pub id: Id,
     #[serde(default, skip_serializing_if = "is_default")]
@@ -197,6 +210,7 @@ pub struct Phase {
 /// Who is awaited in a phase: all players `together`, each `in_turn`, or only the `moderator`.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Acts {
     #[default]
     Together,

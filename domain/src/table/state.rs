@@ -16,6 +16,7 @@ use crate::{AreaId, Id, PieceId, Rejection, SeatId, Verdict};
 pub type Options = serde_json::Map<String, Value>;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[non_exhaustive]
 pub struct Piece {
     pub kind: Id,
     /// A seat or, under a ruleset, a side that nobody plays.
@@ -38,6 +39,7 @@ pub struct Piece {
 /// What play has changed about an area.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Mark {
     #[serde(skip_serializing_if = "is_default")]
     pub owner: Option<Id>,
@@ -48,6 +50,7 @@ pub struct Mark {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Round {
     pub sealed: BTreeSet<SeatId>,
     pub texts: BTreeMap<SeatId, String>,

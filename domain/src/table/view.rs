@@ -10,6 +10,7 @@ use crate::record::{Reader, Sender};
 use crate::{AreaId, CardId, DeckId, Id, PieceId, SeatId};
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct TableView {
     pub phase: Option<Id>,
     pub turn: u32,
@@ -34,6 +35,7 @@ pub struct TableView {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct HolderView {
     pub tracks: BTreeMap<Id, i64>,
     pub hand_size: u32,
@@ -46,6 +48,7 @@ pub struct HolderView {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct DeckView {
     pub remaining: u32,
     /// Oldest first.
@@ -59,6 +62,7 @@ pub struct DeckView {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+#[non_exhaustive]
 pub struct RoundView {
     pub sealed: Vec<SeatId>,
     /// Only the texts that the reader may see.

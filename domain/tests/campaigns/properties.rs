@@ -75,7 +75,7 @@ fn secret_command(kind: u32, number: u64, world: usize) -> Request {
         json!({"type": "seal", "round": "never-opened", "text": word}),
         json!({"type": "say", "text": word, "to": []}),
     ];
-    Request { luck: word.into(), ..request("dee", commands[kind as usize].clone()) }
+    request("dee", commands[kind as usize].clone()).with_luck(word)
 }
 
 /// All that `who` can read, with the answers to a command of theirs and to a proposed remedy.
@@ -84,7 +84,7 @@ fn all_readable(game: &Game, who: &str, probes: &[Value]) -> Value {
     let entries: Vec<Entry> = (1..=game.seq()).map(|seq| game.entry(seq, who)).collect();
     let answer = |probe: &Value| {
         let sender = if probe["reason"].is_null() { "bo" } else { "moderator" };
-        match game.0.preview(&Request { reader: reader.clone(), ..request(sender, probe.clone()) }) {
+        match game.0.preview(&request(sender, probe.clone()).read_by(reader.clone())) {
             Err(refusal) => json!(format!("{refusal:?}")),
             Ok(preview) => {
                 assert!(preview.entries.iter().all(|entry| !entry.has_event("chance")), "a preview shows fresh chance");
@@ -158,10 +158,8 @@ fn never_ruled(seed: u64, commands: &[Entry], ruled: &Game) -> Game {
             );
             continue;
         }
-        let is_legal = fresh
-            .0
-            .preview(&Request { reader: Reader::Moderator, ..Request::new(entry.sender(), entry.command.body()) })
-            .is_ok();
+        let is_legal =
+            fresh.0.preview(&Request::new(entry.sender(), entry.command.body()).read_by(Reader::Moderator)).is_ok();
         let played = stand_in(ruled, entry);
         assert_eq!(played.is_some(), is_legal, "seed {seed}, entry {}", entry.seq);
         let Some(played) = played else { continue };

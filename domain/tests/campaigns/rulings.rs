@@ -1,7 +1,7 @@
 //! The four remedies, their previews, and undoing them.
 
 use ledger_domain::Halt;
-use ledger_domain::campaign::{Decision, Request};
+use ledger_domain::campaign::Decision;
 use serde_json::{Value, json};
 
 use crate::support::{Game, event, request};
@@ -60,7 +60,7 @@ fn an_amendment_keeps_dice_by_size_and_rolls_only_what_is_missing() {
     let mut game = Game::new();
     let seq = game.supply("ann", json!({"type": "roll", "dice": "2d6+1d8"}), json!([5, 2, 7])).seq;
     let amend = json!({"type": "amend", "seq": seq, "command": {"type": "roll", "dice": "1d8+1d6+1d20"}, "reason": "Wrong dice."});
-    let ruling = game.0.submit(&Request { luck: "anew".into(), ..request("moderator", amend) }).unwrap();
+    let ruling = game.0.submit(&request("moderator", amend).with_luck("anew")).unwrap();
     let amended = &ruling.entries[1];
     let (chance, faces) = (event(amended, "chance"), event(amended, "rolled")["faces"].clone());
     assert_eq!(event(amended, "kept")["picks"], json!([[8, 7], [6, 5]]));

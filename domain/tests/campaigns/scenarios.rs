@@ -8,14 +8,14 @@ use crate::support::{Game, SEATS, event, fixture};
 
 fn example(file: &str) -> Game {
     let text = fixture(&format!("scenarios/{file}"));
-    let new: NewCampaign = serde_json::from_value(parse_document(&text, Syntax::of(&text)).unwrap()).unwrap();
-    Game(Chronicle::create(&NewCampaign { supplied_chance: true, ..new }, 1).unwrap())
+    let mut new: NewCampaign = serde_json::from_value(parse_document(&text, Syntax::of(&text)).unwrap()).unwrap();
+    new.supplied_chance = true;
+    Game(Chronicle::create(&new, 1).unwrap())
 }
 
 fn faults(scenario: Value) -> Vec<String> {
-    let refusal = Chronicle::create(&NewCampaign { scenario, ..NewCampaign::new("Trial", "open-table", &SEATS) }, 1)
-        .err()
-        .unwrap();
+    let refusal =
+        Chronicle::create(&NewCampaign::new("Trial", "open-table", &SEATS).with_scenario(scenario), 1).err().unwrap();
     let mut pointers: Vec<String> = refusal.faults.iter().map(|fault| fault.pointer.replace("/scenario", "")).collect();
     pointers.sort();
     pointers

@@ -26,7 +26,7 @@ pub fn request(who: &str, command: Value) -> Request {
 /// A moderator's request for a seat, or for nobody, with dice and cards from a real table.
 pub fn supplying(who: &str, command: Value, supplied: Value) -> Request {
     let sender = Sender { actor: "moderator".into(), for_seat: (who != "moderator").then(|| who.into()) };
-    Request { supplied: serde_json::from_value(supplied).unwrap(), ..Request::new(sender, command) }
+    Request::new(sender, command).supplying(serde_json::from_value(supplied).unwrap())
 }
 
 pub fn events(entry: &Entry, kind: &str) -> Vec<Value> {
@@ -61,8 +61,8 @@ impl Game {
 
     pub fn of(scenario: Value, options: Value, seed: u64) -> Game {
         let options = options.as_object().unwrap().clone();
-        let new =
-            NewCampaign { scenario, options, supplied_chance: true, ..NewCampaign::new("Trial", "open-table", &SEATS) };
+        let mut new = NewCampaign::new("Trial", "open-table", &SEATS).with_scenario(scenario);
+        (new.options, new.supplied_chance) = (options, true);
         Game(Chronicle::create(&new, seed).unwrap())
     }
 

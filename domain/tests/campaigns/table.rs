@@ -1,6 +1,5 @@
 //! The table's commands, and who sees what of them.
 
-use ledger_domain::campaign::Request;
 use serde_json::{Value, json};
 
 use crate::support::{Game, event, events, request, supplying};
@@ -17,7 +16,7 @@ fn hand(game: &Game, seat: &str) -> Value {
 fn a_public_roll_shows_its_seed_its_luck_and_its_picks() {
     let mut game = Game::new();
     let roll = request("ann", json!({"type": "roll", "dice": "2d6+1", "label": "siege"}));
-    game.0.submit(&Request { luck: "four-leaf".into(), ..roll }).unwrap();
+    game.0.submit(&roll.with_luck("four-leaf")).unwrap();
     let (chance, rolled) = (event(&game.entry(2, "observer"), "chance"), event(&game.entry(2, "observer"), "rolled"));
     let faces = [0, 1].map(|die| rolled["faces"][die].as_i64().unwrap());
     assert_eq!((&chance["stream"], &chance["luck"]), (&json!("open"), &json!("four-leaf")));
@@ -61,8 +60,7 @@ fn supplied_chance_is_the_moderators_and_must_fit_exactly() {
         let refusal = game.0.submit(&supplying("ann", roll.clone(), values)).err().unwrap();
         assert_eq!((refusal.code, refusal.pointer.as_deref()), ("supplied_does_not_fit", Some("/supplied")));
     }
-    let by_a_player =
-        Request { sender: request("ann", json!({})).sender, ..supplying("ann", roll.clone(), json!([6, 6])) };
+    let by_a_player = request("ann", roll.clone()).supplying(serde_json::from_value(json!([6, 6])).unwrap());
     assert_eq!(game.0.submit(&by_a_player).err().unwrap().code, "moderator_only");
     let entry = game.supply("ann", json!({"type": "roll", "dice": "2dF"}), json!([-1, 1]));
     assert_eq!(
