@@ -68,7 +68,8 @@ def command_shapes(trial: Trial) -> None:
     trial.ledger.create("acre")
     start = b'{"command":{"type":"say","text":"hi","to":['
     trial.refuses(COMMANDS, filled(COMMAND_BYTES, start, b'{"":0},', b"0]}}"), 400, "invalid_field")
-    trial.refuses(COMMANDS, filled(COMMAND_BYTES, start, b"[", b""), 400, "invalid_json")
+    trial.refuses(COMMANDS, filled(COMMAND_BYTES, start, b"[", b""), 422, "too_many_values")
+    trial.refuses(COMMANDS, start + b"[" * 50_000 + b"]" * 50_000 + b"]}}", 400, "invalid_json")
 
 
 @case("command: 300 of 256 KiB, then read by 8 at once")
@@ -103,8 +104,11 @@ def order_lines(trial: Trial) -> None:
 def order_dice(trial: Trial) -> None:
     trial.ledger.create("acre")
     run_orders(trial, b"roll 1000d1000000\n" * LINES, LINES)
-    ruling = trial.takes(COMMANDS, {"command": {"type": "strike", "seq": 2, "reason": "Out of turn."}})
-    assert len(json.loads(ruling)["entries"]) == LINES
+    # A ruling plays again at most 8 MiB, and each of these entries has about 24 KiB.
+    strike = {"type": "strike", "reason": "Out of turn."}
+    trial.refuses(COMMANDS, {"command": strike | {"seq": 2}}, 422, "ruling_too_large")
+    ruling = trial.takes(COMMANDS, {"command": strike | {"seq": LINES + 1 - 300}})
+    assert len(json.loads(ruling)["entries"]) == 1 + 300
 
 
 @case("order text: 2,000 long lines that are not orders")
@@ -269,6 +273,23 @@ def scenarios_at_once(trial: Trial) -> None:
 def scenario_played(trial: Trial) -> None:
     trial.takes(CREATE, campaign(crowded()))
     run_orders(trial, b"".join(b"move n%d to n1\n" % number for number in range(LINES)), LINES)
+
+
+@case("scenario: 500,000 values, and 120,000 objects and lists")
+def document_bulk(trial: Trial) -> None:
+    """The rest of the request is under 20 values."""
+
+    def values(count: int) -> Any:
+        return {"dice": numbered(count // 1000, {"faces": ["a"] * 998})}
+
+    def objects(count: int) -> Any:
+        rows = [{"from": total, "result": "a"} for total in range(count)]
+        return {"tables": {"long": {"dice": "d6", "rows": rows}}}
+
+    trial.refuses(CREATE, campaign(values(500_000)), 422, "too_many_values")
+    trial.refuses(CREATE, campaign(objects(120_000)), 422, "too_many_values")
+    plays(trial, campaign(values(499_000), "values"))
+    plays(trial, campaign(objects(119_980), "objects"))
 
 
 def hostile(trial: Trial, request: Callable[[], bytes], count: int) -> None:

@@ -8,7 +8,7 @@ from collections import defaultdict
 from itertools import count, takewhile
 from typing import Any
 
-from ledger import Ledger
+from ledger import Ledger, Unavailable
 
 MARK = re.compile(rb"mark-\d+")
 
@@ -47,6 +47,9 @@ class Promises:
         """Reads every campaign back. No write may be in flight."""
         listed = {campaign["id"] for campaign in ledger.read("/v1/campaigns?limit=1000")["campaigns"]}
         if lost := self.kept.keys() - listed:
+            # The list leaves out what cannot be read just now, which is a failed read and not a loss.
+            if all(ledger.call("GET", f"/v1/campaigns/{campaign}/state")[0] == 503 for campaign in lost):
+                raise Unavailable(f"these cannot be read: {sorted(lost)}")
             raise Broken(f"acknowledged campaigns are lost: {sorted(lost)}")
         if appeared := self.refused & listed:
             raise Broken(f"imports that were answered 503 are there: {sorted(appeared)}")
