@@ -52,7 +52,8 @@ pub struct Change {
     row: Arc<Row>,
     issued: Vec<Issued>,
     revoked: Vec<Digest>,
-    /// The first of the pending entries, as they will be stored.
+    spacing: Spacing,
+    /// The pending entries, as they will be stored.
     packed: Vec<(Key, Vec<u8>)>,
     pub(crate) writes: Vec<Write>,
     pub shelved: Shelved,
@@ -84,9 +85,9 @@ impl History for Pending {
 }
 
 impl Pending {
-    fn keep(&mut self, decision: &Decision) {
-        self.entries.extend(decision.entries.iter().cloned());
-        self.campaign = Arc::new(decision.campaign.clone());
+    fn keep(&mut self, entries: &[Entry], campaign: &Campaign) {
+        self.entries.extend_from_slice(entries);
+        self.campaign = Arc::new(campaign.clone());
     }
 }
 
@@ -101,7 +102,7 @@ impl Rehearsal {
     pub async fn decide(&mut self, request: &Request) -> Result<Decision, Error> {
         let decision = self.ledger.decide(self.pending.clone(), request, false).await?;
         if decision.stopped.is_none() && decision.campaign.status() != Status::Ended {
-            Arc::make_mut(&mut self.pending).keep(&decision);
+            Arc::make_mut(&mut self.pending).keep(&decision.entries, &decision.campaign);
         }
         Ok(decision)
     }
@@ -115,6 +116,7 @@ impl Ledger {
         let (issued, revoked, packed, writes, shelved) = Default::default();
         Change {
             ledger: self.clone(),
+            spacing: *turn,
             turn,
             is_new: false,
             pending,
@@ -179,14 +181,22 @@ impl Change {
         let decision = self.ledger.decide(self.pending.clone(), request, true).await?;
         let key = keys::source(self.row.number, self.campaign().seq() + 1);
         self.writes.extend(source.map(|text| Write::Append(key, text.into())));
-        self.keep(&decision);
+        self.keep(&decision.entries, &decision.campaign);
         Ok(decision)
     }
 
-    pub(crate) fn keep(&mut self, decision: &Decision) {
-        Arc::make_mut(&mut self.pending).keep(decision);
+    pub(crate) fn keep(&mut self, entries: &[Entry], campaign: &Campaign) {
+        Arc::make_mut(&mut self.pending).keep(entries, campaign);
+        let mut bytes = 0;
+        for entry in entries {
+            let key = keys::entry(self.row.number, entry.seq);
+            let packed = stored::pack(&key, entry, campaign);
+            bytes += packed.len();
+            self.packed.push((key, packed));
+        }
+        self.writes.extend(self.spacing.after(bytes, self.row.number, campaign).writes());
         let known = self.row.contacts.len() - usize::from(self.row.contacts.contains_key(Sender::MODERATOR));
-        for seat in decision.campaign.seats().iter().skip(known) {
+        for seat in campaign.seats().iter().skip(known) {
             Arc::make_mut(&mut self.row).contacts.entry(seat.id.clone()).or_insert_with(|| Contact::new(None));
         }
     }
@@ -260,17 +270,8 @@ impl Change {
         Arc::make_mut(&mut self.row).archived = archived;
     }
 
-    fn pack(&mut self) {
-        for entry in &self.pending.entries[self.packed.len()..] {
-            let key = keys::entry(self.row.number, entry.seq);
-            let bytes = stored::pack(&key, entry, &self.pending.campaign);
-            self.packed.push((key, bytes));
-        }
-    }
-
     /// Appends the entries decided so far as a JSON list, as `reader` will see them.
-    pub(crate) fn show(&mut self, reader: &Reader, out: &mut Vec<u8>) {
-        self.pack();
+    pub(crate) fn show(&self, reader: &Reader, out: &mut Vec<u8>) {
         out.push(b'[');
         for (index, (key, bytes)) in self.packed.iter().enumerate() {
             out.extend((index > 0).then_some(b','));
@@ -295,19 +296,27 @@ impl Change {
     }
 
     /// As [`commit`](Self::commit), and drops `held` only once the outcome is known, even if the caller goes away.
-    pub(crate) async fn commit_holding(mut self, held: impl Send + 'static) -> Result<(), Error> {
-        self.pack();
-        let Change { ledger, mut turn, is_new, pending, row, issued, revoked, packed, mut writes, mut shelved } = self;
+    pub(crate) async fn commit_holding(self, held: impl Send + 'static) -> Result<(), Error> {
+        let Change {
+            ledger,
+            mut turn,
+            spacing,
+            is_new,
+            pending,
+            row,
+            issued,
+            revoked,
+            packed,
+            mut writes,
+            mut shelved,
+        } = self;
         let Pending { folio, entries, campaign } = Arc::unwrap_or_clone(pending);
         let (before, watchers) = (folio.head(), ledger.watchers());
         let before = (!is_new).then_some(&*before);
         let commit = Commit { before, after: &campaign, entries: &entries, contacts: &row.contacts, issued: &issued };
         watchers.iter().for_each(|watcher| watcher.before_commit(&commit, &mut shelved));
 
-        let stored: Vec<Write> = packed.into_iter().map(|(key, bytes)| Write::Append(key, bytes)).collect();
-        let mut spacing = *turn;
-        writes.extend(spacing.after(stored.iter().map(Write::len).sum(), row.number, &campaign));
-        writes.extend(stored.into_iter().chain(shelved.0));
+        writes.extend(packed.into_iter().map(|(key, bytes)| Write::Append(key, bytes)).chain(shelved.0));
         let changed_row = Some(row.clone()).filter(|row| is_new || !Arc::ptr_eq(row, &folio.row()));
         writes.extend(changed_row.iter().map(|row| Write::Put(keys::campaign(&row.id), to_json(row))));
         let granted: Vec<(Digest, Grant)> =

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, PoisonError, RwLock};
 
-use ledger_domain::campaign::{Campaign, Decision, NewCampaign, NoHistory, check_email};
+use ledger_domain::campaign::{Campaign, NewCampaign, NoHistory, check_email};
 use ledger_domain::chance::Seeds;
-use ledger_domain::record::{Digest, Receipt};
+use ledger_domain::record::{Digest, Entry, Receipt};
 use ledger_domain::{Id, Rejection, SeatId};
 
 use crate::disk::Write;
@@ -47,15 +47,16 @@ impl Ledger {
             .filter_map(|seat| Some((seat.id.clone(), check_email(seat.email.as_deref()?).ok()?)))
             .collect();
         let (ledger, id, number, secret) = (self.clone(), reserved.id.clone(), reserved.number, reserved.seed_secret);
-        let (log, decision) = blocking(move || {
+        let (log, entries, campaign) = blocking(move || {
             let seeds = Some(&mut Seeds::new(secret));
-            let mut decision = Campaign::create(&new, &id, &mut host(ledger.now(), seeds, &NoHistory))?;
-            let log = Log::new(&ledger.0.disk, number, &decision.entries[0])?;
-            decision.campaign = log.after(&decision.entries[1..])?;
-            Ok((log, decision))
+            let entries = Campaign::create(&new, &id, &mut host(ledger.now(), seeds, &NoHistory))?.entries;
+            drop(new);
+            let log = Log::new(&ledger.0.disk, number, &entries[0])?;
+            let campaign = log.after(&entries[1..])?;
+            Ok((log, entries, campaign))
         })
         .await?;
-        self.found(reserved, log, &decision, emails, Vec::new()).await
+        self.found(reserved, log, &entries, &campaign, emails, Vec::new()).await
     }
 
     /// With `or_next`, a taken id gets a number after it.
@@ -82,11 +83,11 @@ impl Ledger {
         &self,
         reserved: Reserved,
         log: Log,
-        decision: &Decision,
+        entries: &[Entry],
+        campaign: &Campaign,
         mut emails: BTreeMap<SeatId, String>,
         writes: Vec<Write>,
     ) -> Result<Founded, Error> {
-        let campaign = &decision.campaign;
         let contacts =
             campaign.seats().iter().map(|seat| (seat.id.clone(), Contact::new(emails.remove(&seat.id)))).collect();
         let Reserved { number, seed_secret, .. } = reserved;
@@ -100,7 +101,7 @@ impl Ledger {
         };
         let folio = Arc::new(Folio::new(log, Arc::new(row), campaign.clone(), Spacing::default()));
         let mut change = self.change(&folio).await;
-        change.keep(decision);
+        change.keep(entries, campaign);
         change.writes.extend(writes);
         let tokens = change.found()?;
         change.commit_holding(reserved).await?;

@@ -70,7 +70,7 @@ impl Ledger {
             }
         })
         .await?;
-        self.found(reserved, log, &decision, BTreeMap::new(), writes).await
+        self.found(reserved, log, &decision.entries, &decision.campaign, BTreeMap::new(), writes).await
     }
 
     fn arrive(&self, reserved: &Reserved, Taken { header, first, campaign }: Taken) -> Result<(Log, Decision), Error> {
@@ -118,7 +118,7 @@ impl Staging<'_> {
                 let packed = stored::pack(&key, &entry, campaign);
                 let write = Write::Append(key, packed);
                 self.bytes += write.len();
-                self.writes.extend(spacing.after(write.len(), *number, campaign));
+                self.writes.extend(spacing.after(write.len(), *number, campaign).writes());
                 self.writes.push(write);
                 self.flush_if_full(*number)?;
             }

@@ -248,6 +248,11 @@ impl Ledger {
         cell.get_or_try_init(load).await.cloned()
     }
 
+    /// Unloads idle campaigns ahead of work that will take about this much memory.
+    pub fn make_room(&self, bytes: usize) {
+        self.registry_mut().unload_to_fit(bytes);
+    }
+
     /// Snapshots are a cache, so those that cannot be written are done without.
     fn load(&self, row: Arc<Row>) -> Result<Folio, Error> {
         let (log, mut rebuilt, mut bytes) = (Log::open(&self.0.disk, &row.id, row.number)?, Vec::new(), 0);

@@ -8,7 +8,7 @@ use ledger_domain::record::{Entry, Reader};
 use ledger_domain::{Id, Rejection, Verdict};
 
 use crate::disk::{Disk, Write};
-use crate::snapshots::{Snapshots, Spacing};
+use crate::snapshots::{Snapshot, Snapshots, Spacing};
 use crate::stored::Stored;
 use crate::{Error, keys};
 
@@ -50,10 +50,16 @@ impl Log {
         })?;
         let last = last.map_or(1, |key| keys::last_number(&key));
         let ((mut campaign, mut spacing), mut applied) = (self.snapshots().campaign(last), Ok(()));
+        let mut games = Vec::new();
         self.visit(campaign.seq() + 1..=last, |stored| {
             applied = campaign.apply(&stored.entry()?, self);
             if applied.is_ok() {
-                spacing.after(stored.len(), self.number, &campaign).for_each(&mut rebuilt);
+                let Snapshot { game, minutes } = spacing.after(stored.len(), self.number, &campaign);
+                games.extend(game);
+                // While the minutes are not overdue, nothing is missing.
+                if minutes.is_some() {
+                    games.drain(..).chain(minutes).for_each(&mut rebuilt);
+                }
             }
             Some(applied.is_ok())
         })?;

@@ -98,11 +98,19 @@ impl Registry {
         Some(listed)
     }
 
-    /// Counts a campaign that has just been loaded. If they now take too much memory, unloads some that are idle.
+    /// Counts a campaign that has just been loaded.
     pub fn has_loaded(&mut self, folio: &Folio) {
         self.loaded_bytes += folio.weight;
-        for _ in 0..MAX_LOOKS.min(self.loaded.len()) {
-            let Some((number, weight)) = self.loaded.pop_front_if(|_| self.loaded_bytes > self.max_loaded_bytes) else {
+        self.unload_to_fit(0);
+        self.loaded.push_back((folio.log.number, folio.weight));
+    }
+
+    /// Unloads idle campaigns until there is room for so many bytes more.
+    pub fn unload_to_fit(&mut self, bytes: usize) {
+        for _ in 0..MAX_LOOKS.min(2 * self.loaded.len()) {
+            let Some((number, weight)) =
+                self.loaded.pop_front_if(|_| self.loaded_bytes + bytes > self.max_loaded_bytes)
+            else {
                 break;
             };
             if self.ids.get(&number).and_then(|id| self.campaigns.get_mut(id)).is_none_or(Listed::unload_if_idle) {
@@ -111,7 +119,6 @@ impl Registry {
                 self.loaded.push_back((number, weight));
             }
         }
-        self.loaded.push_back((folio.log.number, folio.weight));
     }
 
     fn list(&mut self, row: Arc<Row>) -> &Listed {

@@ -90,7 +90,8 @@ impl Ledger {
         let folio = self.campaign(id).await?;
         let (head, secret, mut change) = (folio.head(), Digest(random()), self.change(&folio).await);
         let seeds = Some(&mut Seeds::new(secret));
-        change.keep(&head.arrive(Arrival::Restored, &mut host(self.now(), seeds, folio.history()))?);
+        let arrival = head.arrive(Arrival::Restored, &mut host(self.now(), seeds, folio.history()))?;
+        change.keep(&arrival.entries, &arrival.campaign);
         change.set_seed_secret(secret);
         change.commit().await?;
         check_chain(&folio, head.seq()).map(|()| head.seq())

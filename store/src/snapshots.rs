@@ -27,6 +27,18 @@ struct Part {
     size: usize,
 }
 
+/// The parts that are due.
+pub(crate) struct Snapshot {
+    pub game: Option<Write>,
+    pub minutes: Option<Write>,
+}
+
+impl Snapshot {
+    pub fn writes(self) -> impl Iterator<Item = Write> {
+        self.game.into_iter().chain(self.minutes)
+    }
+}
+
 impl Part {
     fn is_due(&self) -> bool {
         self.bytes_since >= MIN_BYTES_BETWEEN.max(4 * self.size)
@@ -41,14 +53,16 @@ impl Part {
 
 impl Spacing {
     /// Counts `bytes` of entries that led to `campaign`, and returns the parts of its snapshot that are due.
-    pub fn after(&mut self, bytes: usize, number: u64, campaign: &Campaign) -> impl Iterator<Item = Write> + use<> {
+    ///
+    /// The game is saved after each ruling too. Else looking back could follow one ruling to the next, to the start.
+    pub fn after(&mut self, bytes: usize, number: u64, campaign: &Campaign) -> Snapshot {
         self.game.bytes_since += bytes;
         self.minutes.bytes_since += bytes;
-        let (seq, game_is_due) = (campaign.seq(), self.game.is_due());
+        let (seq, game_is_due) = (campaign.seq(), self.game.is_due() || campaign.has_just_ruled());
         let game = game_is_due.then(|| self.game.save(keys::game(number, seq), &campaign.game_snapshot()));
         let minutes = (game_is_due && self.minutes.is_due())
             .then(|| self.minutes.save(keys::minutes(number, seq), &campaign.minutes_snapshot()));
-        game.into_iter().chain(minutes)
+        Snapshot { game, minutes }
     }
 
     /// The size of the last snapshot, if there is one.

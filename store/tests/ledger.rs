@@ -101,6 +101,22 @@ async fn entries_shown_from_their_stored_text_are_what_the_campaign_shows() {
 }
 
 #[tokio::test]
+async fn a_long_change_and_each_ruling_leave_snapshots_to_look_back_from() {
+    let folder = tempfile::tempdir().unwrap();
+    let ledger = open(&folder);
+    let folio = ledger.create(acre()).await.unwrap().folio;
+    let mut change = ledger.change(&folio).await;
+    for _ in 0..300 {
+        change.decide(&from("ann", json!({"type": "roll", "dice": "2d6"})).request, None).await.unwrap();
+    }
+    change.commit().await.unwrap();
+    // 32 KiB is fewer than 100 rolls.
+    assert!((101..=301).all(|seq| folio.history().position(seq).unwrap().seq() > seq - 100));
+    ledger.submit(&folio, from("moderator", json!({"type": "strike", "seq": 299, "reason": "x"}))).await.unwrap();
+    assert_eq!(folio.history().position(304).unwrap().seq(), 304);
+}
+
+#[tokio::test]
 async fn only_a_campaign_that_nobody_holds_is_unloaded() {
     let folder = tempfile::tempdir().unwrap();
     let mut settings = Settings::new(folder.path());

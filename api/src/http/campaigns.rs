@@ -9,7 +9,7 @@ use ledger_domain::campaign::{NewCampaign, Status};
 use ledger_domain::input::{Syntax, decode_text, parse_document};
 use ledger_domain::record::{Receipt, Seat};
 use ledger_domain::{Id, SeatId, Verdict};
-use ledger_store::{Folio, Founded, Label, Tokens};
+use ledger_store::{Error, Folio, Founded, Label, Tokens};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_actix_web::service_config::ServiceConfig;
@@ -20,6 +20,9 @@ use super::input::{
 };
 use super::{Problem, blocking};
 use crate::service::Service;
+
+/// While a scenario is checked and recorded, it takes about this many times its size.
+const MEMORY_PER_BYTE: usize = 40;
 
 pub fn routes(config: &mut ServiceConfig) {
     config.service(create_campaign).service(import_campaign).service(list_campaigns).service(get_campaign);
@@ -111,6 +114,7 @@ async fn create_campaign(
     body: Body,
 ) -> Result<HttpResponse, Problem> {
     let bytes = body.bytes(DOCUMENT_BYTES + COMMAND_BYTES).await?;
+    service.ledger.make_room(bytes.len() * MEMORY_PER_BYTE);
     let new = blocking(move || read_campaign(&bytes)).await?;
     Ok(founded(&service, service.ledger.create(new).await?))
 }
@@ -181,6 +185,7 @@ async fn list_campaigns(
     for id in ids.iter().take(limit) {
         match service.ledger.campaign(id).await {
             Ok(folio) => campaigns.push(Summary::of(&folio)),
+            Err(error @ Error::Storage(_)) => return Err(error.into()),
             Err(error) => {
                 tracing::error!(campaign = %id, %error, "a campaign cannot be loaded, and is left out of the list")
             }

@@ -57,6 +57,12 @@ pub struct Position {
     pub(super) game: Game,
 }
 
+impl Position {
+    pub fn seq(&self) -> u64 {
+        self.seq
+    }
+}
+
 impl From<Campaign> for Position {
     fn from(campaign: Campaign) -> Position {
         Position { seq: campaign.seq(), game: campaign.game }

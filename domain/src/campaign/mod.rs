@@ -124,6 +124,11 @@ impl Campaign {
         self.minutes.voided.get(&seq).copied()
     }
 
+    /// Whether the last entry ends a ruling's commit.
+    pub fn has_just_ruled(&self) -> bool {
+        self.minutes.rulings.get_max().is_some_and(|(_, ruling)| ruling.end() == self.seq())
+    }
+
     /// The entry in effect that stands in for a void one.
     pub fn stand_in(&self, seq: u64) -> Option<u64> {
         self.minutes.stand_in(seq)

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use crate::SeatId;
-use crate::campaign::{Campaign, Game, SHAPES};
+use crate::campaign::{Campaign, Game};
 use crate::record::{Audience, Entry, Item, Reader};
 
 /// Secret events by which a seat learns a card. Each follows a public event that says who learned it.
@@ -118,12 +118,9 @@ pub(super) fn deals(entry: &Entry, event: &Item) -> bool {
 }
 
 fn exposure(campaign: &Campaign, entry: &Entry, stand_in: Option<&Entry>, reader: &Reader) -> Option<Exposure> {
-    let told_again: Vec<Value> = stand_in
-        .iter()
-        .flat_map(|it| &it.events)
-        .filter(|it| !SHAPES.record_event.has(it.kind()))
-        .map(Item::body)
-        .collect();
+    let told_again = |kind: &str| -> Vec<&Item> {
+        stand_in.iter().flat_map(|it| &it.events).filter(|again| again.kind() == kind).collect()
+    };
     let mut players = BTreeSet::new();
     for event in
         entry.events.iter().filter(|event| reveals(campaign, event) || deals(entry, event) || event.kind() == "ended")
@@ -131,10 +128,10 @@ fn exposure(campaign: &Campaign, entry: &Entry, stand_in: Option<&Entry>, reader
         let is_visible = reader.sees(event, campaign.is_opened(entry.seq));
         // Whether another seat's card came up again is that seat's secret, so others go by the kind of event alone.
         let is_void = match is_visible {
-            true => !told_again.contains(&event.body()),
-            false => {
-                CARDS_SEEN.contains(&event.kind()) && !told_again.iter().any(|again| again["type"] == event.kind())
-            }
+            true => !told_again(event.kind())
+                .iter()
+                .any(|again| again.text() == event.text() || again.body() == event.body()),
+            false => CARDS_SEEN.contains(&event.kind()) && told_again(event.kind()).is_empty(),
         };
         if is_void {
             players.extend(event.audience().clone().unwrap_or_else(|| campaign.game.table.seats.to_vec()));
