@@ -56,9 +56,10 @@ pub fn offer(service: &Service, change: &mut Change, who: &Id) -> Option<String>
     let code = format!("{CODE_PREFIX}{campaign}_{:032x}", rand::random::<u128>());
     let invitation = Invitation { campaign, who: who.clone(), sent_to, sent_at, browsers: 0 };
     change.shelved.put(INVITATIONS, key(&invitation.campaign, &code), &invitation);
+    // An indented link would be joined to the sentence in HTML, and could not be clicked.
     Some(format!(
         "To see the map and play in a browser too, open this link within {} days. Whoever has it can act as you, so \
-         do not forward this letter:\n  {}",
+         do not forward this letter:\n{}",
         LASTS.num_days(),
         sign_in_link(base, &code)
     ))
