@@ -45,8 +45,8 @@ impl Settings {
         Settings {
             data: data.into(),
             admin_token: None,
-            cache_bytes: 32 << 20,
-            loaded_bytes: 96 << 20,
+            cache_bytes: 24 << 20,
+            loaded_bytes: 80 << 20,
             clock: Arc::new(Utc::now),
         }
     }

@@ -113,11 +113,10 @@ impl Registry {
             else {
                 break;
             };
-            if self.ids.get(&number).and_then(|id| self.campaigns.get_mut(id)).is_none_or(Listed::unload_if_idle) {
-                self.loaded_bytes -= weight;
-            } else {
-                self.loaded.push_back((number, weight));
-            }
+            let listed = self.ids.get(&number).and_then(|id| self.campaigns.get_mut(id));
+            let kept = listed.and_then(Listed::unload_if_idle);
+            self.loaded_bytes = self.loaded_bytes - weight + kept.unwrap_or(0);
+            self.loaded.extend(kept.map(|weight| (number, weight)));
         }
     }
 
@@ -144,11 +143,20 @@ impl Registry {
 }
 
 impl Listed {
+    /// If it stays, returns the weight that it counts for.
+    ///
     /// A campaign that anyone holds must stay, since a second copy would have a second lock, and could fork its chain.
-    fn unload_if_idle(&mut self) -> bool {
-        let is_idle =
-            |folio: &Arc<Folio>| !folio.wanted.swap(false, Ordering::Relaxed) && Arc::strong_count(folio) == 1;
-        let idle = Arc::get_mut(&mut self.folio).filter(|cell| cell.get().is_some_and(is_idle));
-        idle.and_then(OnceCell::take).map(|folio| self.unloaded_at = Some(folio.head().seq())).is_some()
+    /// It counts for nothing meanwhile, so that open streams do not crowd out the campaigns that are being played.
+    fn unload_if_idle(&mut self) -> Option<usize> {
+        let Some(cell) = Arc::get_mut(&mut self.folio) else { return Some(0) };
+        let folio = cell.get()?;
+        if Arc::strong_count(folio) > 1 {
+            return Some(0);
+        }
+        if folio.wanted.swap(false, Ordering::Relaxed) {
+            return Some(folio.weight);
+        }
+        self.unloaded_at = cell.take().map(|folio| folio.head().seq());
+        None
     }
 }

@@ -124,7 +124,7 @@ async fn only_a_campaign_that_nobody_holds_is_unloaded() {
     let ledger = Ledger::open(settings).unwrap();
     let create = async |name: &str| ledger.create(NewCampaign::new(name, "open-table", &["ann"])).await.unwrap().folio;
     let (held, idle) = (create("held").await, Arc::downgrade(&create("idle").await));
-    for name in ["a", "b", "c"] {
+    for name in ["a", "b", "c", "d"] {
         create(name).await;
     }
     assert!(idle.upgrade().is_none() && Arc::ptr_eq(&held, &ledger.campaign("held").await.unwrap()));

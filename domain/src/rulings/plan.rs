@@ -44,8 +44,11 @@ pub(super) fn plan(campaign: &Campaign, history: &dyn History, remedy: &Remedy) 
         Remedy::Amend { seq, command, .. } => planner.amend(*seq, command),
         Remedy::Reinterpret { option, value, from, .. } => planner.reinterpret(option, value, *from),
     }?;
-    let bytes = plan.steps.iter().map(Entry::bytes).sum();
-    check_reach(bytes, MAX_REPLAYED_BYTES, "play again", "rewind, or put it right with an override").map(|()| plan)
+    check_replayed(plan.steps.iter().map(Entry::bytes).sum()).map(|()| plan)
+}
+
+fn check_replayed(bytes: usize) -> Verdict {
+    check_reach(bytes, MAX_REPLAYED_BYTES, "play again", "rewind, or put it right with an override")
 }
 
 fn check_reach(bytes: usize, most: usize, verb: &str, cure: &str) -> Verdict {
@@ -188,18 +191,30 @@ impl Planner<'_> {
     }
 
     fn play_in_effect(&self, from: u64) -> Verdict<Vec<Entry>> {
-        self.play_among(from..=self.campaign.seq(), |seq| !self.minutes.voided.contains_key(&seq))
+        let is_in_effect = |seq| !self.minutes.voided.contains_key(&seq);
+        self.play_within(from..=self.campaign.seq(), is_in_effect, check_replayed)
     }
 
     /// The entries of the game in a range that are `wanted`.
     pub fn play_among(&self, seqs: std::ops::RangeInclusive<u64>, wanted: impl Fn(u64) -> bool) -> Verdict<Vec<Entry>> {
+        self.play_within(seqs, wanted, |bytes| {
+            check_reach(bytes, MAX_VOIDED_BYTES, "void", "rewind part of the way first")
+        })
+    }
+
+    fn play_within(
+        &self,
+        seqs: std::ops::RangeInclusive<u64>,
+        wanted: impl Fn(u64) -> bool,
+        check_bytes: fn(usize) -> Verdict,
+    ) -> Verdict<Vec<Entry>> {
         let (mut play, mut bytes) = (Vec::new(), 0);
         self.history.each(seqs, &mut |entry| {
             if wanted(entry.seq) && is_play(&entry) {
                 bytes += entry.bytes();
                 play.push(entry);
             }
-            check_reach(bytes, MAX_VOIDED_BYTES, "void", "rewind part of the way first")
+            check_bytes(bytes)
         })?;
         Ok(play)
     }

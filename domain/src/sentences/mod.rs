@@ -43,7 +43,9 @@ impl Campaign {
                 continue;
             }
             telling.table_events(&std::mem::take(&mut run), &mut sentences);
-            sentences.extend(if SHAPES.record_event.has(event.kind()) {
+            sentences.extend(if event.kind() == "created" {
+                record::beginning(event)
+            } else if SHAPES.record_event.has(event.kind()) {
                 event.parse().ok().and_then(|event| telling.record_event(&event))
             } else {
                 book.rules.sentence(event, &telling.names)

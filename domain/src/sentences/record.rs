@@ -1,9 +1,10 @@
 //! Sentences for messages, disputes and rulings.
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::{Telling, holder, quoted};
-use crate::record::RecordEvent as E;
+use crate::record::{Item, RecordEvent as E, Seat};
 use crate::rules::{Names, rulebook};
 use crate::rulings::{DisputeStatus, ProposalStatus, RemedyKind, Reroll, Ruled};
 
@@ -11,12 +12,7 @@ impl Telling<'_> {
     pub(super) fn record_event(&self, event: &E) -> Option<String> {
         let (names, sender) = (&self.names, &self.sender);
         Some(match event {
-            E::Committed { .. } | E::Chance { .. } | E::Kept { .. } | E::Blank {} => return None,
-            E::Created(created) => {
-                let game = rulebook(&created.ruleset).map_or(&*created.ruleset, |book| book.about.name);
-                let players = Names::join(created.players.iter().map(|seat| &seat.name));
-                format!("{} began ({game}), with {players}.", created.name)
-            }
+            E::Created(_) | E::Committed { .. } | E::Chance { .. } | E::Kept { .. } | E::Blank {} => return None,
             E::Supplied { .. } => "The dice and cards came from a real table.".into(),
             E::Imported { .. } => "The campaign moved here from another host.".into(),
             E::Restored {} => "The service was restored from a backup.".into(),
@@ -141,4 +137,17 @@ fn plain(value: &Value) -> String {
 fn in_print(refusal: &str) -> String {
     let marks = ["", "“", "”"].into_iter().chain(["“", "”"].into_iter().cycle());
     marks.zip(refusal.split('`')).flat_map(<[&str; 2]>::from).collect()
+}
+
+/// The scenario is passed over, since reading a large one takes far more memory than its text.
+pub(super) fn beginning(created: &Item) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Created {
+        name: String,
+        ruleset: String,
+        players: Vec<Seat>,
+    }
+    let Created { name, ruleset, players } = created.parse().ok()?;
+    let game = rulebook(&ruleset).map_or(&*ruleset, |book| book.about.name);
+    Some(format!("{name} began ({game}), with {}.", Names::join(players.iter().map(|seat| &seat.name))))
 }
