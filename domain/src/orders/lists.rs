@@ -85,7 +85,8 @@ impl Parser<'_> {
             let start = parser.at;
             let repeated = parser.quietly(|parser| parser.repeated(takes));
             if let Some(items) = &repeated {
-                parser.note_repeats(start, items.len())?;
+                parser.check_repeats().ok()?;
+                parser.repeats.insert(start, items.len());
             }
             let more = repeated.or_else(|| parser.path(takes));
             values.extend(
@@ -116,14 +117,12 @@ impl Parser<'_> {
         Some(vec![self.choice(choices, "")?; count as usize])
     }
 
-    /// Keeps a short line from standing for a vast command. A count that is read twice is noted once.
-    fn note_repeats(&mut self, token: usize, count: usize) -> Option<()> {
-        self.repeats.insert(token, count);
+    /// Keeps a short line from standing for a vast command. Past the limit, no other reading of the line is taken.
+    pub(super) fn check_repeats(&self) -> Result<(), String> {
         if self.repeats.values().sum::<usize>() <= MAX_REPEATS as usize {
-            return Some(());
+            return Ok(());
         }
-        self.repeats.remove(&token);
-        self.miss(Why::Said(format!("the counts in an order's lists add up to at most {MAX_REPEATS}; name fewer")))
+        Err(format!("the counts in an order's lists add up to at most {MAX_REPEATS}; name fewer"))
     }
 
     /// `A1-A3-A5`. A name may hold dashes too, so the longest known name is taken at each step.

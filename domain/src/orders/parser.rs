@@ -95,7 +95,9 @@ impl<'a> Parser<'a> {
         if self.rest().starts_with('{') {
             return self.json(verbs).map_err(|detail| Unread { detail, wants_text: false });
         }
-        self.order(verbs, &Bounds::default()).ok_or_else(|| self.explain())
+        let command = self.order(verbs, &Bounds::default());
+        self.check_repeats().map_err(|detail| Unread { detail, wants_text: false })?;
+        command.ok_or_else(|| self.explain())
     }
 
     /// As [`command`](Self::command), when nobody will be told why it fails.
