@@ -61,7 +61,9 @@ class Service:
         self.process.terminate()
         self.process.wait()
 
-    def call(self, method: str, path: str, body: Any = None, token: str = ADMIN, into: IO[bytes] | None = None) -> bytes:
+    def call(
+        self, method: str, path: str, body: Any = None, token: str = ADMIN, into: IO[bytes] | None = None
+    ) -> bytes:
         connection = http.client.HTTPConnection(self.address, timeout=600, blocksize=1 << 20)
         try:
             sent = json.dumps(body) if isinstance(body, dict) else body

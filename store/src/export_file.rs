@@ -2,18 +2,15 @@
 
 use std::cell::RefCell;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 
 use ledger_domain::Rejection;
 use ledger_domain::audit::{Audit, Broken, Expected};
-use ledger_domain::input::decode_text;
 use ledger_domain::record::Entry;
 
 /// Well over the longest entry, which is a first entry with the largest scenario.
 const MAX_LINE_BYTES: u64 = 64 << 20;
-
-trait Source: BufRead + Seek + Send {}
-impl<T: BufRead + Seek + Send> Source for T {}
+const BUFFER_BYTES: usize = 64 << 10;
 
 pub struct ExportFile {
     pub audit: Audit,
@@ -23,12 +20,12 @@ pub struct ExportFile {
 }
 
 struct Lines {
-    source: Box<dyn Source>,
+    source: BufReader<File>,
     position: u64,
 }
 
 impl ExportFile {
-    /// Reads the header. A pipe, or a file that a shell saved as UTF-16, is read into memory first.
+    /// Reads the header. A pipe, or a file that a shell saved as UTF-16, is copied to a temporary file first.
     pub fn open(file: File, expected: Expected) -> Result<ExportFile, Broken> {
         let mut lines = Lines::of(file).map_err(unreadable)?;
         let header =
@@ -59,13 +56,24 @@ impl ExportFile {
 
 impl Lines {
     fn of(file: File) -> io::Result<Lines> {
-        let (is_file, mut reader) = (file.metadata()?.is_file(), BufReader::with_capacity(1 << 16, file));
-        if is_file && !reader.fill_buf()?.iter().take(4).any(|byte| *byte == 0) {
-            return Ok(Lines { source: Box::new(reader), position: 0 });
+        let (is_file, mut reader) = (file.metadata()?.is_file(), BufReader::with_capacity(BUFFER_BYTES, file));
+        let utf16: Option<fn([u8; 2]) -> u16> = match reader.fill_buf()? {
+            [0xff, 0xfe, ..] | [_, 0, ..] => Some(u16::from_le_bytes),
+            [0xfe, 0xff, ..] | [0, ..] => Some(u16::from_be_bytes),
+            _ if is_file => return Ok(Lines { source: reader, position: 0 }),
+            _ => None,
+        };
+        let mut copy = BufWriter::new(tempfile::tempfile()?);
+        if let Some(unit) = utf16 {
+            let mut pair = [0; 2];
+            let units = std::iter::from_fn(|| reader.read_exact(&mut pair).ok().map(|()| unit(pair)));
+            let mut letters = char::decode_utf16(units).map(|letter| letter.unwrap_or(char::REPLACEMENT_CHARACTER));
+            letters.try_for_each(|letter| copy.write_all(letter.encode_utf8(&mut [0; 4]).as_bytes()))?;
+        } else {
+            io::copy(&mut reader, &mut copy)?;
         }
-        let mut bytes = Vec::new();
-        reader.read_to_end(&mut bytes)?;
-        Ok(Lines { source: Box::new(Cursor::new(decode_text(&bytes).into_owned())), position: 0 })
+        let mut copy = copy.into_inner()?;
+        copy.rewind().map(|()| Lines { source: BufReader::with_capacity(BUFFER_BYTES, copy), position: 0 })
     }
 
     /// The first line from `start` that is not blank.

@@ -74,6 +74,23 @@ async fn a_loss_that_leaves_the_end_of_the_feed_is_missed_at_the_start_too() {
 }
 
 #[tokio::test]
+async fn a_panic_while_deciding_fails_that_command_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let ledger = two_campaigns(&folder).await;
+    let (folio, send) =
+        (ledger.campaign("a").await.unwrap(), |command| Request::new(Sender::new("ann"), command).into());
+    // No real campaign is without its seed chains, so rolling a die in this one panics.
+    let mut minutes: serde_json::Value = serde_json::from_slice(&folio.head().minutes_snapshot()).unwrap();
+    minutes["chains"] = json!([null, null]);
+    let broken = folio.head().restored(&folio.head().game_snapshot(), minutes.to_string().as_bytes()).unwrap();
+    folio.head.send_replace(broken.into());
+    let rolled = ledger.submit(&folio, send(json!({"type": "roll", "dice": "1d6"}))).await;
+    assert!(matches!(rolled, Err(crate::Error::Panicked)));
+    ledger.submit(&folio, send(json!({"type": "say", "text": "Still here."}))).await.unwrap();
+    assert_eq!(folio.head().seq(), 4);
+}
+
+#[tokio::test]
 async fn a_damaged_snapshot_is_passed_over_and_rebuilt() {
     let folder = tempfile::tempdir().unwrap();
     let ledger = two_campaigns(&folder).await;

@@ -102,7 +102,8 @@ impl<'a> Incoming<'a> {
 
     /// What an answer puts in `References`: the thread so far, ending with this message.
     pub fn thread(&self) -> Vec<String> {
-        let earlier = self.message.references().as_text_list().unwrap_or_default();
+        let parent = || self.message.in_reply_to().as_text_list().filter(|ids| ids.len() == 1);
+        let earlier = self.message.references().as_text_list().or_else(parent).unwrap_or_default();
         let recent = earlier[earlier.len().saturating_sub(MAX_REFERENCES)..].iter().map(|id| id.as_ref());
         recent.chain(self.message.message_id()).filter(|id| is_usable_id(id)).map(str::to_owned).collect()
     }
