@@ -14,6 +14,11 @@ use crate::feed::{self, Listing};
 use crate::tidemark::Tidemark;
 
 const MAX_GROUP_BYTES: usize = 8 << 20;
+/// A sync costs as much processor time as several commands. So after a group of this many, the writer lets the next one
+/// gather for about as long as that many took to decide. A lone caller never waits.
+const CROWD: usize = 4;
+const GATHERING_EACH: Duration = Duration::from_micros(120);
+const LONGEST_GATHERING: Duration = Duration::from_millis(3);
 /// How often the writer tries to mend a failed disk, and moves the tidemark.
 const CHORES_EVERY: Duration = Duration::from_secs(1);
 
@@ -126,7 +131,12 @@ impl Desk {
         let (waiting, mut last_chores) = (locked(&self.waiting), Instant::now());
         loop {
             match waiting.recv_timeout(CHORES_EVERY) {
-                Ok(first) => self.write_group(first, &waiting),
+                Ok(first) => {
+                    let jobs = self.write_group(first, &waiting);
+                    if jobs >= CROWD {
+                        std::thread::sleep(LONGEST_GATHERING.min(GATHERING_EACH * jobs as u32));
+                    }
+                }
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => break,
             }
@@ -149,7 +159,8 @@ impl Desk {
         }
     }
 
-    fn write_group(&self, first: Job, waiting: &Receiver<Job>) {
+    /// Returns how many jobs there were.
+    fn write_group(&self, first: Job, waiting: &Receiver<Job>) -> usize {
         let (mut group, mut bytes, mut next) = (Vec::new(), 0, Some(first));
         while let Some(job) = next {
             bytes += job.writes.iter().map(Write::len).sum::<usize>();
@@ -177,7 +188,7 @@ impl Desk {
             drop(publishers);
         }
         drop(gate);
-        callers.into_iter().for_each(|done| _ = done.send(result.clone()));
+        callers.into_iter().map(|done| done.send(result.clone())).count()
     }
 }
 

@@ -1,6 +1,7 @@
 //! The service's signature on the head of a chain.
 
-use ed25519_dalek::{Signer as _, SigningKey, VerifyingKey};
+use ed25519_dalek::VerifyingKey;
+use ring::signature::{Ed25519KeyPair, KeyPair};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use utoipa::ToSchema;
@@ -38,20 +39,21 @@ impl Receipt {
     }
 }
 
-/// The service's private key.
-pub struct Signer(SigningKey);
+/// The service's private key. ring signs faster, and dalek has the strict check that an audit needs.
+pub struct Signer(Ed25519KeyPair);
 
 impl Signer {
     pub fn new(secret: &[u8; 32]) -> Signer {
-        Signer(SigningKey::from_bytes(secret))
+        Signer(Ed25519KeyPair::from_seed_unchecked(secret).expect("any 32 bytes are a key"))
     }
 
     pub fn public_key(&self) -> PublicKey {
-        PublicKey(self.0.verifying_key().to_bytes())
+        PublicKey(self.0.public_key().as_ref().try_into().expect("a public key has 32 bytes"))
     }
 
     pub fn receipt(&self, campaign: &Id, seq: u64, hash: Digest) -> Receipt {
-        let signature = Signature(self.0.sign(signed_text(campaign, seq, hash).as_bytes()).to_bytes());
+        let signature = self.0.sign(signed_text(campaign, seq, hash).as_bytes());
+        let signature = Signature(signature.as_ref().try_into().expect("a signature has 64 bytes"));
         Receipt { campaign: campaign.clone(), seq, hash, signature }
     }
 
