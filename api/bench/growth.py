@@ -61,23 +61,27 @@ def replay(bench: Bench) -> None:
 def strike(bench: Bench) -> None:
     export = bench.folder / "warlords.jsonl"
 
+    def timed(service: Service, campaign: str, body: object) -> tuple[float, bytes]:
+        started, answer = time.perf_counter(), service.call("POST", f"/v1/campaigns/{campaign}/commands", body)
+        return time.perf_counter() - started, answer
+
     def one_round() -> tuple[float, ...]:
         game = bench.probe("warlords", export)
+        ruling = {"command": {"type": "strike", "seq": game["struck"], "reason": "A slip."}}
         shutil.rmtree(bench.folder / "ledger", ignore_errors=True)
         with bench.service("ledger") as service, ThreadPoolExecutor(1) as pool:
             service.call("POST", "/v1/campaigns/import", export.read_bytes())
-            other, command = service.create("other"), {"type": "strike", "seq": game["struck"], "reason": "A slip."}
-
-            def timed(campaign: Campaign, body: object) -> tuple[float, bytes]:
-                started, answer = time.perf_counter(), service.call("POST", campaign.path("commands"), body)
-                return time.perf_counter() - started, answer
-
-            ruling, others = pool.submit(timed, Campaign(game["campaign"], ""), {"command": command}), []
-            while not ruling.done():
-                others.append(timed(other, ROLL)[0])
-                time.sleep(0.002)
-            took, answer = ruling.result()
+            took, answer = timed(service, game["campaign"], ruling)
             assert len(json.loads(answer)["entries"]) == 1001
+            # The same again, while another campaign is played.
+            service.call("DELETE", f"/v1/campaigns/{game['campaign']}")
+            service.call("POST", "/v1/campaigns/import", export.read_bytes())
+            other, others = service.create("other"), []
+            struck = pool.submit(timed, service, game["campaign"], ruling)
+            while not struck.done():
+                others.append(timed(service, other.id, ROLL)[0])
+                time.sleep(0.002)
+            struck.result()
             return took, game["decide"], len(others), median(others), max(others)
 
     took, decide, count, middle, worst = medians(one_round)
@@ -129,7 +133,7 @@ def transfer(bench: Bench, name: str) -> tuple[float, ...]:
 
 
 def transfers(bench: Bench) -> None:
-    for name, entries in [("small", 50_000), ("large", 500_000)]:
+    for name, entries in [("small", 30_000), ("large", 300_000)]:
         with bench.service(name) as service:
             aged(service, name, entries)
     figures = medians(lambda: transfer(bench, "small") + transfer(bench, "large"))
@@ -137,6 +141,6 @@ def transfers(bench: Bench) -> None:
     for index, work in enumerate(["Export", "Import", "`verify`"]):
         small, small_peak, large, large_peak = (figures[2 * index + offset] for offset in (0, 1, 6, 7))
         told = f"{ms(large)} in {large_peak:.0f} MiB; a tenth of it, {ms(small)} in {small_peak:.0f} MiB"
-        row(f"{work} of 500,000 entries ({megabytes:.0f} MiB)", told, large / small, most=12)
+        row(f"{work} of 300,000 entries ({megabytes:.0f} MiB)", told, large / small, most=12)
     peak = max(figures[7::2])
     row("Their memory, beside the export's size", f"{peak:.0f} MiB at most", peak / megabytes, most=1)

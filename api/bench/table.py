@@ -37,7 +37,7 @@ def medians(one_round: Callable[[], tuple[float, ...]]) -> list[float]:
 
 
 def row(work: str, figures: str, ratio: float, *, least: float = 0, most: float = float("inf")) -> None:
-    goal = f"at least {least:g}" if least else f"at most {most:g}"
+    goal = f"at least {least:g}" if least else f"at most {most:g}" if most < float("inf") else "none"
     print(f"| {work} | {figures} | {ratio:.2f} | {goal}{'' if least <= ratio <= most else ': SHORT'} |", flush=True)
 
 

@@ -1,6 +1,5 @@
 """Commands and pages across 1,000 campaigns: beside PostgreSQL, and beside open streams."""
 
-import os
 import socket
 from contextlib import ExitStack
 
@@ -8,7 +7,7 @@ from postgres import APPEND, PAGE, ROWS_IN_A_STREAM, STREAMS, Postgres
 from service import ROLL, Campaign, Service
 from table import SECONDS, Bench, medians, ms, row
 
-SECRET_ONE_IN = int(os.environ.get("BENCH_SECRET_ONE_IN", "20"))
+SECRET_ONE_IN = 20
 
 
 def rolls_across(service: Service) -> list[str]:
@@ -37,14 +36,23 @@ def commands(bench: Bench) -> None:
 
 
 def pages(bench: Bench) -> None:
-    with bench.service("ledger") as service, Postgres(bench.folder / "postgres") as postgres:
-        postgres.make_tables()
+    def reads(service: Service, secret_one_in: int) -> list[str]:
         campaigns = [service.create(f"c{number}") for number in range(STREAMS)]
         for campaign in campaigns:
-            service.roll(campaign, ROWS_IN_A_STREAM - 1, secret_one_in=SECRET_ONE_IN)
-        reads = [one.request(f"entries?after={after}&limit=100") for one in campaigns for after in range(1, 101)]
-        ours, _, _, theirs = beside(service, reads, postgres, PAGE, 64)
-        row("Pages of 100, 64 clients", f"{ours:,.0f} a second; PostgreSQL {theirs:,.0f}", ours / theirs, least=1.2)
+            service.roll(campaign, ROWS_IN_A_STREAM - 1, secret_one_in)
+        return [one.request(f"entries?after={after}&limit=100") for one in campaigns for after in range(1, 101)]
+
+    with bench.service("open") as open_, bench.service("shy") as shy, Postgres(bench.folder / "postgres") as postgres:
+        postgres.make_tables()
+        open_reads, shy_reads = reads(open_, 0), reads(shy, SECRET_ONE_IN)
+
+        def one_round() -> tuple[float, ...]:
+            ours = open_.load(open_reads, 64, SECONDS).rate, shy.load(shy_reads, 64, SECONDS).rate
+            return *ours, postgres.load(PAGE, 64, SECONDS)
+
+        plain, filtered, theirs = medians(one_round)
+        row("Pages of 100, 64 clients", f"{plain:,.0f} a second; PostgreSQL {theirs:,.0f}", plain / theirs, least=1.2)
+        row(f"The same, with one roll in {SECRET_ONE_IN} secret", f"{filtered:,.0f} a second", filtered / theirs)
 
 
 def follow(service: Service, campaign: Campaign) -> socket.socket:

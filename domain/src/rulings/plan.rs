@@ -242,7 +242,12 @@ impl Planner<'_> {
         };
         let is_void = |seq: &u64| self.minutes.voided.contains_key(seq);
         let first = void_at_base.iter().find(|seq| !is_void(seq)).map_or(base + 1, |seq| *seq);
-        let voided = self.play_among(first..=self.campaign.seq(), |seq| !is_void(&seq) && will_be_void(&seq))?;
+        let is_voided = |seq: u64| !is_void(&seq) && will_be_void(&seq);
+        // The latest entries are mostly those to be played again, which need not be read a second time.
+        let last_seqs = (first..=self.campaign.seq()).rev();
+        let at_hand = steps.iter().rev().zip(last_seqs).take_while(|(step, seq)| step.seq == *seq).count();
+        let mut voided = self.play_among(first..=self.campaign.seq() - at_hand as u64, is_voided)?;
+        voided.extend(steps[steps.len() - at_hand..].iter().filter(|step| is_voided(step.seq)).cloned());
         let undone = self.minutes.rulings.keys().filter(|seq| is_ruling(seq) && !is_void(seq) && will_be_void(seq));
         let mut voids: Vec<u64> = voided.iter().map(|entry| entry.seq).chain(undone.copied()).collect();
         voids.sort_unstable();
