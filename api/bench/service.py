@@ -39,10 +39,10 @@ class Load:
 
 
 class Service:
-    def __init__(self, binary: Path, folder: Path) -> None:
+    def __init__(self, binary: Path, folder: Path, *more: str) -> None:
         folder.mkdir(exist_ok=True)
         self.folder, self.data = folder, folder / "data"
-        flags = ["--listen", "127.0.0.1:0", "--rate-limit", "0", "--max-streams", "1024"]
+        flags = ["--listen", "127.0.0.1:0", "--rate-limit", "0", "--max-streams", "1024", *more]
         with (folder / "log").open("w") as log:
             self.process = subprocess.Popen(
                 [str(binary), "serve", "--data", str(self.data), *flags],

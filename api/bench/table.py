@@ -12,7 +12,7 @@ from typing import Any
 from service import Service
 
 ROUNDS = int(os.environ.get("BENCH_ROUNDS", "3"))
-SECONDS = int(os.environ.get("BENCH_SECONDS", "10"))
+SECONDS = int(os.environ.get("BENCH_SECONDS", "5"))
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,8 @@ class Bench:
     def binary(self) -> Path:
         return self.programs / "campaign-ledger"
 
-    def service(self, name: str) -> Service:
-        return Service(self.binary, self.folder / name)
+    def service(self, name: str, *flags: str) -> Service:
+        return Service(self.binary, self.folder / name, *flags)
 
     def probe(self, *arguments: str | Path) -> Any:
         return json.loads(subprocess.check_output([self.programs / "ledger-probes", *arguments], timeout=120))

@@ -8,6 +8,7 @@ from service import ROLL, Campaign, Service
 from table import SECONDS, Bench, medians, ms, row
 
 SECRET_ONE_IN = 20
+POSTGRES_CACHE_MIB = "128"
 
 
 def rolls_across(service: Service) -> list[str]:
@@ -42,17 +43,24 @@ def pages(bench: Bench) -> None:
             service.roll(campaign, ROWS_IN_A_STREAM - 1, secret_one_in)
         return [one.request(f"entries?after={after}&limit=100") for one in campaigns for after in range(1, 101)]
 
-    with bench.service("open") as open_, bench.service("shy") as shy, Postgres(bench.folder / "postgres") as postgres:
+    with (
+        bench.service("open") as open_,
+        bench.service("shy") as shy,
+        bench.service("roomy", "--cache-mib", POSTGRES_CACHE_MIB) as roomy,
+        Postgres(bench.folder / "postgres") as postgres,
+    ):
         postgres.make_tables()
-        open_reads, shy_reads = reads(open_, 0), reads(shy, SECRET_ONE_IN)
+        work = [(open_, reads(open_, 0)), (shy, reads(shy, SECRET_ONE_IN)), (roomy, reads(roomy, 0))]
 
         def one_round() -> tuple[float, ...]:
-            ours = open_.load(open_reads, 64, SECONDS).rate, shy.load(shy_reads, 64, SECONDS).rate
+            ours = [service.load(requests, 64, SECONDS).rate for service, requests in work]
             return *ours, postgres.load(PAGE, 64, SECONDS)
 
-        plain, filtered, theirs = medians(one_round)
+        plain, filtered, cached, theirs = medians(one_round)
         row("Pages of 100, 64 clients", f"{plain:,.0f} a second; PostgreSQL {theirs:,.0f}", plain / theirs, least=1.2)
         row(f"The same, with one roll in {SECRET_ONE_IN} secret", f"{filtered:,.0f} a second", filtered / theirs)
+        work_named = f"The first, with a cache of {POSTGRES_CACHE_MIB} MiB, as PostgreSQL has"
+        row(work_named, f"{cached:,.0f} a second", cached / theirs, least=1.2)
 
 
 def follow(service: Service, campaign: Campaign) -> socket.socket:

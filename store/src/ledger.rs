@@ -41,11 +41,13 @@ pub struct Settings {
 }
 
 impl Settings {
+    pub const DEFAULT_CACHE_BYTES: u64 = 24 << 20;
+
     pub fn new(data: impl Into<PathBuf>) -> Settings {
         Settings {
             data: data.into(),
             admin_token: None,
-            cache_bytes: 24 << 20,
+            cache_bytes: Settings::DEFAULT_CACHE_BYTES,
             loaded_bytes: 80 << 20,
             clock: Arc::new(Utc::now),
         }

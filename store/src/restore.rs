@@ -52,7 +52,7 @@ pub async fn restore(file: impl Read, data: &Path, checked: impl Fn(u64, u64)) -
 
 fn unpack(file: impl Read, path: &Path) -> Result<(), BackupError> {
     let folder = Folder::open(path).map_err(|error| BackupError::Other(error.to_string()))?;
-    let disk = Disk::new(Sled::open(&folder.ledger_path(), Settings::new(path).cache_bytes)?);
+    let disk = Disk::new(Sled::open(&folder.ledger_path(), Settings::DEFAULT_CACHE_BYTES)?);
     let (mut writes, mut bytes) = (Vec::new(), 0);
     backup::read(file, |key, value| {
         if key == ADMIN_TOKEN {

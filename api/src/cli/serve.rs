@@ -55,6 +55,10 @@ pub struct Serve {
     #[arg(long, env = "LEDGER_CLIENT_TIMEOUT", default_value_t = Intake::DEFAULT_TIMEOUT_SECONDS, value_name = "SECONDS")]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=86_400))]
     client_timeout: u64,
+    /// How much of the record to keep in memory, for faster reading. Each MiB here costs up to four of real memory.
+    #[arg(long, env = "LEDGER_CACHE_MIB", default_value_t = Settings::DEFAULT_CACHE_BYTES >> 20, value_name = "MIB")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=1 << 20))]
+    cache_mib: u64,
     /// Private addresses or networks that webhooks may post to, such as 127.0.0.1,192.168.1.0/24.
     #[arg(long, env = "LEDGER_WEBHOOK_ALLOW", value_name = "NETWORKS", value_parser = Guard::allowing)]
     webhook_allow: Option<Guard>,
@@ -72,6 +76,7 @@ impl Serve {
         let capacity = Capacity::claim(self.max_connections, self.max_streams)?;
         let (workers, client_timeout) = (capacity.workers(), Duration::from_secs(self.client_timeout));
         let mut settings = Settings::new(&self.data);
+        settings.cache_bytes = self.cache_mib << 20;
         settings.admin_token = std::env::var("LEDGER_ADMIN_TOKEN")
             .ok()
             .map(|token| token.trim().into())

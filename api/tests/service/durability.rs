@@ -50,6 +50,16 @@ fn a_folder_in_use_or_from_a_newer_version_gets_a_plain_message() {
 }
 
 #[test]
+fn a_record_larger_than_the_cache_is_read_whole() {
+    let mut server = Server::with(&["--cache-mib", "1"]);
+    let cards: Vec<_> = (0..400).map(|card| json!({"id": format!("c{card}"), "text": "x".repeat(8000)})).collect();
+    let scenario = json!({"decks": {"tomes": {"cards": cards}}});
+    let game = server.create(json!({"scenario": scenario}));
+    server.restart();
+    assert!(server.read(&game, "ann", "/scenario").json() == scenario);
+}
+
+#[test]
 fn the_largest_scenario_is_stored_in_chunks_and_never_as_a_blob() {
     let mut server = Server::start();
     let cards: Vec<_> = (0..1000).map(|card| json!({"id": format!("c{card}"), "text": "x".repeat(8360)})).collect();
