@@ -156,9 +156,7 @@ impl Control {
 pub fn give_notice(ledger: &Ledger, change: &mut Change, seat: &SeatId) -> Result<(), Error> {
     let (campaign, now) = (change.campaign().clone(), ledger.now());
     let Some(mut timer) = timer_of(ledger, &campaign, change.history())? else { return Ok(()) };
-    let earliest = now + timer.schedule.notice.0;
-    if campaign.awaiting().contains(seat) && timer.step.is_some_and(|step| step.due < earliest) {
-        timer.move_to(earliest, now);
+    if campaign.awaiting().contains(seat) && timer.give_notice(now) {
         change.shelved.put(TIMERS, campaign.setup().id.as_str(), &timer);
     }
     Ok(())

@@ -165,6 +165,17 @@ impl Timer {
         self.step = self.step.map(|step| Step { closes: step.closes + (due - step.due), ..self.step_due(due, now) });
     }
 
+    /// Leaves the step at least the notice, counted in running time. Says whether that moved anything.
+    pub fn give_notice(&mut self, now: DateTime<Utc>) -> bool {
+        let now = self.stopped_at.unwrap_or(now);
+        let earliest = now + self.schedule.notice.0;
+        let is_short = self.step.is_some_and(|step| step.due < earliest);
+        if is_short {
+            self.move_to(earliest, now);
+        }
+        is_short
+    }
+
     pub fn hold(&mut self, is_held: bool, now: DateTime<Utc>) {
         self.set_stops(self.is_game_paused, is_held, now);
     }

@@ -168,7 +168,7 @@ async fn a_newcomer_during_a_pause_has_the_notice_once_play_resumes() {
     club.run_until("03-30T08:00").await;
     assert!(club.time_outs().is_empty());
     club.play("moderator", json!({"type": "resume"})).await;
-    assert!(club.deadline().due >= Some(utc("03-31T08:00")));
+    assert_eq!(club.deadline().due, Some(utc("03-31T08:00")));
 }
 
 #[tokio::test]
