@@ -1,5 +1,6 @@
 """Commands and pages across 1,000 campaigns: beside PostgreSQL, and beside open streams."""
 
+import shutil
 import socket
 from contextlib import ExitStack
 
@@ -73,15 +74,15 @@ def follow(service: Service, campaign: Campaign) -> socket.socket:
 
 
 def streams(bench: Bench) -> None:
-    with bench.service("ledger") as service:
-        rolls, watched = rolls_across(service), [service.create(f"w{number}") for number in range(STREAMS)]
-
-        def one_round() -> tuple[float, ...]:
+    # A closed stream keeps its place until a heartbeat fails, so each round has a service of its own.
+    def one_round() -> tuple[float, ...]:
+        shutil.rmtree(bench.folder / "ledger", ignore_errors=True)
+        with bench.service("ledger") as service, ExitStack() as opened:
+            rolls, watched = rolls_across(service), [service.create(f"w{number}") for number in range(STREAMS)]
             alone = service.load(rolls, 64, SECONDS).rate
-            with ExitStack() as opened:
-                for campaign in watched:
-                    opened.enter_context(follow(service, campaign))
-                return alone, service.load(rolls, 64, SECONDS).rate
+            for campaign in watched:
+                opened.enter_context(follow(service, campaign))
+            return alone, service.load(rolls, 64, SECONDS).rate
 
-        alone, among = medians(one_round)
-        row("Commands beside 1,000 streams", f"{among:,.0f} a second; alone {alone:,.0f}", among / alone, least=0.8)
+    alone, among = medians(one_round)
+    row("Commands beside 1,000 streams", f"{among:,.0f} a second; alone {alone:,.0f}", among / alone, least=0.8)
