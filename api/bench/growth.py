@@ -51,11 +51,12 @@ def replay(bench: Bench) -> None:
 
     def one_round() -> tuple[float, ...]:
         figures = bench.probe("replay", service.data, "long")
-        return tuple(figures["entries"] / figures[work] for work in ["replay", "values", "typed"])
+        return tuple(figures["entries"] / figures[work] for work in ["cold", "again", "values", "typed"])
 
-    ours, values, typed = medians(one_round)
+    ours, again, values, typed = medians(one_round)
     told = f"{ours:,.0f} entries a second; serde_json {values:,.0f} to its `Value`, and {typed:,.0f} to our `Entry`"
-    row("Cold replay", told, ours / values, least=0.5)
+    row("Cold replay, from the disk", told, ours / values, least=0.5)
+    row("The same, with the file in the system's cache", f"{again:,.0f} entries a second", again / values, least=0.5)
 
 
 def strike(bench: Bench) -> None:
