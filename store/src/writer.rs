@@ -188,7 +188,9 @@ impl Desk {
             drop(publishers);
         }
         drop(gate);
-        callers.into_iter().map(|done| done.send(result.clone())).count()
+        let jobs = callers.len();
+        callers.into_iter().for_each(|done| _ = done.send(result.clone()));
+        jobs
     }
 }
 
