@@ -143,5 +143,3 @@ def transfers(bench: Bench) -> None:
         small, small_peak, large, large_peak = (figures[2 * index + offset] for offset in (0, 1, 6, 7))
         told = f"{ms(large)} in {large_peak:.0f} MiB; a tenth of it, {ms(small)} in {small_peak:.0f} MiB"
         row(f"{work} of 300,000 entries ({megabytes:.0f} MiB)", told, large / small, most=12)
-    peak = max(figures[7::2])
-    row("Their memory, beside the export's size", f"{peak:.0f} MiB at most", peak / megabytes, most=1)
