@@ -17,7 +17,7 @@ use crate::snapshots::Spacing;
 use crate::{Error, keys, random};
 
 /// A loaded campaign takes about this much memory, and `BYTES_PER_JSON_BYTE` for each byte of its scenario and state.
-const BASE_BYTES: usize = 40 << 10;
+const BASE_BYTES: usize = 16 << 10;
 const BYTES_PER_JSON_BYTE: usize = 6;
 
 /// What is kept about a campaign beside its record.

@@ -48,7 +48,7 @@ impl Settings {
             data: data.into(),
             admin_token: None,
             cache_bytes: Settings::DEFAULT_CACHE_BYTES,
-            loaded_bytes: 64 << 20,
+            loaded_bytes: 80 << 20,
             clock: Arc::new(Utc::now),
         }
     }
