@@ -9,6 +9,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::commons::Commons;
 use super::{Attribute, CardSpec, TableEvent, is_default};
 use crate::record::Reader;
 use crate::{CardId, DeckId, Id, Rejection, SeatId, Verdict};
@@ -110,6 +111,14 @@ impl Cards {
             let card = Card { kind, deck: deck.clone(), name, text, attributes, copies };
             Arc::make_mut(&mut self.kinds).insert(spec.id.clone(), card);
         }
+    }
+
+    /// The faces are most of a small campaign's memory, and campaigns of one scenario have the same.
+    pub(super) fn share_faces_with_other_campaigns(&mut self) {
+        static KINDS: Commons<BTreeMap<Id, Card>> = Commons::new();
+        static KIND_OF: Commons<BTreeMap<CardId, Id>> = Commons::new();
+        KINDS.share(&mut self.kinds);
+        KIND_OF.share(&mut self.kind_of);
     }
 
     /// Saves memory if the two have the same cards, wherever those lie.

@@ -5,6 +5,7 @@
 
 mod cards;
 mod command;
+mod commons;
 mod desk;
 mod event;
 mod game;

@@ -118,6 +118,7 @@ impl Table {
         let scenario = &created.scenario;
         let mut cards = Cards::default();
         scenario.decks.keys().for_each(|deck| cards.add(deck, &scenario.cards_of(deck)));
+        cards.share_faces_with_other_campaigns();
         Table {
             seats: Arc::new(created.players.iter().map(|seat| seat.id.clone()).collect()),
             options: Arc::new(created.options.clone()),
