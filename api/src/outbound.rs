@@ -4,9 +4,7 @@ use reqwest::{Client, ClientBuilder, redirect};
 
 /// It follows no redirect, which could carry a token or a delivery elsewhere. `configure` must set its timeouts.
 pub fn http_client(configure: impl Fn(ClientBuilder) -> ClientBuilder) -> reqwest::Result<Client> {
-    #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it builds wherever Rust does")]
-    let provider = tokio_rustls::rustls::crypto::ring::default_provider();
-    _ = provider.install_default();
+    _ = tokio_rustls::rustls::crypto::aws_lc_rs::default_provider().install_default();
     let agent = concat!("campaign-ledger/", env!("CARGO_PKG_VERSION"));
     let builder = || configure(Client::builder().user_agent(agent).redirect(redirect::Policy::none()));
     // A machine with no certificates can still use plain HTTP.

@@ -274,8 +274,7 @@ async fn greeted(stream: Box<dyn Stream>) -> Result<Client<Box<dyn Stream>>, Ima
 async fn secured(stream: Box<dyn Stream>, server: &Server, extra: &Authorities) -> Result<Box<dyn Stream>, ImapError> {
     let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(rustls_native_certs::load_native_certs().certs.into_iter().chain(extra.clone()));
-    #[expect(deprecated, reason = "ring has no post-quantum key exchange, but it builds wherever Rust does")]
-    let builder = ClientConfig::builder_with_provider(Arc::new(crypto::ring::default_provider()));
+    let builder = ClientConfig::builder_with_provider(Arc::new(crypto::aws_lc_rs::default_provider()));
     let versions = builder.with_safe_default_protocol_versions().map_err(tls_error)?;
     let config = versions.with_root_certificates(roots).with_no_client_auth();
     let name = ServerName::try_from(server.host.clone()).map_err(tls_error)?;
