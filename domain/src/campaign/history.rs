@@ -83,7 +83,7 @@ impl Campaign {
             name: created.name,
             created_at: first.at.clone(),
             rulebook,
-            setting: Arc::new(Setting::new(created.scenario, rules)),
+            setting: Setting::shared(created.scenario, rules),
             public: created.public,
             supplied_chance: created.supplied_chance,
         };

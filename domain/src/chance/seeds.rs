@@ -66,7 +66,15 @@ impl Chains {
 /// The host's side of a campaign's chains. All of them derive from one secret, so a new chain needs nothing stored.
 pub struct Seeds {
     secret: Digest,
-    remembered: [Option<(u64, Vec<Digest>)>; 2],
+    remembered: [Option<Remembered>; 2],
+}
+
+struct Remembered {
+    committed_in: u64,
+    /// The root, and every `STRIDE`th seed below it.
+    marks: Vec<Digest>,
+    /// The seed last asked for, and how far below the root it is. Most commands leave it to be asked for again.
+    last: (u32, Digest),
 }
 
 impl Seeds {
@@ -87,13 +95,16 @@ impl Seeds {
     fn below_root(&mut self, stream: Stream, committed_in: u64, times: u32) -> Digest {
         let hashed = |seed: Digest, times: u32| (0..times).fold(seed, |seed, _| Digest::of(seed.0));
         let slot = &mut self.remembered[stream as usize];
-        slot.take_if(|(seq, _)| *seq != committed_in);
-        let (_, marks) = slot.get_or_insert_with(|| {
+        slot.take_if(|remembered| remembered.committed_in != committed_in);
+        let Remembered { marks, last, .. } = slot.get_or_insert_with(|| {
             let root = Digest(mac(&self.secret, &format!("{}:{committed_in}", stream as u8)));
             let marks = std::iter::successors(Some(root), |seed| Some(hashed(*seed, STRIDE)));
-            (committed_in, marks.take((LINKS / STRIDE + 1) as usize).collect())
+            Remembered { committed_in, marks: marks.take((LINKS / STRIDE + 1) as usize).collect(), last: (0, root) }
         });
-        hashed(marks[(times / STRIDE) as usize], times % STRIDE)
+        if last.0 != times {
+            *last = (times, hashed(marks[(times / STRIDE) as usize], times % STRIDE));
+        }
+        last.1
     }
 }
 

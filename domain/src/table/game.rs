@@ -5,6 +5,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
+use super::commons::Commons;
 use super::{Map, Scenario, Table};
 
 /// A value of a type that only its ruleset knows.
@@ -30,7 +31,32 @@ pub(crate) struct Game {
 pub(crate) struct Own(pub Erased);
 
 impl Setting {
-    pub(crate) fn new(scenario: Scenario, rules: Erased) -> Setting {
-        Setting { map: Map::new(&scenario.map), scenario, rules }
+    /// Campaigns of one scenario keep one copy of it. `rules` must have been read from `scenario`.
+    pub(crate) fn shared(scenario: Scenario, rules: Erased) -> Arc<Setting> {
+        static SETTINGS: Commons<Setting> = Commons::new();
+        let mut setting = Arc::new(Setting { map: Map::new(&scenario.map), scenario, rules });
+        SETTINGS.share(&mut setting);
+        setting
+    }
+}
+
+/// The map and the rules follow from the scenario, and from the type as which the rules were read.
+impl PartialEq for Setting {
+    fn eq(&self, other: &Setting) -> bool {
+        (*self.rules).type_id() == (*other.rules).type_id() && self.scenario == other.scenario
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_scenario_that_differs_or_is_read_by_another_ruleset_is_not_shared() {
+        let named = |name: &str| Scenario { name: name.into(), ..Scenario::default() };
+        let acre = Setting::shared(named("Acre"), Arc::new(1_u8));
+        assert_eq!(Setting::shared(named("Tyre"), Arc::new(1_u8)).scenario.name, "Tyre");
+        assert!(Setting::shared(named("Acre"), Arc::new(1_u16)).rules.is::<u16>());
+        assert!(*Setting::shared(named("Acre"), Arc::new(1_u8)) == *acre);
     }
 }
