@@ -160,6 +160,11 @@ impl Disk {
         self.engine.soundness().is_err()
     }
 
+    /// Has the engine do the writing that it has put off. Only the writer calls this.
+    pub fn settle(&self) {
+        self.engine.settle();
+    }
+
     /// Tries to put right a write that failed. Only the writer calls this.
     pub fn mend(&self, check: impl FnOnce() -> Result<(), Error>) -> Result<(), Error> {
         self.check_room(0).and_then(|()| self.engine.mend(check))

@@ -24,9 +24,14 @@ pub(crate) trait Engine: Send + Sync {
     /// The first `limit` keys of a range, with their values.
     fn scan(&self, keys: &Range<Key>, order: Order, limit: usize) -> Found;
 
-    /// Writes all or nothing, and returns once it would survive a power cut. After an error any part of it may be read,
-    /// and nothing more may be written until the engine has been reopened.
+    /// Writes all or nothing, and returns once it would survive a power cut. Until then, and after an error, any part
+    /// of it may be read. After an error nothing more may be written until the engine has been reopened.
     fn write(&self, batch: &Batch) -> Result<(), Error>;
+
+    /// Does the writing that it has put off. An error is as one of [`write`](Self::write)'s, and loses nothing.
+    fn settle(&self) -> Result<(), Error> {
+        Ok(())
+    }
 
     /// Forgets all that is not on the disk, as a restart would.
     fn reopen(&self) -> Result<(), Error>;

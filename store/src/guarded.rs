@@ -69,10 +69,19 @@ impl Guarded {
     pub fn write(&self, batch: Batch, replaced: Batch) -> Result<(), Error> {
         self.soundness()?;
         self.engine.write(&batch).inspect_err(|error| {
-            tracing::error!(%error, "a write failed; no more are taken until the disk works again");
-            let undo = batch.into_iter().map(|(key, _)| (key, None)).chain(replaced).collect();
-            self.set_failure(Some(Failure { error: error.clone(), undo }));
+            self.fail(error, batch.into_iter().map(|(key, _)| (key, None)).chain(replaced).collect());
         })
+    }
+
+    pub fn settle(&self) {
+        if self.soundness().is_ok() {
+            _ = self.engine.settle().inspect_err(|error| self.fail(error, Undo::new()));
+        }
+    }
+
+    fn fail(&self, error: &Error, undo: Undo) {
+        tracing::error!(%error, "a write failed; no more are taken until the disk works again");
+        self.set_failure(Some(Failure { error: error.clone(), undo }));
     }
 
     /// Tries to put right a write that failed. Writes are taken again only if `check` finds the reopened engine whole.

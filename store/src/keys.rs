@@ -2,6 +2,7 @@
 //!
 //! | Prefix | Then | Value |
 //! |---|---|---|
+//! | (none) | | the name of the journal's present pass; no scan or backup meets it |
 //! | `a` | | reserved: a backup carries the admin's token under it |
 //! | `c` | campaign id | its number, seed secret and contacts |
 //! | `e` | number, seq | the entry, as `stored.rs` lays it out |
@@ -29,6 +30,7 @@ pub const FEED: &[u8] = b"f";
 pub const CHUNKS: &[u8] = b"~";
 pub const ENTRIES: &[u8] = b"e";
 pub const ERASED: &[u8] = b"n";
+pub const PASS: &[u8] = b"";
 pub const SHELVES: &[u8] = b"x";
 pub const SIGNING_KEY: &[u8] = b"k";
 pub const UNFINISHED: &[u8] = b"p";

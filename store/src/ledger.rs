@@ -1,6 +1,7 @@
 //! The store as a whole: opening it, finding a campaign, and knowing a token.
 
 use std::ops::Bound;
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
@@ -87,7 +88,9 @@ impl Ledger {
             let ledger = Ledger::open_on(disk, folder, settings)?;
             ledger.0.writer.start(tidemark).map(|()| ledger)
         };
-        open().map_err(|error| OpenError::Unusable { folder: data, cause: error.to_string() })
+        // The memory that sled frees after its recovery is of use to other threads only once this one has ended.
+        let opened = std::thread::scope(|scope| scope.spawn(open).join()).unwrap_or_else(|panic| resume_unwind(panic));
+        opened.map_err(|error| OpenError::Unusable { folder: data, cause: error.to_string() })
     }
 
     /// Its writer has yet to be started.

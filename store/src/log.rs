@@ -10,7 +10,10 @@ use ledger_domain::{Id, Rejection, Verdict};
 use crate::disk::{Disk, Write};
 use crate::snapshots::{Snapshot, Snapshots, Spacing};
 use crate::stored::Stored;
-use crate::{Error, keys};
+use crate::{Error, keys, read_ahead};
+
+/// About what an entry takes besides its command and events: its hashes, time and names.
+const ENVELOPE_BYTES: usize = 256;
 
 pub(crate) struct Log {
     pub disk: Arc<Disk>,
@@ -49,21 +52,17 @@ impl Log {
             other => other,
         })?;
         let last = last.map_or(1, |key| keys::last_number(&key));
-        let ((mut campaign, mut spacing), mut applied) = (self.snapshots().campaign(last), Ok(()));
-        let mut games = Vec::new();
-        self.visit(campaign.seq() + 1..=last, |stored| {
-            applied = campaign.apply(&stored.entry()?, self);
-            if applied.is_ok() {
-                let Snapshot { game, minutes } = spacing.after(stored.len(), self.number, &campaign);
-                games.extend(game);
-                // While the minutes are not overdue, nothing is missing.
-                if minutes.is_some() {
-                    games.drain(..).chain(minutes).for_each(&mut rebuilt);
-                }
+        let ((mut campaign, mut spacing), mut games) = (self.snapshots().campaign(last), Vec::new());
+        self.each(campaign.seq() + 1..=last, &mut |entry| {
+            campaign.apply(&entry, self).map_err(|error| error.introduced(&format!("in campaign `{}`", self.id())))?;
+            let Snapshot { game, minutes } = spacing.after(ENVELOPE_BYTES + entry.bytes(), self.number, &campaign);
+            games.extend(game);
+            // While the minutes are not overdue, nothing is missing.
+            if minutes.is_some() {
+                games.drain(..).chain(minutes).for_each(&mut rebuilt);
             }
-            Some(applied.is_ok())
+            Ok(())
         })?;
-        applied.map_err(|error| error.introduced(&format!("in campaign `{}`", self.id())))?;
         Ok((campaign, spacing))
     }
 
@@ -153,6 +152,9 @@ impl History for Log {
     }
 
     fn each(&self, seqs: RangeInclusive<u64>, visit: &mut dyn FnMut(Entry) -> Verdict) -> Verdict {
+        if seqs.size_hint().0 >= read_ahead::LONG_RUN {
+            return read_ahead::each(self, seqs, visit);
+        }
         let mut visited = Ok(());
         self.visit(seqs, |stored| {
             visited = visit(stored.entry()?);

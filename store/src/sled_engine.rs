@@ -1,23 +1,24 @@
 //! sled, used so that what it has acknowledged survives a power cut. No other module opens it.
+//!
+//! A batch is synced to the journal, and then its keys go into sled's memory one by one. sled itself is synced when it
+//! is settled, and with a batch for which the journal has no room. The journal then starts a new pass.
 
 use std::fs::{File, OpenOptions};
-use std::io::{self, Seek, SeekFrom, Write as _};
+use std::io::{self, Write as _};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{PoisonError, RwLock};
+use std::sync::{Mutex, MutexGuard, PoisonError, RwLock};
 
-use crate::Error;
 use crate::engine::{Batch, Engine, Found, Order, Shared};
 use crate::folder::{private_folder, sync_folder};
-use crate::keys::Key;
+use crate::journal::{Journal, Pass};
+use crate::keys::{Key, PASS};
 use crate::watchdog::Watchdog;
+use crate::{Error, random};
 
 /// sled moves a node of over a quarter of a segment to a blob file, which it never syncs. Large segments and small
 /// values keep every node under that size. The segment size cannot be changed once a folder exists.
 const SEGMENT_BYTES: usize = 8 << 20;
-/// Room is made ahead of the log only for small batches, whose cost is all in the sync.
-const SMALL_BATCH_BYTES: usize = 4 << 10;
-const ROOM_AHEAD_BYTES: usize = 256 << 10;
 
 pub(crate) struct Sled {
     /// Holds the error while it cannot be reopened.
@@ -29,6 +30,7 @@ pub(crate) struct Sled {
 struct Opened {
     tree: sled::Db,
     file: File,
+    journal: Mutex<Journal>,
     /// It is dropped last.
     _watchdog: Watchdog,
 }
@@ -51,35 +53,66 @@ impl Sled {
 impl Opened {
     fn at(path: &Path, cache_bytes: u64) -> Result<Opened, Error> {
         let writable = |name: &str| OpenOptions::new().append(true).open(path.join(name));
-        if let Ok(file) = writable("db") {
-            forget_unwritten(&file)?;
-        }
+        ["db", "journal"].into_iter().flat_map(writable).try_for_each(|file| forget_unwritten(&file))?;
         let config = sled::Config::new().path(path).segment_size(SEGMENT_BYTES).cache_capacity(cache_bytes);
         let tree = config.flush_every_ms(None).open()?;
-        let opened = Opened { _watchdog: Watchdog::over(&tree)?, tree, file: writable("db")? };
-        opened.sync()?;
+        let (_watchdog, tree) = (Watchdog::over(&tree)?, tree);
+        let (file, journal) = (writable("db")?, path.join("journal"));
+        catch_up(&tree, &journal)?;
+        let pass = end_pass(&tree, &file, &Batch::new())?;
+        let journal = Mutex::new(Journal::begin(&journal, pass)?);
         writable("conf")?.sync_all()?;
         sync_folder(path)?;
-        Ok(opened)
+        Ok(Opened { tree, file, journal, _watchdog })
     }
 
-    /// On Linux sled's `flush` only calls `sync_file_range`, which does not reach the disk.
-    fn sync(&self) -> Result<(), Error> {
-        self.tree.flush()?;
-        Ok(self.file.sync_data()?)
+    fn journal(&self) -> MutexGuard<'_, Journal> {
+        self.journal.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// A sync that makes a file longer must also write the file system's journal, which doubles its cost. So zeros are
-    /// written ahead of the log, to the end of its segment at most. Appending cannot overwrite anything of sled's.
-    fn make_room_ahead(&self) -> io::Result<()> {
-        let in_segment = |offset: u64| (offset % SEGMENT_BYTES as u64) as usize;
-        let file_end = in_segment((&self.file).seek(SeekFrom::End(0))?);
-        let log_end = in_segment(self.tree.context.pagecache.log.stable_offset().max(0) as u64);
-        if file_end > 0 && (log_end..log_end + 4 * SMALL_BATCH_BYTES).contains(&file_end) {
-            (&self.file).write_all(&vec![0; ROOM_AHEAD_BYTES.min(SEGMENT_BYTES - file_end)])?;
+    /// Makes all that the journal holds durable in sled, and one more batch with it.
+    fn settle(&self, journal: &mut Journal, batch: &Batch) -> Result<(), Error> {
+        Ok(journal.start_over(end_pass(&self.tree, &self.file, batch)?)?)
+    }
+}
+
+fn apply(tree: &sled::Db, (key, value): &(Shared, Option<Shared>)) -> sled::Result<()> {
+    value.as_ref().map_or_else(|| tree.remove(key), |value| tree.insert(key, value)).map(drop)
+}
+
+/// Makes the changes of the journal's last pass again. sled may have kept any number of them, from the first on.
+fn catch_up(tree: &sled::Db, journal: &Path) -> Result<(), Error> {
+    let Some(pass) = tree.get(PASS)?.and_then(|pass| pass.first_chunk().copied()) else { return Ok(()) };
+    for change in Journal::read(journal, pass)? {
+        match apply(tree, &change) {
+            // Whoever reads that page is told of its damage, and other campaigns go on.
+            Ok(()) | Err(sled::Error::Corruption { .. }) => {}
+            Err(error) => return Err(error.into()),
         }
-        Ok(())
     }
+    Ok(())
+}
+
+/// Syncs all that sled has been given. Only then may it have the name of the journal's next pass, which puts an end to
+/// this one. That is written all or nothing with `batch`, and synced too.
+fn end_pass(tree: &sled::Db, file: &File, batch: &Batch) -> Result<Pass, Error> {
+    sync(tree, file)?;
+    let (mut own, pass): (_, Pass) = (sled::Batch::default(), random());
+    for (key, value) in batch {
+        match value {
+            Some(value) => own.insert(key, value),
+            None => own.remove(key),
+        }
+    }
+    own.insert(PASS, &pass);
+    tree.apply_batch(own)?;
+    sync(tree, file).map(|()| pass)
+}
+
+/// On Linux sled's `flush` only calls `sync_file_range`, which does not reach the disk.
+fn sync(tree: &sled::Db, file: &File) -> Result<(), Error> {
+    tree.flush()?;
+    Ok(file.sync_data()?)
 }
 
 /// What a killed process never synced is about to be read, so it is made durable first. And after a failed sync Linux
@@ -109,20 +142,20 @@ impl Engine for Sled {
     }
 
     fn write(&self, batch: &Batch) -> Result<(), Error> {
-        let mut own = sled::Batch::default();
-        for (key, value) in batch {
-            match value {
-                Some(value) => own.insert(key, value),
-                None => own.remove(key),
-            }
-        }
-        let bytes: usize = batch.iter().filter_map(|(_, value)| value.as_ref()).map(|value| value.len()).sum();
         self.with(|opened| {
-            if bytes <= SMALL_BATCH_BYTES {
-                opened.make_room_ahead()?;
+            let mut journal = opened.journal();
+            if journal.keep(batch)? {
+                batch.iter().try_for_each(|change| Ok(apply(&opened.tree, change)?))
+            } else {
+                opened.settle(&mut journal, batch)
             }
-            opened.tree.apply_batch(own)?;
-            opened.sync()
+        })
+    }
+
+    fn settle(&self) -> Result<(), Error> {
+        self.with(|opened| {
+            let mut journal = opened.journal();
+            if journal.is_empty() { Ok(()) } else { opened.settle(&mut journal, &Batch::new()) }
         })
     }
 
@@ -141,5 +174,67 @@ impl Engine for Sled {
 
     fn free_bytes(&self) -> Result<u64, Error> {
         Ok(fs4::available_space(&self.path)?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CACHE_BYTES: u64 = 1 << 20;
+
+    fn change(key: &str, value: Option<&str>) -> (Shared, Option<Shared>) {
+        (key.into(), value.map(Shared::from))
+    }
+
+    /// What `a` and `b` hold once a process that dies now is started again.
+    fn after_a_kill(engine: &Sled, with_journal: bool) -> [Option<Shared>; 2] {
+        let copy = tempfile::tempdir().unwrap();
+        for file in std::fs::read_dir(&engine.path).unwrap().map(Result::unwrap) {
+            if file.path().is_file() && (with_journal || file.file_name() != "journal") {
+                std::fs::copy(file.path(), copy.path().join(file.file_name())).unwrap();
+            }
+        }
+        let again = Sled::open(copy.path(), CACHE_BYTES).unwrap();
+        [b"a", b"b"].map(|key| again.get(key).unwrap())
+    }
+
+    #[test]
+    fn what_sled_has_yet_to_write_comes_back_from_the_journal() {
+        let folder = tempfile::tempdir().unwrap();
+        let engine = Sled::open(folder.path(), CACHE_BYTES).unwrap();
+        engine.write(&vec![change("a", Some("1")), change("b", Some("1"))]).unwrap();
+        engine.settle().unwrap();
+        engine.write(&vec![change("a", Some("2"))]).unwrap();
+        engine.write(&vec![change("a", Some("3")), change("b", None)]).unwrap();
+        assert_eq!(after_a_kill(&engine, false), [Some("1".into()), Some("1".into())]);
+        assert_eq!(after_a_kill(&engine, true), [Some("3".into()), None]);
+        engine.settle().unwrap();
+        assert_eq!(after_a_kill(&engine, false), [Some("3".into()), None]);
+    }
+
+    #[test]
+    fn a_batch_that_sled_has_in_part_is_made_whole() {
+        let folder = tempfile::tempdir().unwrap();
+        let engine = Sled::open(folder.path(), CACHE_BYTES).unwrap();
+        let batch = vec![change("a", Some("1")), change("b", Some("2"))];
+        let cut_short = |opened: &Opened| {
+            opened.journal().keep(&batch)?;
+            apply(&opened.tree, &batch[0])?;
+            sync(&opened.tree, &opened.file)
+        };
+        engine.with(cut_short).unwrap();
+        assert_eq!(after_a_kill(&engine, false), [Some("1".into()), None]);
+        assert_eq!(after_a_kill(&engine, true), [Some("1".into()), Some("2".into())]);
+    }
+
+    #[test]
+    fn the_journal_does_not_take_back_a_later_batch_that_was_too_large_for_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let engine = Sled::open(folder.path(), CACHE_BYTES).unwrap();
+        engine.write(&vec![change("a", Some("old")), change("b", Some("old"))]).unwrap();
+        let filling = (0..40).map(|index| change(&format!("c{index}"), Some(&"x".repeat(32 << 10))));
+        engine.write(&filling.chain([change("a", Some("new"))]).collect()).unwrap();
+        assert_eq!(after_a_kill(&engine, true), [Some("new".into()), Some("old".into())]);
     }
 }

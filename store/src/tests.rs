@@ -1,5 +1,6 @@
 //! Damage on disk, which only a test inside the store can cause.
 
+use ledger_domain::Rejection;
 use ledger_domain::campaign::{Campaign, NewCampaign, Request};
 use ledger_domain::record::Sender;
 use serde_json::json;
@@ -53,6 +54,8 @@ async fn entries_that_sled_drops_in_silence_are_missed_at_the_start() {
     let at = bytes.windows(3).position(|window| window == b"1d6").unwrap();
     bytes[at] ^= 1;
     std::fs::write(path, bytes).unwrap();
+    // Until it is written over, the journal would make the loss good.
+    std::fs::write(folder.path().join("ledger/journal"), []).unwrap();
     let error = Ledger::open(Settings::new(folder.path())).err().unwrap().to_string();
     assert!(error.contains("it held 6 entries, and only the first 2 can be read"), "{error}");
 }
@@ -100,4 +103,34 @@ async fn a_damaged_snapshot_is_passed_over_and_rebuilt() {
     assert!(folio.head().snapshot() == live);
     let rebuilt: Campaign = folio.history().checkpoint(3).unwrap();
     assert_eq!(rebuilt.seq(), 2);
+}
+
+#[tokio::test]
+async fn a_long_run_is_visited_in_order_up_to_its_end_or_its_first_fault() {
+    let folder = tempfile::tempdir().unwrap();
+    let ledger = two_campaigns(&folder).await;
+    let folio = ledger.campaign("a").await.unwrap();
+    let mut change = ledger.change(&folio).await;
+    for seq in 4..=3000 {
+        // The large ones make a reader hand its turn over in several parts.
+        let text = "x".repeat(if (100..120).contains(&seq) { 40_000 } else { 1 });
+        change.decide(&Request::new(Sender::new("ann"), json!({"type": "say", "text": text})), None).await.unwrap();
+    }
+    change.commit().await.unwrap();
+    let visited = |stop_at: u64| {
+        let mut seqs = Vec::new();
+        let outcome = folio.history().each(2..=3000, &mut |entry| {
+            seqs.push(entry.seq);
+            if entry.seq == stop_at { Err(Rejection::damaged("enough")) } else { Ok(()) }
+        });
+        (seqs, outcome.map_err(|error| error.to_string()))
+    };
+    assert_eq!(visited(0), ((2..=3000).collect(), Ok(())));
+    assert_eq!(visited(70), ((2..=70).collect(), Err("enough".into())));
+
+    let lost = [2500, 2600].map(|seq| Write::Delete(keys::entry(1, seq)));
+    ledger.0.writer.queue(lost.into(), None, || {}).durable().await.unwrap();
+    let (seqs, outcome) = visited(0);
+    assert!(seqs.iter().all(|seq| *seq < 2500));
+    assert!(outcome.unwrap_err().contains("entry 2500 of campaign `a` is missing"));
 }

@@ -14,12 +14,7 @@ use crate::feed::{self, Listing};
 use crate::tidemark::Tidemark;
 
 const MAX_GROUP_BYTES: usize = 8 << 20;
-/// A sync costs as much processor time as several commands. So after a group of this many, the writer lets the next one
-/// gather for about as long as that many took to decide. A lone caller never waits.
-const CROWD: usize = 4;
-const GATHERING_EACH: Duration = Duration::from_micros(120);
-const LONGEST_GATHERING: Duration = Duration::from_millis(3);
-/// How often the writer tries to mend a failed disk, and moves the tidemark.
+/// How often the writer settles the disk or tries to mend it, and moves the tidemark.
 const CHORES_EVERY: Duration = Duration::from_secs(1);
 
 struct Job {
@@ -131,12 +126,7 @@ impl Desk {
         let (waiting, mut last_chores) = (locked(&self.waiting), Instant::now());
         loop {
             match waiting.recv_timeout(CHORES_EVERY) {
-                Ok(first) => {
-                    let jobs = self.write_group(first, &waiting);
-                    if jobs >= CROWD {
-                        std::thread::sleep(LONGEST_GATHERING.min(GATHERING_EACH * jobs as u32));
-                    }
-                }
+                Ok(first) => self.write_group(first, &waiting),
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => break,
             }
@@ -157,10 +147,10 @@ impl Desk {
             };
             _ = self.disk.mend(check);
         }
+        self.disk.settle();
     }
 
-    /// Returns how many jobs there were.
-    fn write_group(&self, first: Job, waiting: &Receiver<Job>) -> usize {
+    fn write_group(&self, first: Job, waiting: &Receiver<Job>) {
         let (mut group, mut bytes, mut next) = (Vec::new(), 0, Some(first));
         while let Some(job) = next {
             bytes += job.writes.iter().map(Write::len).sum::<usize>();
@@ -188,9 +178,7 @@ impl Desk {
             drop(publishers);
         }
         drop(gate);
-        let jobs = callers.len();
         callers.into_iter().for_each(|done| _ = done.send(result.clone()));
-        jobs
     }
 }
 

@@ -12,11 +12,11 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from injection import injected
-from ledger import Ledger
+from ledger import Ledger, wait_until
 from load import TABLES, Load, make_exports
 from outage import check_after, check_during, conclude, read_flags, wait_for_health, wait_for_refusals
 
-CALLS = ("pwrite64", "fdatasync", "sync_file_range")
+CALLS = ("pwrite64", "fdatasync", "sync_file_range", "write")
 # Long enough for several of the ledger's own attempts to resume to fail.
 QUIET_SECONDS = 4
 
@@ -24,6 +24,8 @@ QUIET_SECONDS = 4
 def fail_while_quiet(ledger: Ledger, load: Load, call: str) -> None:
     assert load.roll(ledger, TABLES[0]) == 201
     with injected(ledger, call, "error=EIO"):
+        # While only sled's own calls fail, the journal takes writes until sled is next synced.
+        wait_until(lambda: load.roll(ledger, TABLES[0]) == 503, "a write to be refused")
         check_during(ledger, load)
         time.sleep(QUIET_SECONDS)
     wait_for_health(ledger)
@@ -39,7 +41,7 @@ def fail_under_load(ledger: Ledger, load: Load, call: str, whim: random.Random) 
 
 
 def main() -> None:
-    flags = read_flags(__doc__, rounds=3)
+    flags = read_flags(__doc__, rounds=4)
     binary = flags.binary
     exports, tally, entries = make_exports(binary), Counter[str](), 0
     for number in range(flags.rounds):

@@ -11,9 +11,13 @@ from ledger import Ledger, wait_until
 
 @contextmanager
 def injected(ledger: Ledger, call: str, effect: str) -> Iterator[Callable[[], str]]:
-    """Within the block, each `call` has that `effect`, such as `error=EIO`. Yields a way to read the trace."""
+    """Within the block, each `call` has that `effect`, such as `error=EIO`. Yields a way to read the trace.
+
+    Of the calls to `write`, which also carry the log and wake threads, only the journal's have it.
+    """
     with tempfile.NamedTemporaryFile("a") as trace:
         options = ["-f", "-qqq", "-s", "0", "-e", f"trace={call}", "-e", f"inject={call}:{effect}"]
+        options += ["-P", str(ledger.data / "ledger/journal")] if call == "write" else []
         with subprocess.Popen(["strace", *options, "-p", str(ledger.process.pid)], stderr=trace) as strace:
 
             def attached() -> bool:

@@ -27,8 +27,8 @@ DISK_MIB = 1024
 
 def tear(ledger: Ledger, disk: LoopDisk, whim: random.Random) -> bool:
     """Kills the ledger with a write in the kernel's cache or the drive's, and says whether that write is now torn."""
-    file = disk.data / "ledger/db"
-    call, cache = whim.choice([("sync_file_range", file), ("fdatasync", disk.drive)])
+    db, journal = disk.data / "ledger/db", disk.data / "ledger/journal"
+    call, cache = whim.choice([("sync_file_range", db), ("fdatasync", journal), ("fdatasync", disk.drive)])
     with injected(ledger, call, "delay_enter=200ms"):
         time.sleep(whim.uniform(0, 0.5))
         wait_until(lambda: len(dirty_pages(cache)) > 1, "a write that is not yet synced")
@@ -41,16 +41,16 @@ def tear(ledger: Ledger, disk: LoopDisk, whim: random.Random) -> bool:
     if cache == disk.drive:
         disk.persist(some)
         return True
-    write_back(file, some)
-    # Syncing any other file commits the journal and flushes the drive, with the pages that were sent to it.
+    write_back(cache, some)
+    # Syncing any other file commits ext4's own journal and flushes the drive, with the pages that were sent to it.
     with (disk.root / "bystander").open("ab", buffering=0) as bystander:
         bystander.write(b".")
         os.fsync(bystander.fileno())
-    return bool(dirty_pages(file))
+    return bool(dirty_pages(cache))
 
 
 def loss_without_syncs(binary: str, exports: list[Export]) -> str:
-    """The kernel commits its journal every five seconds, which can save a try's entries by luck."""
+    """ext4 commits its own journal every five seconds, which can save a try's entries by luck."""
     for _ in range(3):
         with LoopDisk(DISK_MIB) as disk:
             load = Load(binary, disk.data, exports, Counter())

@@ -1,5 +1,7 @@
 #!/usr/bin/env python3
-"""Shows with strace that every 201 follows an fdatasync of sled's file that began after its request arrived.
+"""Shows with strace that every 201 follows an fdatasync of the journal that began after its request arrived.
+
+It also shows that a restart syncs the journal before it trusts it: a killed process may have left a record unsynced.
 
 Usage: synced.py BINARY
 """
@@ -21,9 +23,9 @@ def synced_answers(trace: str) -> int:
     for line in trace.splitlines():
         if "POST /v1" in line:
             written = syncing = synced = False
-        elif re.search(r"pwrite64\(\d+<[^>]*/ledger/db>", line):
+        elif re.search(r"write\(\d+<[^>]*/ledger/journal>", line):
             written, syncing, synced = True, False, False
-        elif re.search(r"fdatasync\(\d+<[^>]*/ledger/db>", line):
+        elif re.search(r"fdatasync\(\d+<[^>]*/ledger/journal>", line):
             syncing, synced = True, line.endswith("= 0")
         elif "fdatasync resumed" in line:
             synced = syncing and line.endswith("= 0")
@@ -36,13 +38,17 @@ def synced_answers(trace: str) -> int:
 def main(binary: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         trace = Path(folder, "trace")
-        calls = "trace=fdatasync,pwrite64,recvfrom,sendto,writev"
-        with Ledger(binary, Path(folder, "data"), ("strace", "-f", "-y", "-e", calls, "-o", str(trace))) as ledger:
+        strace = ("strace", "-f", "-y", "-e", "trace=fdatasync,read,write,recvfrom,sendto,writev", "-o", str(trace))
+        with Ledger(binary, Path(folder, "data"), strace) as ledger:
             ledger.create("acre")
             for _ in range(COMMANDS):
                 ledger.send("acre", {"type": "roll", "dice": "2d6"})
             ledger.stop(signal.SIGTERM)
         answers = synced_answers(trace.read_text())
+        with Ledger(binary, Path(folder, "data"), strace) as ledger:
+            ledger.stop(signal.SIGTERM)
+        calls = re.findall(r"(\w+)\(\d+<[^>]*/ledger/journal>", trace.read_text())
+    assert calls[:2] == ["fdatasync", "read"], f"a restart began on the journal with {calls[:2]}"
     assert answers == COMMANDS + 1, f"the trace shows {answers} answers"
     print(f"each of {answers} answers followed an fdatasync of its own entries")
 

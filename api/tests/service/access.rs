@@ -121,7 +121,8 @@ fn neither_the_log_nor_the_data_folder_holds_a_token() {
     server.play(&game, "ann", json!({"type": "seal", "round": "1", "text": "attack-at-dawn"}));
     server.send(&game, "ann", "/commands", json!({"command": {"type": "play", "card": "attack-at-dawn"}})).expect(422);
     server.get(&format!("{}/state?token={}", game.path, game.token("bo")), "");
-    let (log, stored) = (server.log(), std::fs::read(server.data().join("ledger/db")).unwrap());
+    let stored = ["ledger/journal", "ledger/db"].map(|name| std::fs::read(server.data().join(name)).unwrap());
+    let (log, stored) = (server.log(), stored.concat());
     let stored = String::from_utf8_lossy(&stored);
     assert!(log.contains(r#""route":"/v1/campaigns/{campaign}/commands""#) && !log.contains("attack-at-dawn"), "{log}");
     assert!(stored.contains("attack-at-dawn"));
