@@ -10,6 +10,6 @@ work=$(realpath -m "$here/../../target/conformance")
 "$work/bin/pip" install --quiet --disable-pip-version-check --requirement "$here/requirements.txt"
 
 # Schemathesis keeps what it learns in the working folder, and one run must not steer the next.
-rm -rf "$work/run" && mkdir "$work/run" && cd "$work/run"
+rm -rf "${work:?}/run" && mkdir "$work/run" && cd "$work/run"
 export PYTHONPATH="$here/../../api/tests/faults" PYTHONHASHSEED=0 no_proxy=127.0.0.1
 exec "$work/bin/python" -B "$here/check.py" "$binary" "${@:2}"

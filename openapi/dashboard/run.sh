@@ -11,7 +11,7 @@ work=$(realpath -m ../../target/dashboard)
 export PATH="$work/venv/bin:$PATH"
 pip install --quiet --disable-pip-version-check --requirement requirements.txt
 
-rm -rf "$work/client" && mkdir "$work/client"
+rm -rf "${work:?}/client" && mkdir "$work/client"
 export RUFF_NO_CACHE=true PYTHONPATH="$work/client" MYPYPATH="$work/client"
 openapi-python-client generate --path ../openapi.json --config generator.yml --meta none \
     --output-path "$work/client/ledger_client" >"$work/generator.log" 2>&1 || { cat "$work/generator.log"; exit 1; }
