@@ -14,11 +14,10 @@ use tokio::sync::OwnedMutexGuard;
 use crate::disk::{Bytes, Write};
 use crate::feed::Listing;
 use crate::folio::Row;
-use crate::keys::Key;
 use crate::ledger::{host, unknown_campaign};
 use crate::shelf::to_json;
 use crate::snapshots::Spacing;
-use crate::stored::{self, Stored};
+use crate::stored::{self, Packed, Stored};
 use crate::tokens::{new_token, token_id};
 use crate::{Contact, Error, Folio, Grant, Issued, Ledger, Role, Shelved, Tokens, blocking, keys};
 
@@ -53,8 +52,7 @@ pub struct Change {
     issued: Vec<Issued>,
     revoked: Vec<Digest>,
     spacing: Spacing,
-    /// The pending entries, as they will be stored.
-    packed: Vec<(Key, Vec<u8>)>,
+    packed: Packed,
     pub(crate) writes: Vec<Write>,
     pub shelved: Shelved,
 }
@@ -179,21 +177,23 @@ impl Change {
     /// die that was then not recorded would know the next one. `source` is the text that the command was read from.
     pub async fn decide(&mut self, request: &Request, source: Option<&str>) -> Result<Decision, Error> {
         let decision = self.ledger.decide(self.pending.clone(), request, true).await?;
-        let key = keys::source(self.row.number, self.campaign().seq() + 1);
+        let (number, is_slow) = (self.row.number, decision.entries.len() >= stored::MANY);
+        let pack = move || Ok((stored::pack_all(number, &decision.entries, &decision.campaign), decision));
+        let (packed, decision) = if is_slow { blocking(pack).await } else { pack() }?;
+        let key = keys::source(number, self.campaign().seq() + 1);
         self.writes.extend(source.map(|text| Write::Append(key, text.into())));
-        self.keep(&decision.entries, &decision.campaign);
+        self.keep_packed(&decision.entries, packed, &decision.campaign);
         Ok(decision)
     }
 
     pub(crate) fn keep(&mut self, entries: &[Entry], campaign: &Campaign) {
+        self.keep_packed(entries, stored::pack_all(self.row.number, entries, campaign), campaign);
+    }
+
+    fn keep_packed(&mut self, entries: &[Entry], packed: Packed, campaign: &Campaign) {
         Arc::make_mut(&mut self.pending).keep(entries, campaign);
-        let mut bytes = 0;
-        for entry in entries {
-            let key = keys::entry(self.row.number, entry.seq);
-            let packed = stored::pack(&key, entry, campaign);
-            bytes += packed.len();
-            self.packed.push((key, packed));
-        }
+        let bytes = packed.iter().map(|(_, bytes)| bytes.len()).sum();
+        self.packed.extend(packed);
         self.writes.extend(self.spacing.after(bytes, self.row.number, campaign).writes());
         let known = self.row.contacts.len() - usize::from(self.row.contacts.contains_key(Sender::MODERATOR));
         for seat in campaign.seats().iter().skip(known) {

@@ -14,6 +14,7 @@ use std::io::Write as _;
 use ledger_domain::campaign::Campaign;
 use ledger_domain::record::{Entry, Reader};
 
+use crate::keys::{self, Key};
 use crate::shelf::to_json;
 
 const HEAD_BYTES: usize = 10;
@@ -21,12 +22,37 @@ const HEAD_BYTES: usize = 10;
 const WORDING: u8 = 1;
 /// Longer sentences mostly repeat a long message.
 const MAX_SENTENCES_BYTES: usize = 4 << 10;
+/// Packing so many entries takes over a millisecond, and is worth more threads.
+pub(crate) const MANY: usize = 64;
+
+/// Entries as they will be stored, each under its key.
+pub(crate) type Packed = Vec<(Key, Vec<u8>)>;
 
 pub(crate) struct Stored<'a> {
     seq: u64,
     has_secret: bool,
     json: &'a [u8],
     sentences: Option<&'a [u8]>,
+}
+
+/// `campaign` is as it stands after these entries, and `number` is its number in the store.
+pub(crate) fn pack_all(number: u64, entries: &[Entry], campaign: &Campaign) -> Packed {
+    let pack_one = |entry: &Entry| {
+        let key = keys::entry(number, entry.seq);
+        let bytes = pack(&key, entry, campaign);
+        (key, bytes)
+    };
+    let pack_each = |entries: &[Entry]| -> Packed { entries.iter().map(pack_one).collect() };
+    if entries.len() < MANY {
+        return pack_each(entries);
+    }
+    let (first, second) = entries.split_at(entries.len() / 2);
+    std::thread::scope(|scope| {
+        let helper = scope.spawn(|| pack_each(second));
+        let mut packed = pack_each(first);
+        packed.extend(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        packed
+    })
 }
 
 /// `campaign` is as it stands after the entry, or after the entry's commit.
@@ -60,7 +86,7 @@ impl<'a> Stored<'a> {
         let (head, rest) = bytes.split_first_chunk::<HEAD_BYTES>()?;
         let (json, sentences) = rest.split_at_checked(u32::from_be_bytes(*head.last_chunk()?) as usize)?;
         (head[..4] == checksum(key, &bytes[4..])).then(|| Stored {
-            seq: crate::keys::last_number(key),
+            seq: keys::last_number(key),
             has_secret: head[4] != 0,
             json,
             sentences: (head[5] == WORDING).then_some(sentences),

@@ -117,6 +117,29 @@ async fn a_long_change_and_each_ruling_leave_snapshots_to_look_back_from() {
 }
 
 #[tokio::test]
+async fn a_long_ruling_among_messages_is_answered_and_stored_in_order() {
+    let folder = tempfile::tempdir().unwrap();
+    let ledger = open(&folder);
+    let folio = ledger.create(acre()).await.unwrap().folio;
+    let (mut change, is_roll) = (ledger.change(&folio).await, |seq: &u64| !seq.is_multiple_of(10));
+    for seq in 2..=200 {
+        let command =
+            if is_roll(&seq) { json!({"type": "roll", "dice": "1d6"}) } else { json!({"type": "say", "text": "Hm."}) };
+        change.decide(&from("ann", command).request, None).await.unwrap();
+    }
+    change.commit().await.unwrap();
+
+    let answered = ledger.submit(&folio, from("moderator", json!({"type": "strike", "seq": 2, "reason": "x"}))).await;
+    let answer: Value = serde_json::from_slice(&answered.unwrap().json).unwrap();
+    let (ruling, replays) = answer["entries"].as_array().unwrap().split_first().unwrap();
+    assert_eq!(ruling["events"][0]["voids"], json!((2..=200).filter(is_roll).collect::<Vec<_>>()));
+    let later: Vec<u64> = (3..=200).filter(is_roll).collect();
+    assert_eq!(replays.iter().map(|entry| entry["replays"].as_u64().unwrap()).collect::<Vec<_>>(), later);
+    let stored = folio.history().entries(202..=folio.head().seq()).unwrap();
+    assert_eq!(stored.iter().map(|entry| entry.replays.unwrap()).collect::<Vec<_>>(), later);
+}
+
+#[tokio::test]
 async fn only_a_campaign_that_nobody_holds_is_unloaded() {
     let folder = tempfile::tempdir().unwrap();
     let mut settings = Settings::new(folder.path());

@@ -1,6 +1,8 @@
 //! Works out which entries a remedy voids, restores and plays again. Nothing is decided here.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::iter::once;
+use std::ops::RangeInclusive;
 
 use serde_json::{Value, json};
 
@@ -49,6 +51,10 @@ pub(super) fn plan(campaign: &Campaign, history: &dyn History, remedy: &Remedy) 
 
 fn check_replayed(bytes: usize) -> Verdict {
     check_reach(bytes, MAX_REPLAYED_BYTES, "play again", "rewind, or put it right with an override")
+}
+
+fn check_voided(bytes: usize) -> Verdict {
+    check_reach(bytes, MAX_VOIDED_BYTES, "void", "rewind part of the way first")
 }
 
 fn check_reach(bytes: usize, most: usize, verb: &str, cure: &str) -> Verdict {
@@ -192,30 +198,41 @@ impl Planner<'_> {
 
     fn play_in_effect(&self, from: u64) -> Verdict<Vec<Entry>> {
         let is_in_effect = |seq| !self.minutes.voided.contains_key(&seq);
-        self.play_within(from..=self.campaign.seq(), is_in_effect, check_replayed)
+        self.play_within(once(from..=self.campaign.seq()), is_in_effect, check_replayed)
     }
 
     /// The entries of the game in a range that are `wanted`.
-    pub fn play_among(&self, seqs: std::ops::RangeInclusive<u64>, wanted: impl Fn(u64) -> bool) -> Verdict<Vec<Entry>> {
-        self.play_within(seqs, wanted, |bytes| {
-            check_reach(bytes, MAX_VOIDED_BYTES, "void", "rewind part of the way first")
-        })
+    pub fn play_among(&self, seqs: RangeInclusive<u64>, wanted: impl Fn(u64) -> bool) -> Verdict<Vec<Entry>> {
+        self.play_within(once(seqs), wanted, check_voided)
+    }
+
+    /// The entries of the game from `first` on that are `wanted`. It reads only the gaps between those that are `known`.
+    fn play_around(&self, known: &[Entry], first: u64, wanted: impl Fn(u64) -> bool) -> Verdict<Vec<Entry>> {
+        let known: BTreeMap<u64, &Entry> = known.iter().filter(|it| it.seq >= first).map(|it| (it.seq, it)).collect();
+        let starts = once(first).chain(known.keys().map(|seq| seq + 1));
+        let ends = known.keys().map(|seq| seq - 1).chain([self.campaign.seq()]);
+        let gaps = starts.zip(ends).map(|(start, end)| start..=end).filter(|gap| !gap.is_empty());
+        let mut play = self.play_within(gaps, &wanted, check_voided)?;
+        play.extend(known.into_values().filter(|entry| wanted(entry.seq)).cloned());
+        play.sort_by_key(|entry| entry.seq);
+        Ok(play)
     }
 
     fn play_within(
         &self,
-        seqs: std::ops::RangeInclusive<u64>,
+        mut ranges: impl Iterator<Item = RangeInclusive<u64>>,
         wanted: impl Fn(u64) -> bool,
         check_bytes: fn(usize) -> Verdict,
     ) -> Verdict<Vec<Entry>> {
         let (mut play, mut bytes) = (Vec::new(), 0);
-        self.history.each(seqs, &mut |entry| {
+        let mut visit = |entry: Entry| {
             if wanted(entry.seq) && is_play(&entry) {
                 bytes += entry.bytes();
                 play.push(entry);
             }
             check_bytes(bytes)
-        })?;
+        };
+        ranges.try_for_each(|seqs| self.history.each(seqs, &mut visit))?;
         Ok(play)
     }
 
@@ -242,12 +259,7 @@ impl Planner<'_> {
         };
         let is_void = |seq: &u64| self.minutes.voided.contains_key(seq);
         let first = void_at_base.iter().find(|seq| !is_void(seq)).map_or(base + 1, |seq| *seq);
-        let is_voided = |seq: u64| !is_void(&seq) && will_be_void(&seq);
-        // The latest entries are mostly those to be played again, which need not be read a second time.
-        let last_seqs = (first..=self.campaign.seq()).rev();
-        let at_hand = steps.iter().rev().zip(last_seqs).take_while(|(step, seq)| step.seq == *seq).count();
-        let mut voided = self.play_among(first..=self.campaign.seq() - at_hand as u64, is_voided)?;
-        voided.extend(steps[steps.len() - at_hand..].iter().filter(|step| is_voided(step.seq)).cloned());
+        let voided = self.play_around(&steps, first, |seq| !is_void(&seq) && will_be_void(&seq))?;
         let undone = self.minutes.rulings.keys().filter(|seq| is_ruling(seq) && !is_void(seq) && will_be_void(seq));
         let mut voids: Vec<u64> = voided.iter().map(|entry| entry.seq).chain(undone.copied()).collect();
         voids.sort_unstable();
