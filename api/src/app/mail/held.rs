@@ -210,7 +210,14 @@ async fn run(app: &App, campaign: &Id, id: &str, by_moderator: bool) -> Result<O
         return Ok(None);
     };
     let delay = Delay { released: Some(record), since: Some(record.at).filter(|_| !by_moderator) };
-    release(app, &Addressee { campaign: campaign.clone(), who: who.clone() }, raw, delay).await.map(Some)
+    let received = release(app, &Addressee { campaign: campaign.clone(), who: who.clone() }, raw, delay).await?;
+    // One that could not run after all, as when its seat has changed hands, has been listed anew with the reason.
+    if log.record(id)?.is_some_and(|record| record.outcome == MailOutcome::Held) {
+        let mut tx = app.store.begin(&app.ledger.campaign(campaign).await?).await;
+        log.forget(&mut tx.batch, id);
+        tx.commit().await?;
+    }
+    Ok(Some(received))
 }
 
 /// Runs a held message on the moderator's word.

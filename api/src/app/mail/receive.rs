@@ -183,7 +183,11 @@ async fn accept(
     let received = answer::run(&app.mailer, &mut tx, &message, written, pictures).await?;
     let entries = received.orders.entries.iter().map(|entry| entry.seq).collect();
     let reason = received.reason.clone().or_else(|| received.orders.shortfall());
-    let record = MailRecord { entries, ..triage.record(received.outcome, reason, Some(seat)) };
+    let mut record = MailRecord { entries, ..triage.record(received.outcome, reason, Some(seat)) };
+    // A message that was held keeps its place in the list, and its address.
+    if let Some(held) = released {
+        (record.id, record.at) = (held.id.clone(), held.at);
+    }
     log.accept(&mut tx.batch, who, &record, raw)?;
     tx.commit().await.map(|()| received)
 }
