@@ -156,7 +156,7 @@ pub(super) fn checked(mailer: &Mailer, email: &str) -> Verdict<String> {
 
 /// Letters to a secret address would come back to the service as somebody's orders.
 pub(super) fn check_not_secret(mailer: &Mailer, email: &str) -> Verdict {
-    match secret_in(&mailer.address, &email.to_lowercase()) {
+    match secret_in(&mailer.settings().address, &email.to_lowercase()) {
         Some(_) => {
             Err(Rejection::refused("invalid_email", "that is a secret address of this service; give the player's own"))
         }

@@ -10,6 +10,7 @@ mod deadlines;
 mod idempotency;
 mod images;
 mod mail;
+mod mailbox;
 mod materials;
 mod orders;
 mod play;
@@ -36,6 +37,7 @@ pub use contacts::{ContactChange, ContactView};
 pub use idempotency::{Reply, RequestKey, to_json};
 pub use images::UploadedImage;
 pub use mail::receive::{Received, receive, set_aside_too_large};
+pub use mailbox::MailCheck;
 pub use materials::Loaded;
 pub use orders::outcome::{Fate, OrderOutcome, OrdersOutcome};
 pub use play::{CommandRequest, OrderText};
@@ -55,6 +57,8 @@ pub struct App {
     keyed_request: Mutex<()>,
     /// Imports are checked one at a time.
     import: Mutex<()>,
+    /// So is the mailbox, which does not change meanwhile.
+    mailbox: Mutex<()>,
 }
 
 impl App {
@@ -63,7 +67,7 @@ impl App {
         store.add_hook(Arc::new(NewsHook));
         store.add_hook(Arc::new(PlayOnHook));
         let (ledger, webhooks) = (Ledger::clone(&store), Webhooks::start(&store, filter)?);
-        let (mailer, (keyed_request, import)) = (Mailer::new(ledger.clone(), address), Default::default());
-        Ok(App { ledger, mailer, store, webhooks, keyed_request, import })
+        let (mailer, (keyed_request, import, mailbox)) = (Mailer::new(ledger.clone(), address), Default::default());
+        Ok(App { ledger, mailer, store, webhooks, keyed_request, import, mailbox })
     }
 }

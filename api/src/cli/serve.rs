@@ -86,11 +86,12 @@ impl Serve {
         let listener = listen(&self.listen, client_timeout).map_err(|error| {
             format!("cannot listen on {}: {error}; choose another with --listen, such as 127.0.0.1:8081", self.listen)
         })?;
-        let mut app = App::new(store, self.mail.mail_address, self.webhook_allow.unwrap_or_default())?;
-        (app.mailer.public_url, app.mailer.has_plus_addresses) = (self.public_url, mail.has_plus_addresses);
+        let mut app = App::new(store, mail.address.clone(), self.webhook_allow.unwrap_or_default())?;
+        app.mailer.public_url = self.public_url;
+        app.mailer.start(mail)?;
         let (ledger, app, streams) = (app.ledger.clone(), Data::new(app), Streams::new(capacity.streams));
         let state = Data::new(HttpState::new(self.rate_limit, streams.clone(), BodyLimiter::new(client_timeout)));
-        start_workers(&app, mail)?;
+        start_workers(&app)?;
 
         let served = actix_web::rt::System::new().block_on(async {
             let address = listener.local_addr()?;

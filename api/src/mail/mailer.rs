@@ -3,18 +3,18 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use ledger_store::Contact;
-use parking_lot::Mutex;
+use parking_lot::{Mutex, RwLock};
 
-use super::secret_address;
+use super::{Account, MailSettings, secret_address};
 use crate::prelude::*;
 use crate::retry::Retry;
 
 pub struct Mailer {
     pub ledger: Ledger,
-    /// The service's own address, such as `ledger@example.org`.
-    pub address: String,
-    /// Whether mail to `ledger+SECRET@` arrives, so that replies may be sent there.
-    pub has_plus_addresses: bool,
+    /// What the service was started with.
+    pub flags: MailSettings,
+    /// What is in force. The workers follow a change at their next step.
+    settings: RwLock<Arc<MailSettings>>,
     /// Where players' browsers reach the service, if the host has said.
     pub public_url: Option<String>,
     pub servers: Mutex<Servers>,
@@ -42,15 +42,47 @@ pub struct Servers {
     pub sending_trouble: Option<Retry>,
 }
 
+impl Servers {
+    pub fn forget_reading(&mut self, has_mailbox: bool) {
+        let (has_smtp, sending_trouble) = (self.has_smtp, self.sending_trouble.take());
+        *self = Servers { has_smtp, sending_trouble, has_mailbox, ..Servers::default() };
+    }
+}
+
 impl Mailer {
     pub fn new(ledger: Ledger, address: String) -> Mailer {
         let (public_url, servers, last_serial) = Default::default();
-        Mailer { ledger, address, has_plus_addresses: true, public_url, servers, last_serial }
+        let flags = MailSettings { address, ..MailSettings::default() };
+        Mailer { ledger, settings: RwLock::new(Arc::new(flags.clone())), flags, public_url, servers, last_serial }
+    }
+
+    /// Takes up the flags, and the mailbox that was connected before this start.
+    pub fn start(&mut self, flags: MailSettings) -> Result<(), String> {
+        let data = self.ledger.data_folder();
+        let account = if flags.names_a_server() { Ok(None) } else { Account::load(data) };
+        // To go on without it would time players out whose letters had gone to a folder.
+        self.adopt(account.and_then(|account| flags.with(account.as_ref())).map_err(|why| {
+            let path = Account::path(data);
+            format!("{} cannot be used: {why}; delete it, and connect the mailbox again in the console", path.display())
+        })?);
+        self.flags = flags;
+        Ok(())
+    }
+
+    pub fn settings(&self) -> Arc<MailSettings> {
+        self.settings.read().clone()
+    }
+
+    /// Puts these in force. How the former servers fared no longer counts.
+    pub fn adopt(&self, settings: MailSettings) {
+        let (has_smtp, has_mailbox) = (settings.smtp.is_some(), settings.imap.is_some());
+        *self.servers.lock() = Servers { has_smtp, has_mailbox, ..Servers::default() };
+        *self.settings.write() = Arc::new(settings);
     }
 
     /// The secret address to which a seat sends its orders.
     pub fn address_of(&self, contact: &Contact) -> String {
-        secret_address(&self.address, contact)
+        secret_address(&self.settings().address, contact)
     }
 
     pub fn has_read_mailbox_since(&self, time: DateTime<Utc>) -> bool {

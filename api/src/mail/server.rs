@@ -6,6 +6,7 @@ use std::path::Path;
 
 use derive_more::Display;
 use percent_encoding::percent_decode_str;
+use serde::{Deserialize, Serialize};
 use tokio_rustls::rustls::pki_types::CertificateDer;
 use tokio_rustls::rustls::pki_types::pem::PemObject;
 use url::Url;
@@ -16,7 +17,8 @@ pub enum Protocol {
     Imap,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Display)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Display, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Security {
     /// TLS from the first byte.
     #[display("TLS")]
@@ -81,6 +83,11 @@ impl Server {
 }
 
 impl Login {
+    /// A server that refuses a login may repeat it, and its words are shown and logged.
+    pub fn redacted(&self, words: &str) -> String {
+        if self.password.is_empty() { words.into() } else { words.replace(&self.password, "…") }
+    }
+
     fn parse(text: &str) -> Option<Login> {
         text.split_once(':').map(|(user, password)| Login { user: decoded(user), password: decoded(password) })
     }
@@ -90,7 +97,7 @@ fn decoded(text: &str) -> String {
     percent_decode_str(text).decode_utf8().map_or_else(|_| text.to_owned(), |text| text.into_owned())
 }
 
-fn is_loopback(host: &str) -> bool {
+pub(super) fn is_loopback(host: &str) -> bool {
     host.eq_ignore_ascii_case("localhost") || host.parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
 }
 
@@ -110,6 +117,12 @@ pub fn read_authorities(path: &Path) -> Result<Authorities, String> {
         Ok(_) => Err(format!("{} holds no certificate; give a PEM file", path.display())),
         Err(error) => Err(format!("{} cannot be read: {error}", path.display())),
     }
+}
+
+pub(super) fn parse_authorities(pem: &str) -> Result<Authorities, String> {
+    let found = CertificateDer::pem_slice_iter(pem.as_bytes()).collect::<Result<Authorities, _>>();
+    let cure = "the certificate cannot be read; paste all of it, from `-----BEGIN CERTIFICATE-----` to its last line";
+    found.ok().filter(|found| !found.is_empty()).ok_or_else(|| cure.into())
 }
 
 #[cfg(test)]

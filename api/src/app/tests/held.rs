@@ -38,8 +38,8 @@ fn reply(from: &str, letter: &Delivered, body: &str, is_threaded: bool) -> Strin
 
 #[tokio::test]
 async fn a_reply_is_known_by_the_letter_that_it_answers() {
-    let mut test = TestApp::uninvited(Value::Null).await;
-    test.app.mailer.has_plus_addresses = false;
+    let test = TestApp::uninvited(Value::Null).await;
+    test.app.mailer.adopt(crate::mail::MailSettings { plus: Some(false), ..test.app.mailer.flags.clone() });
     let invitation = test.anns_letter().await;
     assert!(!String::from_utf8_lossy(&invitation.raw).contains("ledger+"));
     for is_threaded in [true, false] {

@@ -109,7 +109,8 @@ impl MailSender {
         let Some((email, contact)) = contact.and_then(|contact| Some((contact.email.clone()?, contact))) else {
             return Ok(());
         };
-        let (campaign, own, email) = (handle.head(), on_the_wire(&app.mailer.address), on_the_wire(&email));
+        let settings = app.mailer.settings();
+        let (campaign, own, email) = (handle.head(), on_the_wire(&settings.address), on_the_wire(&email));
         let ours = |address: String| Mailbox { name: campaign.setup().name.clone(), address };
         let heading = Heading {
             kind: &queued.kind,
@@ -117,7 +118,7 @@ impl MailSender {
             date: queued.at,
             // Most providers send only from the account's own address.
             from: ours(own.clone()),
-            reply_to: app.mailer.has_plus_addresses.then(|| ours(on_the_wire(&app.mailer.address_of(&contact)))),
+            reply_to: settings.has_plus_addresses().then(|| ours(on_the_wire(&app.mailer.address_of(&contact)))),
             to: Mailbox { name: name_of(&campaign, &envelope.to).into(), address: email.clone() },
         };
         let name = format!("{}.{}.campaign-ledger", queued.at.timestamp(), envelope.serial);

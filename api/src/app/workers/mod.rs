@@ -22,10 +22,18 @@ const SECOND: Duration = Duration::from_secs(1);
 /// The rest after a failure, which keeps the log readable.
 const RETRY_DELAY: Duration = Duration::from_secs(30);
 
-pub fn start_workers(app: &Arc<App>, settings: MailSettings) -> Result<(), Box<dyn std::error::Error>> {
-    app.mailer.servers.lock().has_smtp = settings.smtp.is_some();
-    let sender = MailSender::new(settings.transport(app.ledger.data_folder())?);
-    repeat("mail-sender", app, QUICK, async move |app| sender.step(app).await)?;
+pub fn start_workers(app: &Arc<App>) -> Result<(), Box<dyn std::error::Error>> {
+    let settings = app.mailer.settings();
+    let (mut known, mut sender) = (settings.clone(), MailSender::new(settings.transport(app.ledger.data_folder())?));
+    repeat("mail-sender", app, QUICK, async move |app| {
+        if let Some(settings) = changed(app, &known) {
+            let transport = settings.transport(app.ledger.data_folder());
+            sender = MailSender::new(transport.map_err(|why| Rejection::refused("invalid_mailbox", why))?);
+            // A step that was under way at the change may have noted the former server's trouble since.
+            (app.mailer.servers.lock().sending_trouble, known) = (None, settings);
+        }
+        sender.step(app).await
+    })?;
     let (notifier, mut has_begun) = (Notifier { delay: settings.delay }, false);
     repeat("notifier", app, QUICK, async move |app| {
         if !has_begun {
@@ -34,15 +42,29 @@ pub fn start_workers(app: &Arc<App>, settings: MailSettings) -> Result<(), Box<d
         }
         notifier.step(app).await.map(|()| false)
     })?;
-    if let Some(server) = settings.imap {
-        let mut fetcher = MailFetcher::new(app, server, settings.authorities);
-        repeat("mail-fetcher", app, settings.poll.0.to_std()?.max(QUICK), async move |app| {
+    let (mut known, mut fetcher) = (settings.clone(), fetcher_for(app, &settings));
+    repeat("mail-fetcher", app, settings.poll.0.to_std()?.max(QUICK), async move |app| {
+        if let Some(settings) = changed(app, &known) {
+            (fetcher, known) = (fetcher_for(app, &settings), settings);
+        }
+        if let Some(fetcher) = &mut fetcher {
             fetcher.step(app).await;
-            Ok(false)
-        })?;
-    }
+        }
+        Ok(false)
+    })?;
     let mut scheduler = Scheduler::default();
     Ok(repeat("scheduler", app, SECOND, async move |app| scheduler.step(app).await.map(|()| false))?)
+}
+
+/// The mail settings, if they are no longer those `known`.
+fn changed(app: &App, known: &Arc<MailSettings>) -> Option<Arc<MailSettings>> {
+    Some(app.mailer.settings()).filter(|settings| !Arc::ptr_eq(settings, known))
+}
+
+/// Begins afresh, whatever the last step on a former mailbox has noted.
+fn fetcher_for(app: &App, settings: &MailSettings) -> Option<MailFetcher> {
+    app.mailer.servers.lock().forget_reading(settings.imap.is_some());
+    settings.imap.clone().map(|server| MailFetcher::new(app, server, settings.authorities.clone()))
 }
 
 /// Takes steps for as long as the process lives, and rests after each that returns `false`: nothing more to do.

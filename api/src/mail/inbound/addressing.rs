@@ -19,7 +19,8 @@ pub struct Addressee {
 
 /// Those whose secrets are in these addresses, and then those whose secrets are in these letters.
 pub fn addressees(mailer: &Mailer, recipients: &[String], letters: &[LetterId]) -> Vec<Addressee> {
-    let secrets = recipients.iter().filter_map(|address| secret_in(&mailer.address, address));
+    let settings = mailer.settings();
+    let secrets = recipients.iter().filter_map(|address| secret_in(&settings.address, address));
     let secrets = secrets.chain(letters.iter().map(|letter| &*letter.secret));
     let seats = secrets.filter_map(|secret| mailer.ledger.seat_by_mail_secret(secret)).unique();
     seats.map(|(campaign, who)| Addressee { campaign, who }).collect()

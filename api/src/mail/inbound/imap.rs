@@ -296,7 +296,7 @@ async fn log_in(client: Client<Box<dyn Stream>>, login: &Login) -> Result<Sessio
         client.authenticate("PLAIN", Plain(format!("\0{user}\0{password}"))).await
     };
     session.map_err(|(error, _)| match error {
-        Error::No(why) | Error::Bad(why) => ImapError::Login(why),
+        Error::No(why) | Error::Bad(why) => ImapError::Login(login.redacted(&why)),
         error => error.into(),
     })
 }

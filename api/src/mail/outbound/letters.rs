@@ -131,7 +131,7 @@ impl LetterBuilder<'_> {
         }
         match (reason, self.tx.contact(who), deadline.closes) {
             (LetterReason::Invitation, Some(contact), _) => {
-                let address = self.mailer.has_plus_addresses.then(|| self.mailer.address_of(contact));
+                let address = self.mailer.settings().has_plus_addresses().then(|| self.mailer.address_of(contact));
                 lead.extend(welcome(campaign, who, address));
                 recipient.invited = Some(fingerprint(contact));
             }

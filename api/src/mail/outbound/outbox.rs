@@ -112,6 +112,27 @@ pub fn due(ledger: &Ledger) -> Result<Vec<Envelope>, Error> {
     Ok(due)
 }
 
+/// The letters that wait for one correspondent.
+pub struct Backlog {
+    pub count: usize,
+    pub oldest: Envelope,
+}
+
+/// Whose letters wait, in one campaign or in all.
+pub fn backlogs(ledger: &Ledger, campaign: Option<&str>) -> Result<Vec<Backlog>, Error> {
+    let prefix = campaign.map(|id| key(id, "")).unwrap_or_default();
+    let mut backlogs: Vec<Backlog> = Vec::new();
+    for (_, envelope) in ledger.scan::<Envelope>(ENVELOPES, prefix, usize::MAX)? {
+        match backlogs.last_mut() {
+            Some(last) if (&last.oldest.campaign, &last.oldest.to) == (&envelope.campaign, &envelope.to) => {
+                last.count += 1
+            }
+            _ => backlogs.push(Backlog { count: 1, oldest: envelope }),
+        }
+    }
+    Ok(backlogs)
+}
+
 /// How many letters wait, for one campaign or for all.
 pub fn waiting(mailer: &Mailer, campaign: Option<&str>) -> Result<usize, Error> {
     let prefix = campaign.map(|id| key(id, "")).unwrap_or_default();

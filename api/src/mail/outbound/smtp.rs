@@ -63,7 +63,7 @@ impl Smtp {
 
     pub fn send(&self, from: &str, to: &str, message: &[u8]) -> Result<(), Undelivered> {
         let sender: Address =
-            from.parse().map_err(|error| unavailable(format!("LEDGER_MAIL_ADDRESS cannot be used: {error}")))?;
+            from.parse().map_err(|error| unavailable(format!("the service's own address cannot be used: {error}")))?;
         let recipient: Address =
             to.parse().map_err(|error| Undelivered::Refused(format!("the address cannot be used: {error}")))?;
         self.converse(COMMAND_TIMEOUT, |connection| {
@@ -87,7 +87,7 @@ impl Smtp {
     ) -> Result<(), Undelivered> {
         let kept = self.kept.lock().take();
         let is_reused = kept.is_some();
-        let mut connection = kept.map_or_else(|| self.connect(timeout).map_err(unavailable), Ok)?;
+        let mut connection = kept.map_or_else(|| self.connect(timeout), Ok)?;
         let outcome = connection.set_timeout(Some(timeout)).map_err(unavailable).and_then(|()| talk(&mut connection));
         match outcome {
             Ok(()) => *self.kept.lock() = Some(connection),
@@ -100,11 +100,13 @@ impl Smtp {
         }
     }
 
-    fn connect(&self, timeout: Duration) -> Result<SmtpConnection, Error> {
-        let mut connection =
-            self.greet(self.tls.as_ref(), timeout).or_else(|error| self.pinned(timeout).ok_or(error))?;
+    fn connect(&self, timeout: Duration) -> Result<SmtpConnection, Undelivered> {
+        let greeted = self.greet(self.tls.as_ref(), timeout).or_else(|error| self.pinned(timeout).ok_or(error));
+        let mut connection = greeted.map_err(unavailable)?;
         if let Some(login) = &self.server.login {
-            connection.auth(DEFAULT_MECHANISMS, &Credentials::new(login.user.clone(), login.password.clone()))?;
+            let credentials = Credentials::new(login.user.clone(), login.password.clone());
+            let answer = connection.auth(DEFAULT_MECHANISMS, &credentials);
+            answer.map_err(|error| unavailable(login.redacted(&error.to_string())))?;
         }
         Ok(connection)
     }
