@@ -1,6 +1,6 @@
 //! Who may read a campaign, and who may do what in it.
 
-use ledger_store::Caller;
+use ledger_store::{Caller, Grant};
 
 use super::{App, RequestKey};
 use crate::prelude::*;
@@ -82,6 +82,11 @@ impl Access {
 
     pub fn authorize(&self, needed: Permission) -> Verdict<Sender> {
         authorize(self.caller.as_ref(), self.id(), needed)
+    }
+
+    /// Whether this is the token that the caller holds.
+    pub fn is_by(&self, grant: &Grant) -> bool {
+        matches!(&self.caller, Some(Caller::Member(own)) if own.id == grant.id)
     }
 
     /// Refuses anyone but a moderator who is looking as one.

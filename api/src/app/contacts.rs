@@ -38,6 +38,9 @@ pub struct ContactView {
 pub struct ContactChange {
     pub email: Option<String>,
     pub zone: Option<String>,
+    /// With no `zone`, forget the one that is set.
+    #[serde(skip)]
+    pub forgets_zone: bool,
     /// Mail a report too, in the same commit.
     #[serde(skip)]
     pub with_report: bool,
@@ -58,7 +61,9 @@ impl App {
         let zone = zone.map_err(|why: String| Rejection::refused("unknown_zone", why).at("zone"))?;
         let work = async |tx: &mut Transaction| {
             change.email.map(|email| set_email(mailer, tx, &who, &email)).transpose()?;
-            zone.map(|zone| edit(mailer, tx, &who, |entry| entry.zone = Some(zone))).transpose()?;
+            if zone.is_some() || change.forgets_zone {
+                edit(mailer, tx, &who, |entry| entry.zone = zone)?;
+            }
             change.with_report.then(|| send_report(mailer, tx, &who, None)).transpose()?;
             Ok(self.view(&mut AddressBook::during(&self.ledger, tx)?, tx.contact(&who).cloned(), who))
         };

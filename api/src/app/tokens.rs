@@ -52,15 +52,23 @@ impl App {
 
     /// Revokes a token and, if an invitation gave it, the others that its holder's invitations gave. One mailed link
     /// gives each browser a token of its own, and nobody can tell which is a stranger's.
-    pub async fn revoke_link(&self, access: &Access, id: &str) -> Replied<()> {
+    ///
+    /// If the caller's own token is among them, they get a new one, so that nobody locks themself out.
+    pub async fn revoke_link(&self, access: &Access, id: &str) -> Replied<Option<Issued>> {
         let work = async |tx: &mut Transaction| {
             let grants = self.tokens(access)?;
             let link = grants.iter().find(|grant| grant.id == id);
             let link =
                 link.ok_or_else(|| Rejection::missing("unknown_token", "that link is gone already, or is not yours"))?;
             let is_invited = |grant: &Grant| grant.name.as_deref() == Some(TOKEN_NAME) && grant.player == link.player;
-            let mut revoked = grants.iter().filter(|other| other.id == id || is_invited(link) && is_invited(other));
-            Ok(revoked.try_for_each(|grant| tx.revoke(&grant.id).map(drop))?)
+            let mut replacement = None;
+            for grant in grants.iter().filter(|other| other.id == id || is_invited(link) && is_invited(other)) {
+                let Grant { role, player, name, .. } = tx.revoke(&grant.id)?;
+                if access.is_by(grant) {
+                    replacement = Some(tx.issue(role, player, name.filter(|name| name != TOKEN_NAME))?);
+                }
+            }
+            Ok(replacement)
         };
         self.transact(access, work).await
     }

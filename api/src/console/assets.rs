@@ -19,6 +19,10 @@ pub async fn script(request: HttpRequest) -> HttpResponse {
     cached(&request, "text/javascript; charset=utf-8", include_str!("assets/console.js"))
 }
 
+pub async fn hosting_script(request: HttpRequest) -> HttpResponse {
+    cached(&request, "text/javascript; charset=utf-8", include_str!("assets/hosting.js"))
+}
+
 pub async fn icon(request: HttpRequest) -> HttpResponse {
     cached(&request, "image/svg+xml", include_str!("assets/icon.svg"))
 }
@@ -53,7 +57,7 @@ pub async fn verifier() -> HttpResponse {
             body { main.narrow {
                 h1 { "Verify a campaign’s record" }
                 p.lead {
-                    "Check that no entry has been changed, and that the dice were fair. This one file does all the \
+                    "Check that no entry has been changed, and that dice and cards were fair. This one file does all the \
                      work. It needs no network, so you can keep it and need not trust the host’s copy again."
                 }
                 form.sheet {

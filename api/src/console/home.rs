@@ -7,13 +7,14 @@ use ledger_store::Caller;
 use super::campaign::status_tags;
 use super::desk::troubles;
 use super::frame::{go_to, plain, respond};
-use super::hosting;
 use super::session::address;
 use super::widgets::form;
+use super::{hosting, retire};
 use crate::console::prelude::*;
 use crate::invitations::Invitation;
 
 const CAMPAIGNS_A_PAGE: usize = 50;
+const SIGNING_OUT: &str = "To come back you will need your link, and one from a letter lasts only 14 days. Sign out?";
 
 pub async fn page(browser: Browser, request: HttpRequest) -> Page {
     let (ledger, query) = (&browser.app.ledger, Fields::of_query(&request)?);
@@ -23,13 +24,17 @@ pub async fn page(browser: Browser, request: HttpRequest) -> Page {
     });
     let next = (ids.len() > CAMPAIGNS_A_PAGE).then(|| ids[CAMPAIGNS_A_PAGE - 1].clone());
     ids.truncate(CAMPAIGNS_A_PAGE);
-    let (mut own, mut public) = (Vec::new(), Vec::new());
+    let (mut own, mut public, mut archived) = (Vec::new(), Vec::new(), Vec::new());
     for id in &ids {
         let row = match ledger.campaign(id).await {
             Ok(handle) => row(&browser, &handle.head()),
-            Err(error) => html! { li { b { (id) } " cannot be opened: " (error) } },
+            Err(error) => html! { li { b { (id) } " cannot be opened: " (error) (retire_link(&browser, id)) } },
         };
-        if is_own(id) { &mut own } else { &mut public }.push(row);
+        match (ledger.is_archived(id), is_own(id)) {
+            (true, _) => archived.push(row),
+            (false, true) => own.push(row),
+            (false, false) => public.push(row),
+        }
     }
     let content = html! {
         div.row.spread {
@@ -39,16 +44,16 @@ pub async fn page(browser: Browser, request: HttpRequest) -> Page {
         @if let Some(admin) = browser.admin() { (hosting::alerts(ledger, admin.form_key)) (troubles(&browser.app)) }
         @if browser.credentials.is_empty() {
             p.lead { "Fair dice, secret cards and a record that nobody can rewrite, for war games played by email." }
-        } @else if own.is_empty() {
+        } @else if own.is_empty() && archived.is_empty() {
             p.lead { "There are no campaigns yet. Create one, and you will get a link to send to each player." }
         }
-        @for (title, rows) in [("Yours", own), ("Open to onlookers", public)] {
+        @for (title, rows) in [("Yours", own), ("Open to onlookers", public), ("Archived", archived)] {
             @if !rows.is_empty() { section.sheet { h2 { (title) } ul.ruled { @for row in rows { (row) } } } }
         }
         @if let Some(next) = next { a href={ "/?after=" (next) } { "More campaigns" } }
-        @if browser.admin().is_some() { section.sheet { (hosting::section(ledger)) } }
+        @if browser.admin().is_some() { section.sheet { (hosting::section(&browser.app)) } }
         @if let Some(credential) = browser.credentials.first() {
-            div.row { a.button href="/join" { "Add an invitation" } (form("/leave", credential.form_key, "", html! { button { "Sign out" } })) }
+            div.row { a.button href="/join" { "Add an invitation" } (form("/leave", credential.form_key, "", html! { button data-confirm=(SIGNING_OUT) { "Sign out" } })) }
         } @else {
             section.sheet { h2 { "Sign in" } (join_form()) }
         }
@@ -67,7 +72,9 @@ fn row(browser: &Browser, campaign: &Campaign) -> Markup {
         li {
             div.row.spread {
                 h3 { a href=(address(&setup.id, "", first)) { (setup.name) } }
-                span.row { (status_tags(campaign, first.unwrap_or(&Reader::Observer))) }
+                @if !browser.app.ledger.is_archived(&setup.id) {
+                    span.row { (status_tags(campaign, first.unwrap_or(&Reader::Observer))) }
+                }
             }
             p.soft {
                 (setup.rulebook.about.name) " · " (time(campaign.updated_at()))
@@ -80,9 +87,15 @@ fn row(browser: &Browser, campaign: &Campaign) -> Markup {
                         }
                     }
                 }
+                (retire_link(browser, &setup.id))
             }
         }
     }
+}
+
+fn retire_link(browser: &Browser, campaign: &str) -> Markup {
+    let words = if browser.app.ledger.is_archived(campaign) { "Bring back or erase" } else { "Archive or erase" };
+    html! { @if browser.admin().is_some() { " · " a href=(retire::address(campaign)) { (words) } } }
 }
 
 fn join_form() -> Markup {

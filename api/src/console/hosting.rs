@@ -2,7 +2,9 @@
 
 use super::create::links;
 use super::frame::{go_to, plain, respond};
+use super::shown_once::keeper;
 use super::widgets::form;
+use crate::app::App;
 use crate::console::prelude::*;
 use crate::web::{Body, backup_file};
 
@@ -21,10 +23,16 @@ pub fn alerts(ledger: &Ledger, form_key: Digest) -> Markup {
     }
 }
 
-pub fn section(ledger: &Ledger) -> Markup {
+pub fn section(app: &App) -> Markup {
+    let (ledger, mail) = (&app.ledger, app.mailer.settings());
     let set_aside = ledger.set_aside();
     html! {
         h2 { "Looking after the service" }
+        @if mail.names_a_server() {
+            p { "Its " a href="/mailbox" { "mailbox" } " is " (mail.address) "." }
+        } @else {
+            p { "No letter leaves this computer until you " a href="/mailbox" { "connect a mailbox" } "." }
+        }
         @if let Some(folder) = ledger.replica_status().folder {
             p {
                 "A second copy of everything is kept in " code { (folder.display()) } ", and damage is mended from it."
@@ -42,7 +50,7 @@ pub fn section(ledger: &Ledger) -> Markup {
             code { "campaign-ledger restore" } " brings it back."
         }
         p.row { a.button href="/backup" { "Download a backup" } a.button href="/import" { "Import a campaign" } }
-        p { a href="/mail" { "Mail that belongs to no campaign" } }
+        p { a href="/mail" { "Letters that wait, and mail that belongs to no campaign" } }
     }
 }
 
@@ -68,7 +76,7 @@ pub async fn import_page(browser: Browser) -> Page {
         }
         button.primary { "Import the campaign" }
     };
-    let content = html! { h1 { "Import a campaign" } (form("/import", form_key, "once streams", fields)) };
+    let content = html! { h1 { "Import a campaign" } (keeper(&Actor::Admin)) (form("/import", form_key, "once streams", fields)) };
     Ok(respond(StatusCode::OK, plain("Import a campaign", content)))
 }
 
@@ -77,8 +85,8 @@ pub async fn import(browser: Browser, request: HttpRequest, body: Body) -> Page 
     browser.check(&Fields::of_headers(&request))?;
     let upload = body.spool(browser.app.upload(&admin)?).await?;
     let created = browser.app.import(&admin, upload).await?.first();
-    done(html! {
+    done(html! { div.stack data-once {
         (links(&browser, &created))
         p.note.warn { "An export holds no email addresses and no deadline. Enter them again on the moderator’s desk." }
-    })
+    } })
 }

@@ -16,12 +16,16 @@ mod form;
 mod frame;
 mod home;
 mod hosting;
+mod mailbox;
+mod mistyped;
 mod play;
 mod prelude;
 mod preview;
 mod remedy;
+mod retire;
 mod session;
 mod set_up;
+mod shown_once;
 mod timeline;
 mod umpire;
 mod widgets;
@@ -47,16 +51,19 @@ pub fn configure(config: &mut ServiceConfig) {
         ("/new", vec![get().to(create::page), NEW.govern(post().to(create::create))]),
         ("/import", vec![get().to(hosting::import_page), IMPORT.govern(post().to(hosting::import))]),
         ("/mail", vec![get().to(desk::mail::stray)]),
+        ("/mailbox", vec![get().to(mailbox::page), FORM.govern(post().to(mailbox::submit))]),
+        ("/retire/{campaign}", vec![get().to(retire::page), FORM.govern(post().to(retire::submit))]),
         ("/backup", vec![get().to(hosting::backup)]),
         ("/notices", vec![FORM.govern(post().to(hosting::dismiss_notices))]),
         ("/verify", vec![get().to(assets::verifier)]),
         ("/console.css", vec![get().to(assets::stylesheet)]),
         ("/console.js", vec![get().to(assets::script)]),
+        ("/hosting.js", vec![get().to(assets::hosting_script)]),
         ("/icon.svg", vec![get().to(assets::icon)]),
     ];
     for (path, routes) in site {
         let resource = routes.into_iter().fold(web::resource(path), |resource, route| resource.route(route));
-        config.service(resource.wrap(from_fn(frame::finish)));
+        config.service(resource.default_service(web::to(mistyped::wrong_method)).wrap(from_fn(frame::finish)));
     }
     let campaign = web::scope("/c/{campaign}")
         .route("", get().to(campaign::page))
@@ -80,4 +87,5 @@ pub fn configure(config: &mut ServiceConfig) {
         .configure(umpire::routes)
         .default_service(web::to(frame::no_page));
     config.service(campaign.wrap(from_fn(frame::finish)));
+    config.configure(mistyped::routes);
 }

@@ -156,6 +156,11 @@ impl FromRequest for PageContext {
     }
 }
 
+/// Whether only this computer can reach an address.
+pub fn is_local(address: &str) -> bool {
+    ["://127.", "://localhost", "://[::1]", "://0.0.0.0"].iter().any(|host| address.contains(host))
+}
+
 /// What `?as=` calls a reader.
 fn viewpoint_of(reader: &Reader) -> &str {
     match reader {

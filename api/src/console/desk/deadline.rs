@@ -8,6 +8,8 @@ use crate::time::{Span, Zone};
 const IDLE: &str = "A deadline is set, but no time runs while nobody is awaited. On an open table, it starts with the \
     first sealed orders, or when you send `await` and the players’ names.";
 
+const USUAL_ALLOWANCE: &str = "14 days";
+
 /// For the head of the campaign page.
 pub fn tag(deadline: &Deadline, now: DateTime<Utc>) -> Markup {
     html! {
@@ -100,10 +102,10 @@ fn setting(now: &Setting) -> Markup {
         fieldset data-case="every" { (field("Days and time", html! { input name="every" value=[&now.every] placeholder="Mon, Thu 8pm" required; }, "")) }
         fieldset data-case="at" { (field("Date and time", html! { input name="at" type="datetime-local" value=[at] required; }, "")) }
         div.fields {
-            (field("Time zone", html! { input name="zone" value=[&now.zone] data-own-zone; }, ""))
+            (field("Time zone", html! { input name="zone" value=[&now.zone] placeholder="UTC" data-own-zone; }, ""))
             (field("Grace", html! { input name="grace" value=[&now.grace] placeholder="6 hours"; }, ""))
             (field("Remind, so long before", html! { input name="reminders" value=(reminders); }, ""))
-            (field("Each player may be away for", html! { input name="allowance" value=[&now.allowance] placeholder="14 days"; }, "In all, with the clock held"))
+            (field("Each player may be away for", html! { input name="allowance" value=[&now.allowance] placeholder=(USUAL_ALLOWANCE); }, "In all, with the clock held"))
         }
         p.soft { "When time runs out, the current round of sealed orders ends, and standing orders act for those who are late." }
         button { "Set the deadline" }
@@ -113,16 +115,18 @@ fn setting(now: &Setting) -> Markup {
 pub async fn submit(ctx: PageContext, fields: Fields) -> Page {
     let (app, access) = ctx.checked(&fields)?;
     let given = |name| fields.given(name).map(str::to_owned);
+    // A part that is left out stays as it was, so a field that has been emptied must say what its placeholder does.
+    let or_if_emptied = |name, usual: &str| given(name).or(fields.all(name).next().map(|_| usual.into()));
     let wanted = match fields.text("do") {
         "set" => DeadlineAction::Set(Setting {
             at: given("at"),
             every: given("every"),
             within: given("within"),
-            zone: given("zone"),
+            zone: or_if_emptied("zone", "UTC"),
             grace: given("grace").or(Some(Span::default().to_string())),
             reminders: Some(Span::split_list(fields.text("reminders"))),
             notice: given("notice"),
-            allowance: given("allowance"),
+            allowance: or_if_emptied("allowance", USUAL_ALLOWANCE),
         }),
         "extend" => DeadlineAction::Extend(Extension { by: given("by"), to: None }),
         "pause" => DeadlineAction::Pause,

@@ -1,8 +1,8 @@
 //! Making and revoking the links that sign people in.
 
-use ledger_store::{Grant, Role};
+use ledger_store::{Caller, Grant, Issued, Role};
 
-use super::confirmed;
+use super::{confirmed, seat_options};
 use crate::app::NewToken;
 use crate::console::prelude::*;
 use crate::console::widgets::to_copy;
@@ -18,8 +18,9 @@ fn holder(ctx: &PageContext, grant: &Grant) -> String {
 
 pub fn section(ctx: &PageContext, grants: &[Grant]) -> Markup {
     let whom = html! {
-        select name="for" {
-            @for seat in ctx.campaign().seats() { option value=(seat.id) { (seat.name) } }
+        select name="for" required {
+            option value="" { "Choose…" }
+            (seat_options(ctx, "link-seats", str::to_owned))
             option value=(OBSERVER) { "An onlooker or a dashboard" }
             option value=(MODERATOR) { "A deputy moderator" }
         }
@@ -36,10 +37,15 @@ pub fn section(ctx: &PageContext, grants: &[Grant]) -> Markup {
             span {
                 (holder(ctx, grant))
                 small { @if let Some(name) = &grant.name { " · " (name) } " · " (time(&grant.issued_at)) }
+                @if ctx.access.is_by(grant) { " " span.tag { "this browser" } }
             }
             (ctx.form("/desk/revoke", "", html! {
                 (hidden("id", &grant.id))
-                button.quiet data-confirm="Whoever uses this link will be signed out. Revoke it?" { "Revoke" }
+                @if ctx.access.is_by(grant) {
+                    button.quiet data-confirm="You stay signed in here, with a new link. Anyone else who uses the old one is signed out. Replace it?" { "Replace" }
+                } @else {
+                    button.quiet data-confirm={ "Whoever uses this link (" (holder(ctx, grant)) ") will be signed out. Revoke it?" } { "Revoke" }
+                }
             }))
         } } }
     }
@@ -47,7 +53,7 @@ pub fn section(ctx: &PageContext, grants: &[Grant]) -> Markup {
 
 /// A link that has just been made.
 pub fn shown(ctx: &PageContext, holder: &str, token: &str) -> Markup {
-    html! { div.note.good { (to_copy(&format!("The link for {holder}"), &ctx.browser.link_for(token))) } }
+    html! { div.note.good data-once { (to_copy(&format!("The link for {holder}"), &ctx.browser.link_for(token))) } }
 }
 
 pub async fn issue(ctx: PageContext, fields: Fields) -> Page {
@@ -65,6 +71,13 @@ pub async fn issue(ctx: PageContext, fields: Fields) -> Page {
 
 pub async fn revoke(ctx: PageContext, fields: Fields) -> Page {
     let (app, access) = ctx.checked(&fields)?;
-    app.revoke_link(access, fields.text("id")).await?;
-    confirmed("The link no longer works.")
+    let Some(Issued { token, grant }) = app.revoke_link(access, fields.text("id")).await?.first() else {
+        return confirmed("The link no longer works.");
+    };
+    let mut answer = done(html! { div.note.good data-once="reload" {
+        p { "The old link no longer works, and this browser has a new one." }
+        (to_copy("Your new link", &ctx.browser.link_for(&token)))
+    } })?;
+    answer.add_cookie(&ctx.browser.cookie(&Caller::Member(grant.into()), &token)).expect("our cookies are plain text");
+    Ok(answer)
 }

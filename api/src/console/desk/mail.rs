@@ -1,9 +1,10 @@
 //! How the mail is faring: what waits to go out, and what became of each message that came.
 
+use crate::address_book::name_of;
 use crate::app::App;
 use crate::console::frame::{plain, respond};
 use crate::console::prelude::*;
-use crate::mail::{Incoming, MailOutcome, MailRecord, delays, waiting};
+use crate::mail::{Backlog, Incoming, MailOutcome, MailRecord, backlogs, waiting};
 
 const ON_THE_DESK: usize = 10;
 const ON_A_PAGE: usize = 50;
@@ -32,15 +33,13 @@ pub fn section(ctx: &PageContext) -> Result<Markup, Problem> {
     Ok(html! {
         h2 { "Mail" }
         (troubles(app))
-        @for (player, retry) in delays(&app.ledger, campaign)? {
-            div.note.warn {
-                p { b { "A letter to " (ctx.name_of(&player)) " has been put off. " } (prose(&retry.last_error)) }
-                p { "The next try is at " (time(&retry.next_try_at.to_rfc3339())) "." }
+        @if !servers.has_smtp {
+            p.note.warn {
+                "No mailbox is connected, so letters only go to a folder on the host."
+                @if ctx.browser.admin().is_some() { " " a href="/mailbox" { "Connect one" } }
             }
         }
-        @if !servers.has_smtp {
-            p.note.warn { "No mail server is set up, so letters only go to a folder on the host." }
-        }
+        @for backlog in backlogs(&app.ledger, Some(campaign))? { (waiting_for(app, &ctx.access.handle, &backlog)?) }
         dl.facts {
             dt { "Waiting to go out" }
             dd { (waiting(&app.mailer, Some(campaign))?) }
@@ -58,7 +57,25 @@ pub fn section(ctx: &PageContext) -> Result<Markup, Problem> {
     })
 }
 
-/// With no `visit`, the messages belong to no campaign.
+/// Whose letters wait, which is the oldest, and why if a server has put that one off.
+fn waiting_for(app: &App, handle: &CampaignHandle, Backlog { count, oldest }: &Backlog) -> Result<Markup, Problem> {
+    let (campaign, email) = (handle.head(), handle.contact(&oldest.to).and_then(|contact| contact.email));
+    let who = if oldest.to.moderates() { "the moderator" } else { name_of(&campaign, &oldest.to) };
+    Ok(html! { div.note.warn[oldest.retry.is_some()] {
+        p {
+            b { @if *count == 1 { "A letter waits" } @else { (count) " letters wait" } " to go to " (who) }
+            @if let Some(email) = email { " (" (email) ")" }
+        }
+        @if let Some(queued) = oldest.letter(&app.ledger)? {
+            p { @if *count > 1 { "The oldest is " } "“" (queued.letter.subject) "”, written " (time(&queued.at.to_rfc3339())) "." }
+        }
+        @if let Some(retry) = &oldest.retry {
+            p { "It has been put off. " (prose(&retry.last_error)) " The next try is at " (time(&retry.next_try_at.to_rfc3339())) "." }
+        }
+    } })
+}
+
+/// With no `ctx`, the messages belong to no campaign.
 fn list(ctx: Option<&PageContext>, records: &[MailRecord]) -> Markup {
     html! { @if !records.is_empty() { ul.ruled { @for record in records { li { (message(ctx, record)) } } } } }
 }
@@ -127,10 +144,13 @@ pub async fn one(ctx: PageContext, path: Path<(String, String)>) -> Page {
         let record =
             record.ok_or_else(|| Rejection::missing("unknown_message", "no message is listed under that id"))?;
         let text = log.raw(&record.id)?.and_then(|raw| Some(Incoming::parse(&raw).ok()?.text()));
-        let run = html! { (hidden("id", &record.id)) button.primary { "Run its orders" } };
+        let heading = message(Some(ctx), &record);
+        // Within the form, "Held" goes when that does, even if the message proves a repeat and leaves the list.
+        let run = html! { (heading) (hidden("id", &record.id)) button.primary { "Run its orders" } };
         Ok(html! { section.sheet {
-            (message(Some(ctx), &record))
-            @if record.outcome == MailOutcome::Held { (ctx.form("/desk/mail", "once", run)) }
+            div #message .stack data-live {
+                @if record.outcome == MailOutcome::Held { (ctx.form("/desk/mail", "once", run)) } @else { (heading) }
+            }
             @match text {
                 Some(text) => pre { (text) },
                 None => p.soft { "Its text is not kept here, or cannot be read." },
@@ -154,10 +174,23 @@ pub async fn stray(browser: Browser, request: HttpRequest) -> Page {
     let ((browser, admin), query) = (browser.into_admin()?, Fields::of_query(&request)?);
     let log = browser.app.stray_mail_log(&admin);
     let (records, older) = log.page(query.given("after"), ON_A_PAGE, |_| true)?;
+    let mut waiting = Vec::new();
+    for backlog in backlogs(&browser.app.ledger, None)?.iter().take(ON_A_PAGE) {
+        let id = &backlog.oldest.campaign;
+        waiting.push(match browser.app.ledger.campaign(id).await {
+            Ok(handle) => html! {
+                a href={ "/c/" (id) "/desk#post" } { (handle.head().setup().name) }
+                (waiting_for(&browser.app, &handle, backlog)?)
+            },
+            Err(_) => html! { "Letters wait to go to " (backlog.oldest.to) " in " (id) ", which cannot be opened." },
+        });
+    }
     let content = html! {
-        h1 { "Mail that belongs to no campaign" }
+        h1 { "Mail" }
         (troubles(&browser.app))
+        @if !waiting.is_empty() { section.sheet { h2 { "Waiting to go out" } ul.ruled { @for item in waiting { li.stack { (item) } } } } }
         section.sheet {
+            h2 { "Mail that belongs to no campaign" }
             p.soft { @if records.is_empty() { "There is none." } @else { "These messages stay in the mailbox, where you can read them." } }
             (list(None, &records))
             @if let Some(after) = older { p { a.button href={ "/mail?after=" (after) } { "Older" } } }

@@ -10,6 +10,8 @@ use actix_web::web::{ServiceConfig, get, post};
 
 use super::FORM;
 use crate::console::prelude::*;
+use crate::console::retire;
+use crate::console::shown_once::keeper;
 pub use mail::troubles;
 
 pub fn routes(config: &mut ServiceConfig) {
@@ -37,6 +39,10 @@ async fn page(ctx: PageContext) -> Page {
 
 fn content(ctx: &PageContext) -> Result<Markup, Problem> {
     Ok(html! {
+        div #archived data-live {
+            @if ctx.access.handle.is_archived() { p.note.warn { "This campaign is archived, and takes no orders. The host can bring it back." } }
+        }
+        (keeper(ctx.seat().map_or(Actor::Moderator.as_str(), SeatId::as_str)))
         div.columns {
             div.column {
                 section.sheet { (seats::section(ctx)?) }
@@ -46,9 +52,28 @@ fn content(ctx: &PageContext) -> Result<Markup, Problem> {
                 @if ctx.moderates() { section.sheet { (deadline::section(ctx)?) } }
                 section.sheet.later { (links::section(ctx, &ctx.app().tokens(&ctx.access)?)) }
                 @if ctx.moderates() { section.sheet.later { (webhooks::section(ctx)?) } }
+                @if ctx.moderates() { section.sheet.later { (retiring(ctx)) } }
             }
         }
     })
+}
+
+fn retiring(ctx: &PageContext) -> Markup {
+    html! {
+        h2 { "When it is over" }
+        @if ctx.browser.admin().is_some() {
+            p { a href=(retire::address(ctx.access.id())) { "Archive or erase this campaign" } }
+        } @else {
+            p.soft { "Whoever hosts this service can archive the campaign, or erase it." }
+        }
+    }
+}
+
+/// The seats, for a list to choose from. They stay up to date while the rest of the form is left as it was typed.
+fn seat_options(ctx: &PageContext, id: &str, words: impl Fn(&str) -> String) -> Markup {
+    html! { optgroup id=(id) label="Players" data-live {
+        @for seat in ctx.campaign().seats() { option value=(seat.id) { (words(&seat.name)) } }
+    } }
 }
 
 fn confirmed(text: &str) -> Page {

@@ -1,13 +1,15 @@
 //! The seats: who holds each, how they are reached, and the view through their eyes.
 
+use ledger_engine::Grounds;
 use ledger_engine::decide::NewSeat;
 use ledger_engine::text::fold;
 
-use super::{confirmed, links};
+use super::{confirmed, links, seat_options};
 use crate::app::{ContactChange, ContactView, Replacement};
 use crate::console::create::short_name;
 use crate::console::prelude::*;
 use crate::console::session::address;
+use crate::console::shown_once::not_on_enter;
 use crate::console::widgets::to_copy;
 
 pub fn section(ctx: &PageContext) -> Result<Markup, Problem> {
@@ -38,7 +40,7 @@ pub fn section(ctx: &PageContext) -> Result<Markup, Problem> {
         } }
         @if ctx.moderates() {
             @if campaign.setup().rulebook.about.late_seats {
-                details { summary { "Add a player" } (ctx.form("/desk/seats", "", newcomer("Add the player"))) }
+                details { summary { "Add a player" } (ctx.form("/desk/seats", "", html! { (newcomer()) button { "Add the player" } })) }
             }
             details { summary { "Hand a seat to a new player" } (handover(ctx)) }
         }
@@ -68,13 +70,13 @@ fn contact(ctx: &PageContext, ContactView { player: who, email, mail, zone, also
     ctx.form("/desk/contact", "", fields)
 }
 
-fn newcomer(button: &str) -> Markup {
+fn newcomer() -> Markup {
     html! {
+        (not_on_enter())
         div.fields {
             (field("Name", html! { input name="name" required autocomplete="off"; }, ""))
             (field("Email", html! { input name="email" inputmode="email" autocomplete="off" placeholder="optional"; }, ""))
         }
-        button { (button) }
     }
 }
 
@@ -82,11 +84,18 @@ fn handover(ctx: &PageContext) -> Markup {
     let seats = html! {
         select name="who" required {
             option value="" { "Choose…" }
-            @for seat in ctx.campaign().seats() { option value=(seat.id) { (seat.name) } }
+            (seat_options(ctx, "handover-seats", str::to_owned))
         }
     };
     let warning = "Their links and their address stop working at once";
-    ctx.form("/desk/handover", "", html! { (field("Who leaves", seats, warning)) (newcomer("Hand the seat over")) })
+    let question = |who, name| {
+        format!("Hand {who} to {name}? The newcomer will see its secrets, and the old links stop working at once.")
+    };
+    ctx.form("/desk/handover", "", html! {
+        (field("Who leaves", seats, warning))
+        (newcomer())
+        button data-confirm=(question("this seat", "a new player")) data-asks=(question("{who}’s seat", "{name}")) { "Hand the seat over" }
+    })
 }
 
 pub async fn add(ctx: PageContext, fields: Fields) -> Page {
@@ -113,10 +122,19 @@ pub async fn change_contact(ctx: PageContext, fields: Fields) -> Page {
             // An empty field is a slip if there is an address, and otherwise says nothing.
             let has_email = access.handle.contact(who).is_some_and(|contact| contact.email.is_some());
             let (zone, with_report) = (fields.given("zone").map(str::to_owned), wanted == "report");
+            let forgets_zone = fields.all("zone").next().is_some();
             let answer = if with_report { format!("The report to {email} is in the outbox.") } else { "Saved.".into() };
             let email = (has_email || fields.given("email").is_some()).then(|| email.into());
-            app.change_contact(access, who, ContactChange { email, zone, with_report }).await.map(|_| answer)
+            match app.change_contact(access, who, ContactChange { email, zone, forgets_zone, with_report }).await {
+                Err(Error::Rejected(error)) if error.code == "invalid_email" && fields.given("email").is_none() => {
+                    Err(Rejection::refused("invalid_email", "give an address, or use Erase to have none").into())
+                }
+                changed => changed.map(|_| answer),
+            }
         }
     };
-    confirmed(&answer?)
+    confirmed(&answer.map_err(|error| match error {
+        Error::Rejected(error) if error.grounds == Grounds::Refused => error.introduced(&ctx.name_of(who)).into(),
+        error => error,
+    })?)
 }

@@ -2,7 +2,7 @@
 
 use url::Url;
 
-use super::confirmed;
+use super::{confirmed, seat_options};
 use crate::app::{AddedWebhook, ListedWebhook};
 use crate::console::prelude::*;
 use crate::console::widgets::to_copy;
@@ -13,7 +13,7 @@ pub fn section(ctx: &PageContext) -> Result<Markup, Problem> {
     let views = html! {
         select name="text/view" {
             option value=(Webhook::OBSERVER) { "Only what is public" }
-            @for seat in ctx.campaign().seats() { option value=(seat.id) { "What " (seat.name) " may see" } }
+            (seat_options(ctx, "webhook-seats", |name| format!("What {name} may see")))
             option value=(Webhook::MODERATOR) { "Everything, secrets too" }
         }
     };
@@ -69,7 +69,7 @@ pub async fn submit(ctx: PageContext, fields: Fields) -> Page {
 }
 
 fn added(AddedWebhook { webhook, secret }: &AddedWebhook) -> Page {
-    done(html! { div.note.good {
+    done(html! { div.note.good data-once[webhook.format == Format::Standard] {
         p { "Each new entry will be posted there." }
         @if webhook.format == Format::Standard { (to_copy("The key of its signatures, which is shown only now", secret)) }
     } })
