@@ -1,6 +1,6 @@
 """Plays by mail alone, against real mail servers, and kills things on the way.
 
-HTTP is used only to create each campaign, and to read the record afterwards.
+HTTP is used only to connect the mailbox, to create each campaign, and to read the record afterwards.
 """
 
 import functools
@@ -8,10 +8,13 @@ import re
 import subprocess
 import sys
 import tempfile
+import urllib.parse
+import urllib.request
 from email.message import EmailMessage
 from pathlib import Path
 from typing import Any
 
+from harness.ledger import ADMIN
 from people import Person, offers_in, words_of
 from servers import PASSWORD, Site, wait_for
 
@@ -166,12 +169,37 @@ def game_with_no_plus_addresses(site: Site) -> None:
     assert [len(entries(site, "tyre", event)) for event in ("rolled", "sealed", "ended")] == [1, 2, 1]
 
 
+def mailbox_connected_in_the_console(site: Site) -> None:
+    """With no mail settings at its start. The servers still have a self-signed certificate and no `+` addresses."""
+    site.ledger.stop()
+    for name in ("MAIL_ADDRESS", "SMTP_URL", "IMAP_URL", "MAIL_CA", "MAIL_PLUS"):
+        del site.ledger.environment[f"LEDGER_{name}"]
+    site.ledger.start()
+    browser = urllib.request.build_opener(urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor())
+
+    def post(path: str, **fields: Any) -> str:
+        return browser.open(site.ledger.url + path, urllib.parse.urlencode(fields).encode()).read().decode()
+
+    key = re.findall(r'name="form_key" value="(\w+)"', post("/join", link=ADMIN))[0]
+    account = {"provider": "other", "address": "ledger@club.test", "password": PASSWORD}
+    smtp = {"smtp_host": "127.0.0.1", "smtp_port": site.smtp.port, "smtp_security": "starttls"}
+    imap = {"imap_host": "127.0.0.1", "imap_port": site.imap.port, "imap_security": "tls"}
+    connect = functools.partial(post, "/mailbox", form_key=key, do="connect", **account, **smtp, **imap)
+    certificate = (site.folder / "ca.pem").read_text()
+    assert connect().count("a server with its own certificate") == 2
+    assert "has no `+` addresses" in connect(certificate=certificate)
+    assert "The mailbox is connected" in connect(certificate=certificate, plus="no")
+    ann, _, _ = create(site, "sidon", "open-table")
+    ann.order("roll 2d6")
+    assert len(entries(site, "sidon", "rolled")) == 1
+
+
 def main(binary: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         site = Site(Path(folder), binary, ["ledger", *USERS])
         with site.imap, site.smtp, site.ledger:
             scenes = (check_settings, sealed_round, orders_under_fire, warlords_turn_and_dispute)
-            for scene in (*scenes, game_with_no_plus_addresses):
+            for scene in (*scenes, game_with_no_plus_addresses, mailbox_connected_in_the_console):
                 scene(site)
                 print("ok ", scene.__name__.replace("_", " "), flush=True)
             assert PASSWORD not in site.ledger.output()

@@ -70,3 +70,65 @@ fn only_the_moderator_adds_and_deletes_a_webhook() {
     moderator.submit("/c/acre/desk/webhooks", &[("do", "delete"), ("id", &id)]).expect(201);
     assert_eq!(listed(), json!([]));
 }
+
+#[test]
+fn a_field_that_is_emptied_is_saved_as_empty() {
+    let (server, game) = Server::start().and_game(json!({"id": "acre"}));
+    let moderator = Tab::with(&server, &[game.token("moderator")]);
+    let save =
+        |email, zone| moderator.submit("/c/acre/desk/contact", &[("who", "ann"), ("email", email), ("zone", zone)]);
+    for (zone, kept) in [("Paris", json!("Europe/Paris")), (" ", json!(null))] {
+        save("ann@example.org", zone).expect(201);
+        assert_eq!(server.read(&game, "ann", "/contacts").json()["contacts"][0]["zone"], kept);
+    }
+    assert!(save("", "").expect(422).text().contains("Ann: give an address, or use Erase"));
+
+    for (zone, allowance, kept) in
+        [("Europe/Paris", "3 days", ["Europe/Paris", "3 days"]), ("", "", ["UTC", "14 days"])]
+    {
+        let setting = [("do", "set"), ("every", "Sunday 18:00"), ("zone", zone), ("allowance", allowance)];
+        moderator.submit("/c/acre/desk/deadline", &setting).expect(201);
+        let setting = server.read(&game, "ann", "/deadline").json()["setting"].take();
+        assert_eq!([&setting["zone"], &setting["allowance"]], kept);
+    }
+}
+
+#[test]
+fn whoever_revokes_their_own_link_stays_signed_in_with_a_new_one() {
+    let (server, game) = Server::start().and_game(json!({"id": "acre"}));
+    let tokens = server.read(&game, "admin", "/tokens").json();
+    for (who, field) in [("moderator", "role"), ("ann", "player")] {
+        let own = tokens["tokens"].as_array().unwrap().iter().find(|grant| grant[field] == who).unwrap();
+        let tab = Tab::with(&server, &[game.token(who)]);
+        let answer = tab.submit("/c/acre/desk/revoke", &[("id", own["id"].as_str().unwrap())]).expect(201);
+        tab.get("/c/acre/desk").expect(401);
+        let cookies = vec![answer.header("set-cookie").split(';').next().unwrap().into()];
+        for tab in [
+            Tab { server: &server, cookies },
+            Tab::with(&server, &[between(&answer.text(), "/join#", "\"").next().unwrap()]),
+        ] {
+            assert_eq!(tab.get("/c/acre/desk").expect(200).text().contains("Moderator’s desk"), who == "moderator");
+        }
+    }
+}
+
+#[test]
+fn a_message_is_no_longer_said_to_be_held_once_it_has_been_run() {
+    let (server, game) = Server::start().and_game(json!({"id": "acre"}));
+    let tab = Tab::with(&server, &[game.token("moderator")]);
+    let anns = game.created["mail"]["ann"].as_str().unwrap();
+    let hold = |dice| {
+        let message =
+            format!("From: eve@example.org\r\nTo: {anns}\r\nMessage-ID: <{dice}@example.org>\r\n\r\nroll {dice}\r\n");
+        assert_eq!(server.call("POST", "/v1/mail", ADMIN, &[], message).json()["outcome"], "held");
+        server.read(&game, "moderator", "/mail").json()["messages"][0]["id"].as_str().unwrap().to_owned()
+    };
+    let (first, second) = (hold("1d6"), hold("2d6"));
+    tab.submit("/c/acre/desk/mail", &[("id", &first)]).expect(201);
+    let page = tab.get(&format!("/c/acre/desk/mail/{first}")).expect(200).text();
+    assert!(page.contains(">Read<") && page.contains("roll 1d6") && !page.contains(">Held<"), "{page}");
+
+    tab.submit("/c/acre/desk/handover", &[("who", "ann"), ("name", "Cy")]).expect(201);
+    assert!(tab.submit("/c/acre/desk/mail", &[("id", &second)]).expect(201).text().contains("changed hands"));
+    assert!(!tab.get("/c/acre/desk").text().contains(">Held<"));
+}

@@ -1,10 +1,13 @@
 //! The console, as a browser with no script meets it. `api/tests/browser` uses it in a real one.
 
+mod creating;
 mod demo;
 mod desk;
 mod forms;
 mod hosting;
 mod invitations;
+mod mail_servers;
+mod mailbox;
 mod parity;
 mod secrecy;
 mod secrecy_in_games;
