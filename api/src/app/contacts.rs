@@ -38,6 +38,9 @@ pub struct ContactView {
 pub struct ContactChange {
     pub email: Option<String>,
     pub zone: Option<String>,
+    /// With no `zone`, forget the one that is set.
+    #[serde(skip)]
+    pub forgets_zone: bool,
     /// Mail a report too, in the same commit.
     #[serde(skip)]
     pub with_report: bool,
@@ -58,7 +61,9 @@ impl App {
         let zone = zone.map_err(|why: String| Rejection::refused("unknown_zone", why).at("zone"))?;
         let work = async |tx: &mut Transaction| {
             change.email.map(|email| set_email(mailer, tx, &who, &email)).transpose()?;
-            zone.map(|zone| edit(mailer, tx, &who, |entry| entry.zone = Some(zone))).transpose()?;
+            if zone.is_some() || change.forgets_zone {
+                edit(mailer, tx, &who, |entry| entry.zone = zone)?;
+            }
             change.with_report.then(|| send_report(mailer, tx, &who, None)).transpose()?;
             Ok(self.view(&mut AddressBook::during(&self.ledger, tx)?, tx.contact(&who).cloned(), who))
         };
@@ -156,7 +161,7 @@ pub(super) fn checked(mailer: &Mailer, email: &str) -> Verdict<String> {
 
 /// Letters to a secret address would come back to the service as somebody's orders.
 pub(super) fn check_not_secret(mailer: &Mailer, email: &str) -> Verdict {
-    match secret_in(&mailer.address, &email.to_lowercase()) {
+    match secret_in(&mailer.settings().address, &email.to_lowercase()) {
         Some(_) => {
             Err(Rejection::refused("invalid_email", "that is a secret address of this service; give the player's own"))
         }

@@ -14,6 +14,7 @@ const SCRIPTS: &[(&str, &str)] = &[
     ("board.js", include_str!("assets/board.js")),
     ("console.js", include_str!("assets/console.js")),
     ("dom.js", include_str!("assets/dom.js")),
+    ("hosting.js", include_str!("assets/hosting.js")),
     ("offer.js", include_str!("assets/offer.js")),
     ("table.js", include_str!("assets/table.js")),
 ];
@@ -64,7 +65,7 @@ pub async fn verifier() -> HttpResponse {
             body { main.narrow {
                 h1 { "Verify a campaign’s record" }
                 p.lead {
-                    "Check that no entry has been changed, and that the dice were fair. This one file does all the \
+                    "Check that no entry has been changed, and that dice and cards were fair. This one file does all the \
                      work. It needs no network, so you can keep it and need not trust the host’s copy again."
                 }
                 form.sheet {

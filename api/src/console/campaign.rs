@@ -62,7 +62,7 @@ fn heading(ctx: &PageContext) -> Result<Markup, Problem> {
                     @if let Some(phase) = &table.phase { " · " (label(phase)) }
                 }
             }
-            div.row { (status_tags(campaign, ctx.reader())) (deadline::tag(&deadline, ctx.app().ledger.now())) }
+            div.row { @if ctx.access.handle.is_archived() { span.tag.warn { "Archived" } } (status_tags(campaign, ctx.reader())) (deadline::tag(&deadline, ctx.app().ledger.now())) }
         }
         (deadline::changes(&deadline))
     })

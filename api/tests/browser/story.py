@@ -40,7 +40,7 @@ def click(page, name):
 
 def is_sound(page):
     """No name has become markup, and nothing is wider than the screen."""
-    expect(page.locator("body script, img[src=x], [onload], marquee, blink, iframe, u")).to_have_count(0)
+    expect(page.locator("body script:not([src]), img[src=x], [onload], marquee, blink, iframe, u")).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"], page.url
 
 

@@ -3,7 +3,7 @@
 import { all, byId, on } from "./dom.js";
 
 /** @typedef {{ piece?: string, area?: string, card?: string }} Spot */
-/** @typedef {{ id: string, name: string, about: string, x: number, y: number, w: number, h: number }} Place */
+/** @typedef {{ id: string, name: string, about: string, element: Element, x: number, y: number, w: number, h: number }} Place */
 /**
  * @typedef {object} Board
  * @property {"map" | "battle"} subject
@@ -19,6 +19,8 @@ import { all, byId, on } from "./dom.js";
 
 /** In pixels to a unit of the drawing. A board opens at no less than `READABLE`, where its smallest words are 10 px. */
 const [READABLE, LARGEST_FIT, LARGEST, SMALLEST] = [0.9, 1.5, 3, 0.2];
+/** A hex is still a finger wide. */
+const TOUCHABLE = 0.5;
 const ZOOM_STEP = 1.4;
 /** What is drawn may reach so far beyond its tile. */
 const OVERHANG = 250;
@@ -35,6 +37,10 @@ const [ground, overlay, marks] = ["ground", "overlay", "marks"].map(byId);
 /** @type {Board} */
 let shown;
 let scale = 1;
+/** @type {number} */
+let resting;
+/** @type {MouseEvent} */
+let lastTouch;
 /** @type {Map<string, Place>} */
 export let places = new Map();
 /** @type {Map<string, string>} */
@@ -67,7 +73,7 @@ export function show(board, isReplay = false) {
     places = new Map(all("[data-area]", ground).map((element) => {
       const [{ area: id, name = id, box }, about] = [element.dataset, element.firstChild.textContent];
       const [x, y, w, h] = numbers(box);
-      return [id, { id, name, about, x, y, w, h }];
+      return [id, { id, name, about, element, x, y, w, h }];
     }));
   }
   if (board.overlay !== before?.overlay) overlay.innerHTML = board.overlay;
@@ -99,6 +105,7 @@ export function show(board, isReplay = false) {
 // The view. The browser scrolls it, which keeps panning smooth.
 
 function open() {
+  resting = lastTouch = undefined;
   resize(Math.max(READABLE, Math.min(LARGEST_FIT, fitting())));
   bring(shown.focus[0], shown.focus[1], middle());
 }
@@ -135,6 +142,7 @@ function bring(x, y, to) {
 /** @param {number} factor */
 function zoom(factor, around = middle()) {
   const [x, y] = onBoard(around);
+  resting = null;
   resize(scale * factor);
   bring(x, y, around);
 }
@@ -155,19 +163,34 @@ function hideFarTiles() {
 }
 
 /**
- * Pans no further than is needed to show these or, if they do not fit, the middle of them.
+ * Pans, and zooms out, no further than is needed to show these. If they do not fit even so, it shows their middle.
  * @param {Spot[]} spots
  */
 export function reveal(spots) {
   const wanted = spots.map((spot) => places.get(areaOf(spot))).filter(Boolean);
   if (!wanted.length) return;
+  const spans = /** @type {const} */ ([["x", "w"], ["y", "h"]]).map(([centre, reach]) => [
+    Math.min(...wanted.map((it) => it[centre] - it[reach] * 0.8)),
+    Math.max(...wanted.map((it) => it[centre] + it[reach] * 0.8)),
+  ]);
+  const [across, down] = spans.map(([from, to]) => to - from);
+  const needed = Math.max(TOUCHABLE, Math.min(viewport.clientWidth / across, viewport.clientHeight / down));
+  if (needed < scale) {
+    const own = resting ?? scale;
+    zoom(needed / scale);
+    resting = own;
+  }
   const view = sight();
-  const [dx, dy] = /** @type {const} */ ([["x", "w"], ["y", "h"]]).map(([centre, reach], axis) => {
-    const short = Math.min(...wanted.map((it) => it[centre] - it[reach] / 2)) - view[axis];
-    const over = Math.max(...wanted.map((it) => it[centre] + it[reach] / 2)) - view[axis + 2];
+  const [dx, dy] = spans.map(([from, to], axis) => {
+    const [short, over] = [from - view[axis], to - view[axis + 2]];
     return short < over ? (short + over) / 2 : Math.min(short, 0) + Math.max(over, 0);
   });
   viewport.scrollBy(dx * scale, dy * scale);
+}
+
+/** Goes back to the reader's own zoom, after `reveal` has changed it. */
+export function rest() {
+  if (resting) zoom(resting / scale, lastTouch);
 }
 
 viewport.addEventListener("scroll", () => shown && hideFarTiles());
@@ -233,10 +256,12 @@ function ring(kind, spot) {
   const [place, counter] = [places.get(areaOf(spot)), spot.piece && counterOf(spot.piece)];
   if (!place) return null;
   const [x, y, size] = counter ? numbers(counter.getAttribute("transform")) : [place.x, place.y];
+  const outline = !counter && place.element.querySelector(":scope > path")?.getAttribute("d");
   const isRound = counter || place.w === place.h;
-  const [w, h] = counter ? [19 * size, 19 * size] : isRound ? [place.w * 0.8, place.h * 0.8] : [place.w + 6, place.h + 6];
-  const shape = /** @type {SVGElement} */ (document.createElementNS(svg.namespaceURI, "rect"));
-  const attributes = { class: kind, x: x - w, y: y - h, width: 2 * w, height: 2 * h, rx: isRound ? w : 13 };
+  const [w, h] = counter ? [19 * size, 19 * size] : isRound ? [place.w, place.h] : [place.w + 6, place.h + 6];
+  const shape = /** @type {SVGElement} */ (document.createElementNS(svg.namespaceURI, outline ? "path" : "rect"));
+  const box = { x: x - w, y: y - h, width: 2 * w, height: 2 * h, rx: isRound ? w : 13 };
+  const attributes = { class: kind, ...(outline ? { d: outline } : box) };
   for (const [name, value] of Object.entries(attributes)) shape.setAttribute(name, String(value));
   shape.dataset.of = spot.piece ?? spot.area;
   return shape;
@@ -256,6 +281,7 @@ function nearest(distance) {
 
 viewport.addEventListener("click", (event) => {
   if (dragged > DRAG_PIXELS || !shown) return;
+  lastTouch = event;
   const [hit, [x, y]] = [/** @type {Element} */ (event.target).closest("[data-in], [data-area]"), onBoard(event)];
   const { piece, in: within, area } = /** @type {HTMLElement} */ (hit)?.dataset ?? {};
   const near = () => nearest((it) => (Math.hypot(it.x - x, it.y - y) < NEAR ? Math.hypot(it.x - x, it.y - y) : Infinity));

@@ -250,6 +250,7 @@ function select(next, isRefresh = false) {
   selection.replaceChildren(...(next.spots || forms.length ? [heading(), ...stack(), ...forms.map(drawn)] : []));
   forms.forEach((form) => (form.onchange = markBoard));
   markBoard();
+  if (!selection.hasChildNodes() && current && !isReplaying) board.rest();
   if (isRefresh || !selection.hasChildNodes()) return;
   const lit = forms.flatMap((form) => (form.isOpenEnded() ? [] : form.targets().map((it) => it.touch)));
   if (current) board.reveal([...lit, ...(next.spots ?? [])]);

@@ -1,11 +1,14 @@
 //! The console, as a browser with no script meets it. `api/tests/browser` uses it in a real one.
 
 mod board;
+mod creating;
 mod demo;
 mod desk;
 mod forms;
 mod hosting;
 mod invitations;
+mod mail_servers;
+mod mailbox;
 mod parity;
 mod rulings;
 mod secrecy;

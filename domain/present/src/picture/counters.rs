@@ -69,7 +69,7 @@ impl Pen<'_> {
                     opacity=[(stack.sighted == Some(false)).then_some(LAST_SEEN)] {
                     title { (self.tooltip(stack)) }
                     (self.counter(stack))
-                    @if let Some(name) = caption(stack, site, stacks.len()) { (label(name_at.0, name_at.1, &name)) }
+                    @if let Some(name) = caption(stack, site, stacks.len()).filter(|_| !(self.is_a_board && stack.ids[0].contains(&stack.kind))) { (label(name_at.0, name_at.1, &name)) }
                 }
             }
             @if !more.is_empty() {

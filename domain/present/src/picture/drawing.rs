@@ -182,7 +182,11 @@ impl<'a> Pen<'a> {
             let (least, most) = bounds(corners).unwrap_or_default();
             vec![least, Point(most.0, least.1), most, Point(least.0, most.1)]
         } else if self.has_land() && place.is_port() {
-            disc(site.centre, PORT_RADII.1)
+            let inland = self.places().filter(|(_, other, _)| !other.is_port());
+            inland.fold(disc(site.centre, PORT_RADII.1), |outline, (.., other)| {
+                let way = other.centre - site.centre;
+                cut(&outline, |point| way.length() * 0.35 - (point - site.centre).dot(way.unit()))
+            })
         } else {
             return html! {};
         };
@@ -329,7 +333,11 @@ impl<'a> Pen<'a> {
     }
 
     pub fn about(&self, id: &AreaId, place: &Place) -> String {
-        let name = if place.name == id.as_str() { id.to_string() } else { format!("{} ({id})", place.name) };
+        let name = if fold(&place.name) == fold(id) || self.is_a_board {
+            place.name.clone()
+        } else {
+            format!("{} ({id})", place.name)
+        };
         let owner = place.owner.iter().map(|owner| format!("held by {}", self.scene.side_name(owner)));
         let facts =
             place.region.iter().chain(&place.terrain).map(|fact| words(fact)).chain(place.features.iter().cloned());
