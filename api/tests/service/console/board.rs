@@ -10,12 +10,12 @@ use crate::support::{ADMIN, Game, Server};
 
 /// A game at the first point at which a seat is offered all these actions, with that seat.
 fn offering(server: &Server, ruleset: &str, kinds: &[&str]) -> (Game, &'static str) {
-    let simulation = Simulation { check_one_in: 0, ..Simulation::new(&CATALOGUE, ruleset, 2, 1) };
+    let simulation = Simulation { check_one_in: 0, ..Simulation::new(&CATALOGUE, ruleset, 3, 1) };
     let offered_to = |game: &MemoryCampaign| {
         let has = |seat: &str, kind: &&str| {
             game.campaign().game_actions(&seat.into()).iter().any(|it| it.kind == *kind && !it.optional)
         };
-        ["red", "blue"].into_iter().find(|seat| kinds.iter().all(|kind| has(seat, kind)))
+        ["red", "blue", "green"].into_iter().find(|seat| kinds.iter().all(|kind| has(seat, kind)))
     };
     let mut played = simulation.begin().unwrap();
     simulation.play_until(&mut played, |game| offered_to(game).is_some()).unwrap();
@@ -38,9 +38,8 @@ fn a_purchase_has_a_number_and_a_price_for_each_unit() {
     let actions = server.read(&game, seat, "/actions").json();
     let muster = find(&actions["actions"], "type", "muster");
     let units = find(&muster["fields"], "name", "units");
-    let prices = server.read(&game, seat, "/scenario").json()["rules"]["prices"].take();
     assert_eq!([&units["kind"], &units["counting"], &muster["budget"]["unit"]], ["counts", "items", "gold"]);
-    assert_eq!(find(&units["choices"], "label", "Spearman")["price"], prices["spearman"]);
+    assert_eq!(find(&units["choices"], "label", "Spearman")["price"], 2);
 }
 
 #[test]

@@ -33,7 +33,7 @@ fn only_the_admins_own_form_imports_a_campaign() {
     import(&admin, &admin.form_key(), "bo").expect(422);
     let answer = import(&admin, &admin.form_key(), "moderator").expect(201).text();
     let ann = Tab::with(&new, &[between(&answer, "/join#", "\"").next().unwrap()]);
-    assert!(ann.get("/c/acre").expect(200).text().contains("Your hand"));
+    assert!(ann.get("/c/acre/board").expect(200).text().contains("Your hand"));
 }
 
 #[test]

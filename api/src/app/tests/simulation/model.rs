@@ -165,7 +165,12 @@ pub fn check_gold(handle: &CampaignHandle, entries: &[Entry]) {
         let (command, mut counted) = (entry.command.body(), after[after.len() - 1].clone());
         match (entry.replays, entry.command.kind()) {
             (None, "adjust") => _ = counted.insert(entry.seq),
-            (None, "rewind") => counted = after[command["to"].as_u64().unwrap() as usize].clone(),
+            (None, "rewind") => {
+                let to = command["to"].as_u64().unwrap() as usize;
+                counted = after[to].clone();
+                // In the middle of a ruling, the rest had yet to be played again.
+                entries[to..].iter().map_while(|later| later.replays).for_each(|seq| _ = counted.remove(&origin(seq)));
+            }
             (None, "agree") => is_plain &= !entry.has_event(RecordEventKind::Ruled),
             (None, "strike") => {
                 let struck = origin(command["seq"].as_u64().unwrap());
