@@ -1,5 +1,6 @@
 //! Who may read a campaign, and who may do what in it.
 
+use ledger_engine::decide::no_moderator;
 use ledger_store::{Caller, Grant};
 
 use super::{App, RequestKey};
@@ -71,7 +72,8 @@ impl App {
             _ => Reader::Observer,
         };
         let handle = self.ledger.campaign(id).await?;
-        Ok(Access { caller, campaign: handle.head(), handle, reader, key: None })
+        let campaign = handle.head();
+        Ok(Access { caller, reader: campaign.allowed(reader), campaign, handle, key: None })
     }
 }
 
@@ -81,7 +83,11 @@ impl Access {
     }
 
     pub fn authorize(&self, needed: Permission) -> Verdict<Sender> {
-        authorize(self.caller.as_ref(), self.id(), needed)
+        let sender = authorize(self.caller.as_ref(), self.id(), needed)?;
+        if sender.moderates() && needed != Permission::Administer && !self.campaign.has_moderator() {
+            return Err(no_moderator());
+        }
+        Ok(sender)
     }
 
     /// Whether this is the token that the caller holds.

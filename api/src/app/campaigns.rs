@@ -48,6 +48,8 @@ pub struct Summary {
     /// Whether the admin has made it read-only.
     archived: bool,
     supplied_chance: bool,
+    /// False if it was created with no moderator, until its players call in a referee.
+    moderated: bool,
     #[schema(format = DateTime)]
     created_at: String,
     #[schema(format = DateTime)]
@@ -69,6 +71,7 @@ impl Summary {
             public: setup.public,
             archived: handle.is_archived(),
             supplied_chance: setup.supplied_chance,
+            moderated: campaign.has_moderator(),
             created_at: setup.created_at.clone(),
             updated_at: campaign.updated_at().into(),
         }
@@ -89,6 +92,13 @@ impl App {
     ) -> Replied<CreatedCampaign> {
         let begin = async || {
             let moderator_email = moderator_email.map(|email| contacts::checked(&self.mailer, email)).transpose()?;
+            if moderator_email.is_some() && !new.moderated {
+                return Err(Rejection::refused(
+                    "no_moderator",
+                    "a campaign with no moderator takes no moderator's email",
+                )
+                .into());
+            }
             // The rules report an address that is malformed, with the request's other faults.
             for (index, email) in new.players.iter().map(|seat| check_email(seat.email.as_deref()?).ok()).enumerate() {
                 let checked = email.map(|email| contacts::check_not_secret(&self.mailer, &email)).transpose();

@@ -27,7 +27,7 @@ use std::sync::Arc;
 use ledger_store::{Error, Ledger, Store};
 use tokio::sync::Mutex;
 
-use crate::deadlines::PlayOnHook;
+use crate::deadlines::{AgreedHook, PlayOnHook};
 use crate::mail::Mailer;
 use crate::news::NewsHook;
 use crate::webhooks::{AddressFilter, Webhooks};
@@ -66,6 +66,7 @@ impl App {
     pub fn new(store: Store, address: String, filter: AddressFilter) -> Result<App, Error> {
         store.add_hook(Arc::new(NewsHook));
         store.add_hook(Arc::new(PlayOnHook));
+        store.add_hook(Arc::new(AgreedHook));
         let (ledger, webhooks) = (Ledger::clone(&store), Webhooks::start(&store, filter)?);
         let (mailer, (keyed_request, import, mailbox)) = (Mailer::new(ledger.clone(), address), Default::default());
         Ok(App { ledger, mailer, store, webhooks, keyed_request, import, mailbox })

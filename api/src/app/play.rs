@@ -9,6 +9,7 @@ use ledger_store::{Answered, Idempotency, Submission};
 use super::idempotency::Replied;
 use super::orders::{self, OrderOptions, OrdersOutcome};
 use super::{Access, App, Permission, Reply, to_json};
+use crate::deadlines::check_proposed;
 use crate::images;
 use crate::prelude::*;
 
@@ -58,6 +59,7 @@ impl App {
         let CommandRequest { command, expected_seq, for_seat, luck, supplied } = command;
         let request = Request::new(access.sender_for(for_seat)?, command).with_luck(luck.unwrap_or_default());
         images::check_named(&self.ledger, access.id(), &request.sender.actor, &request.command)?;
+        check_proposed(&self.ledger, &access.campaign, access.handle.history(), &request.command)?;
         let request = request.supplying(supplied).read_by(access.reader.clone());
         self.store.submit(&access.handle, Submission { request, expected_seq, idempotency, dry_run }).await
     }

@@ -163,10 +163,12 @@ fn greet(address: SocketAddr, ledger: &Ledger, given_token: Option<String>, demo
     if !notices.is_empty() {
         println!("Notices are repeated until the admin dismisses them on the console's front page.");
     }
-    for DemoCampaign { name, moderator, player } in demo {
+    for DemoCampaign { name, links } in demo {
         println!("{name}");
-        println!("  Moderate     {}", sign_in_link(&base, moderator));
-        println!("  Play         {}", sign_in_link(&base, player));
+        links.iter().for_each(|(what, token)| println!("  {what:13}{}", sign_in_link(&base, token)));
+        if links.is_empty() {
+            println!("  Its links are those of the first start: nobody can make new ones.");
+        }
     }
     println!("Open a link in your browser to begin. Ctrl-C stops the service.");
 }

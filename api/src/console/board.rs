@@ -18,9 +18,6 @@ use crate::console::prelude::*;
 use crate::images;
 use crate::web::blocking;
 
-/// How many of a deck's discards are drawn, the latest.
-const DISCARDS_SHOWN: usize = 8;
-
 /// The map on its own, to be zoomed or saved.
 pub async fn map(ctx: PageContext, request: HttpRequest) -> Page {
     let at = Fields::of_query(&request)?.number("at")?.unwrap_or(ctx.campaign().seq());
@@ -80,13 +77,15 @@ pub fn with_slider(ctx: &PageContext, at: u64) -> Markup {
         ("full", "⤢", "Use the whole screen"),
     ];
     html! {
-        div #boards .row {}
+        div.row.over-board {
+            div #boards .row {}
+            div.tools { @for (tool, sign, name) in tools { button data-tool=(tool) aria-label=(name) title=(name) { (sign) } } }
+        }
         div #frame {
             div #viewport tabindex="0" role="application"
                 aria-label="The board. Arrow keys go from place to place, Enter touches one, and Escape lets go." {
                 svg aria-hidden="true" { g #ground {} g #overlay {} g #marks {} }
             }
-            div.tools { @for (tool, sign, name) in tools { button data-tool=(tool) aria-label=(name) title=(name) { (sign) } } }
         }
         noscript { img src=(ctx.link("/map.svg")) alt="The map"; }
         p #caption role="status" {}
@@ -106,6 +105,8 @@ pub fn standings(ctx: &PageContext, state: &StateView) -> Markup {
     let (table, names) = (&state.table, ctx.campaign().names());
     let tracks: BTreeSet<&Id> = table.players.values().flat_map(|player| player.tracks.keys()).collect();
     let sides = &names.table.sides;
+    let shown =
+        |track: &Id, value: i64| names.table.tracks.get(track).map_or_else(|| value.to_string(), |it| it.show(value));
     let viewer = ctx.campaign().effective_reader(ctx.reader(), state.seq);
     let has_areas = table.areas.values().any(|area| area.owner.is_some());
     html! {
@@ -121,8 +122,8 @@ pub fn standings(ctx: &PageContext, state: &StateView) -> Markup {
             @for (seat, player) in ctx.campaign().seats().iter().filter_map(|seat| Some((seat, table.players.get(&seat.id)?))) {
                 @let owns = |owner: &Option<SeatId>| owner.as_ref() == Some(&seat.id);
                 tr {
-                    th { (seat.name) @if sides.side_of(&seat.id) != seat.id.as_str() { " " small { (names.seat(sides.side_of(&seat.id))) } } @if table.awaiting.contains(&seat.id) { " " span.tag { "awaited" } } }
-                    @for track in &tracks { td.number { (player.tracks.get(*track).map_or("?".into(), i64::to_string)) } }
+                    th { (seat.name) @if sides.side_of(&seat.id) != seat.id.as_str() { " " small { (names.seat(sides.side_of(&seat.id))) } } @if table.awaiting.contains(&seat.id) { " " span.tag { "awaited" } } @if player.resigned { " " span.tag { "resigned" } } }
+                    @for track in &tracks { td.number { (player.tracks.get(*track).map_or("?".into(), |value| shown(track, *value))) } }
                     @if has_areas { td.number { (table.areas.values().filter(|area| owns(&area.owner)).count()) } }
                     @if sides.has_fog && !viewer.is_in(&sides.audience(Some(&seat.id))) {
                         @if !table.pieces.is_empty() { td.number { "?" } }
@@ -133,7 +134,7 @@ pub fn standings(ctx: &PageContext, state: &StateView) -> Markup {
                 }
             }
         } }
-        @if !table.tracks.is_empty() { (facts(&names, &json!(table.tracks))) }
+        dl.facts { @for (track, value) in &table.tracks { dt { (label(track)) } dd { (shown(track, *value)) } } }
         @if !table.decks.is_empty() { details #all-cards { summary { "Cards" } (card_places(ctx, state)) } }
         @if !table.pieces.is_empty() { details #all-pieces { summary { "Pieces, by place" } (pieces(ctx, state)) } }
         @if let Some(sightings) = table.sightings.as_ref().filter(|all| !all.is_empty()) {
@@ -156,14 +157,18 @@ pub fn notes(ctx: &PageContext, then: &Campaign) -> Markup {
 }
 
 fn card_places(ctx: &PageContext, state: &StateView) -> Markup {
-    let pile = |title: String, pile: &[CardId]| html! { @if !pile.is_empty() { div { small { (title) } (cards(ctx, pile, false)) } } };
+    let pile = |title: String, pile: &[CardId]| html! { @if !pile.is_empty() { div { small { (title) } (cards(ctx, pile, ctx.campaign().setup().rulebook.about.is_freeform)) } } };
     html! {
         div.stack {
             @for (id, deck) in &state.table.decks {
                 p { b { (label(id)) } ": " (deck.remaining) " to draw, " (deck.discards.len()) " discarded" }
-                (pile("The latest discards".into(), &deck.discards[deck.discards.len().saturating_sub(DISCARDS_SHOWN)..]))
+                (pile("Discards, the latest first".into(), &deck.discards.iter().rev().cloned().collect::<Vec<_>>()))
+                (pile("Removed from the game".into(), &deck.removed))
             }
             @for (seat, player) in &state.table.players {
+                @if !player.face_down.is_empty() && ctx.seat() != Some(seat) {
+                    div { small { "Face down before " (ctx.name_of(seat)) } span.cards { @for _ in &player.face_down { span.card.back {} } } }
+                }
                 // The reader's own are by the board.
                 @if ctx.seat() != Some(seat) || state.seq < ctx.campaign().seq() {
                     (pile(format!("Face up before {}", ctx.name_of(seat)), &player.face_up))

@@ -2,6 +2,8 @@
 
 use ledger_engine::campaign::{DisputeStatus, ProposalStatus, Status};
 
+use ledger_present::sentences::proposed;
+
 use super::desk::deadline;
 use super::widgets::to_copy;
 use super::{board, play, timeline, umpire};
@@ -99,8 +101,8 @@ fn open_business(ctx: &PageContext) -> Markup {
         }
         @for proposal in proposals.iter().filter(|proposal| proposal.status == ProposalStatus::Open) {
             p.note.warn {
-                (ctx.name_of(&proposal.by)) " proposes a correction. "
-                a href=(ctx.link(&format!("/proposals/{}", proposal.id))) { "See what it would do" }
+                (ctx.name_of(&proposal.by)) " proposes to " (proposed(&ctx.campaign().setup().rulebook, &ctx.campaign().names(), &proposal.remedy)) ". "
+                a href=(ctx.link(&format!("/proposals/{}", proposal.id))) { "See it, and answer" }
             }
         }
     }

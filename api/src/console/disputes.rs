@@ -6,6 +6,8 @@ use ledger_engine::campaign::{Dispute, DisputeStatus, ProposalStatus, SCHEMAS, S
 use ledger_engine::rulings::{CaseFile, Precedent};
 
 use super::{board, chooser, entry, timeline};
+use ledger_present::sentences::proposed;
+
 use crate::console::prelude::*;
 
 const PRIVATE: &str = "It is about a secret, and what is said in it is kept from you.";
@@ -39,7 +41,7 @@ fn docket(ctx: &PageContext) -> Markup {
         @if !proposals.is_empty() { h2 { "Proposed corrections" } }
         ul.ruled { @for proposal in proposals.iter().rev() { li {
             p.row.spread {
-                a href=(ctx.link(&format!("/proposals/{}", proposal.id))) { b { (ctx.name_of(&proposal.by)) " proposes to " (proposal.kind) } }
+                a href=(ctx.link(&format!("/proposals/{}", proposal.id))) { b { (ctx.name_of(&proposal.by)) " proposes to " (proposed(&ctx.campaign().setup().rulebook, &ctx.campaign().names(), &proposal.remedy)) } }
                 span.tag.warn[proposal.status == ProposalStatus::Open] { (format!("{:?}", proposal.status)) }
             }
             p { (proposal.reason) }

@@ -65,7 +65,8 @@ pub async fn page(browser: Browser, request: HttpRequest) -> Page {
 /// The name leads to a player's own seat if they have one, so that a host who plays does not see secrets by a slip.
 fn row(browser: &Browser, campaign: &Campaign) -> Markup {
     let (setup, names) = (campaign.setup(), campaign.names());
-    let mut readers: Vec<Reader> = browser.credentials_for(&setup.id).into_iter().map(|(_, reader)| reader).collect();
+    let mut readers: Vec<Reader> =
+        browser.credentials_for(&setup.id).into_iter().map(|(_, reader)| campaign.allowed(reader)).collect();
     readers.dedup();
     let first = readers.iter().find(|reader| matches!(reader, Reader::Seat(_))).or(readers.first());
     html! {

@@ -12,6 +12,8 @@ use super::widgets::receipt;
 use crate::app::{CommandRequest, Fate, OrderOutcome, OrderText, OrdersOutcome, Permission};
 use crate::console::prelude::*;
 
+const MOST_STEPS_SHOWN: usize = 3;
+
 /// The script fills in the selection, the hand and the actions.
 pub fn panel(ctx: &PageContext) -> Markup {
     let fields = html! {
@@ -43,8 +45,9 @@ pub fn send_bar() -> Markup {
 pub fn hand(ctx: &PageContext, then: &Campaign) -> Markup {
     let table = ctx.campaign().game_for(then, ctx.reader()).table;
     let hand = table.cards.hand(&Actor::or_moderator(ctx.seat()));
+    let laid: Vec<_> = hand.face_down.iter().filter_map(|it| it.card.clone()).collect();
     html! {
-        @for (title, held) in [("Your hand", &hand.cards), ("Face up before you", &hand.face_up)] {
+        @for (title, held) in [("Your hand", &hand.cards), ("Face up before you", &hand.face_up), ("Face down before you", &laid)] {
             @if !held.is_empty() {
                 div role="group" aria-label=(title) { small { (title) } div.cards { @for id in held {
                     button data-card=(id) data-kind=(table.cards.kind(id)) { (card(ctx, &table.cards, id, true)) }
@@ -131,7 +134,15 @@ fn fate(ctx: &PageContext, order: &OrderOutcome, outcome: &OrdersOutcome) -> Opt
     Some(match order.fate {
         Fate::Done => {
             let entry = outcome.entries.iter().find(|entry| Some(entry.seq) == order.seq)?;
-            html! { div.note.good { p { b { "Done. " } (sentences) } (exhibits(ctx, entry, usize::MAX)) } }
+            let shown = exhibits(ctx, entry, usize::MAX);
+            html! { div.note.good {
+                @if let [outcome, steps @ ..] = &order.sentences[..] && steps.len() > MOST_STEPS_SHOWN {
+                    p { b { "Done. " } (outcome) }
+                    details { summary { "The dice, and each step" } div.stack { @for step in steps { p { (step) } } (shown) } }
+                } @else {
+                    p { b { "Done. " } (sentences) } (shown)
+                }
+            } }
         }
         Fate::Checked => html! {
             div.note {
@@ -177,6 +188,12 @@ pub async fn carry_out(mut ctx: PageContext, command: CommandRequest) -> Page {
     let own_page = [(Disputed, "disputes"), (Ruled, "entries"), (Proposed, "proposals")];
     match own_page.into_iter().find(|(event, _)| entry.has_event(*event) && !entry.command.is(TakeBack)) {
         Some((_, page)) => Ok(go_to(ctx.link(&format!("/{page}/{}", entry.seq)))),
-        None => done(html! { div.note.good { (brief(&ctx, &entry)) (receipt(&signed)) } }),
+        None => {
+            let voided = ledger_engine::campaign::Ruled::of(&entry)?.map(|ruled| ruled.voids).unwrap_or_default();
+            let undone = voided.first().map(|seq| ctx.history().entry(*seq)).transpose()?;
+            let undone = undone.map(|entry| show(ctx.campaign(), entry, ctx.reader()));
+            let told = [Some(entry), undone].into_iter().flatten();
+            done(html! { div.note.good { @for entry in told { (brief(&ctx, &entry)) } (receipt(&signed)) } })
+        }
     }
 }

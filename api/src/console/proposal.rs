@@ -1,6 +1,6 @@
 //! A proposal's page: what it is about, what it would do, and the players' answers.
 
-use ledger_engine::campaign::ProposalStatus;
+use ledger_engine::campaign::{ProposalStatus, SCHEMAS};
 
 use super::preview::{preview, subject};
 use super::timeline;
@@ -28,7 +28,7 @@ fn content(ctx: &PageContext, id: u64) -> Result<Markup, Problem> {
                 (preview(ctx, &decision)?)
             } @else if is_open && is_secret {
                 p.note.warn { "Its order is a secret that is kept from you, so you cannot agree to it. The moderator can make that ruling." }
-            } @else if is_open {
+            } @else if is_open && SCHEMAS.remedy.has(&proposal.kind) {
                 p.note.warn { "It cannot be carried out as the game now stands." }
             }
             @if let Some(seat) = ctx.seat().filter(|_| is_open) {

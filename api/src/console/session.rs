@@ -185,7 +185,11 @@ impl PageContext {
     /// `wanted` chooses among the browser's credentials, or narrows a moderator's. Anyone else gets their own view, so
     /// that players can send each other the address of a page.
     async fn to(browser: Browser, id: &str, wanted: Option<&str>) -> Result<PageContext, Problem> {
-        let credentials = browser.credentials_for(id);
+        let mut credentials = browser.credentials_for(id);
+        // With no moderator, a host who also plays is a player first.
+        if credentials.len() > 1 && browser.app.ledger.campaign(id).await.is_ok_and(|it| !it.head().has_moderator()) {
+            credentials.sort_by_key(|(_, reader)| reader.seat().is_none());
+        }
         let chosen =
             credentials.iter().find(|(_, reader)| wanted == Some(viewpoint_of(reader))).or(credentials.first());
         if chosen.is_none() && browser.app.ledger.is_public(id) != Some(true) {

@@ -6,6 +6,7 @@ use ledger_engine::CardId;
 use ledger_engine::campaign::RecordEventKind;
 use ledger_engine::table::{Cards, Rolled, TableEvent, TableEventKind};
 use ledger_present::markdown;
+use ledger_present::sentences::card_text;
 
 use crate::console::prelude::*;
 
@@ -16,9 +17,9 @@ const MAX_DICE_DRAWN: usize = 30;
 const MAX_CARDS_DRAWN: usize = 60;
 /// A card with more text than this is drawn wider.
 const LONG_TEXT_BYTES: usize = 60;
-const EXHIBITED: [TableEventKind; 7] = {
-    use TableEventKind::{Dealt, Discarded, Drew, Passed, Played, Rolled, Shown};
-    [Rolled, Drew, Dealt, Played, Discarded, Shown, Passed]
+const EXHIBITED: [TableEventKind; 10] = {
+    use TableEventKind::{Dealt, Discarded, DiscardedAtRandom, Drew, Laid, Passed, Played, Rolled, Shown, TurnedUp};
+    [Rolled, Drew, Dealt, Played, Discarded, Shown, Passed, Laid, TurnedUp, DiscardedAtRandom]
 };
 /// Where the pips of each face are, on a grid of three by three.
 const PIPS: [&[u8]; 6] = [&[4], &[2, 6], &[2, 4, 6], &[0, 2, 6, 8], &[0, 2, 4, 6, 8], &[0, 2, 3, 5, 6, 8]];
@@ -105,8 +106,8 @@ pub fn exhibits(ctx: &PageContext, entry: &Entry, most: usize) -> Markup {
             span.cards role="img" aria-label="Face down" { @for _ in 0..(*count).min(BRIEFLY as u32) { span.card.back {} } }
         }),
         (TableEvent::Dealt { cards: seen, .. } | TableEvent::Shown { cards: seen, .. }, _)
-        | (TableEvent::Passed { cards: seen, .. }, _) => once(seen),
-        (TableEvent::Played { card, .. } | TableEvent::Discarded { card, .. }, _) => {
+        | (TableEvent::Passed { cards: seen, .. } | TableEvent::DiscardedAtRandom { cards: seen, .. }, _) => once(seen),
+        (TableEvent::Played { card, .. } | TableEvent::Discarded { card, .. } | TableEvent::Laid { card, .. } | TableEvent::TurnedUp { card, .. }, _) => {
             once(std::slice::from_ref(card))
         }
         _ => None,
@@ -156,6 +157,8 @@ pub fn cards(ctx: &PageContext, ids: &[CardId], with_text: bool) -> Markup {
 pub fn card(ctx: &PageContext, known: &Cards, id: &CardId, with_text: bool) -> Markup {
     let Some(card) = known.card(id) else { return html! { span.card { (id) } } };
     let art = ctx.campaign().setting().scenario.pictures.get(card.kind.as_str()).filter(|_| with_text);
+    let says =
+        if ctx.campaign().setup().rulebook.about.is_freeform { card_text(card, true) } else { card.text.clone() };
     let text = |key: &str| card.attributes.get(key).and_then(|value| value.text());
     let suits = [("clubs", '♣', false), ("diamonds", '♦', true), ("hearts", '♥', true), ("spades", '♠', false)];
     let suit = suits.into_iter().find(|(suit, ..)| text("suit") == Some(suit));
@@ -163,7 +166,7 @@ pub fn card(ctx: &PageContext, known: &Cards, id: &CardId, with_text: bool) -> M
         @if let Some((rank, (_, sign, is_red))) = text("rank").zip(suit) {
             span.card.red[is_red] title=(card.name) { (rank) (sign) }
         } @else {
-            span.card title=(card.text) { @if let Some(image) = art { img.art src=(ctx.link(&format!("/images/{image}"))) alt=""; } (card.name) @if with_text && !card.text.is_empty() { small.long[card.text.len() > LONG_TEXT_BYTES] { (card.text) } } }
+            span.card title=(card.text) { @if let Some(image) = art { img.art src=(ctx.link(&format!("/images/{image}"))) alt=""; } (card.name) @if with_text && !says.is_empty() { small.long[says.len() > LONG_TEXT_BYTES] { (says) } } }
         }
     }
 }

@@ -1,6 +1,7 @@
-//! `serve --demo`: a campaign in progress for every ruleset, each with an open dispute, and an umpired one. They are
-//! played through the same path as anyone's orders.
+//! `serve --demo`: a campaign in progress for every ruleset, each with an open dispute, an umpired one, and one with
+//! no moderator. They are played through the same path as anyone's orders.
 
+mod friends;
 mod umpired;
 
 use ledger_domain::CATALOGUE;
@@ -30,11 +31,10 @@ const MOST_COMMANDS: u32 = 90;
 const TOKEN_NAME: &str = "demo";
 const EARLIER_TOKENS_KEPT: usize = 8;
 
-/// One campaign's name, and a token for its moderator and for one player.
+/// One campaign's name, and its tokens with what each is for.
 pub struct DemoCampaign {
     pub name: String,
-    pub moderator: String,
-    pub player: String,
+    pub links: Vec<(&'static str, String)>,
 }
 
 /// Makes what is missing. A campaign from an earlier start is left as it stands, and only gets new tokens.
@@ -62,8 +62,10 @@ pub async fn prepare(app: &App) -> Result<Vec<DemoCampaign>, Error> {
         };
         let seat = access.campaign.awaiting().first().unwrap_or(&access.campaign.seats()[0].id);
         let (moderator, player) = (issue(Role::Moderator, None).await?, issue(Role::Player, Some(seat.clone())).await?);
-        demos.push(DemoCampaign { name: access.campaign.setup().name.clone(), moderator, player });
+        let links = vec![("Moderate", moderator), ("Play", player)];
+        demos.push(DemoCampaign { name: access.campaign.setup().name.clone(), links });
     }
+    demos.push(friends::prepare(app, &admin).await?);
     Ok(demos)
 }
 

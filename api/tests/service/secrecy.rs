@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
+use crate::console::Tab;
+use crate::console::secrecy::campaign_routes;
 use crate::support::{Game, Server};
 
 const OTHERS: [&str; 3] = ["bo", "observer", "nobody"];
@@ -65,6 +67,38 @@ impl World {
         world.play("ann", json!({"type": "propose", "remedy": amendment}));
         world.play("moderator", amendment);
         world.play("moderator", json!({"type": "strike", "seq": slip, "reason": "too early", "dispute": dispute}));
+        world
+    }
+
+    /// With no moderator. Ann searches for her cards, so that they differ as the secrets do.
+    fn of_friends(secrets: &Secrets) -> World {
+        let Secrets { word, cards, number } = secrets;
+        let deck = ["comet", "flood", "plague", "truce", "wolf"].map(|id| json!({"id": id}));
+        let scenario = json!({"decks": {"omens": {"cards": deck}}});
+        let server = Server::with(&["--rate-limit", "0", "--mail-address", "ledger@example.org"]);
+        let game = server.create(json!({"id": "acre", "moderated": false, "scenario": scenario}));
+        let mut world = World { server, game, last: 0 };
+        for card in cards {
+            world.play("ann", json!({"type": "search", "deck": "omens", "card": card}));
+        }
+        world.play("ann", json!({"type": "play", "card": cards[0], "face_down": true}));
+        world.play("ann", json!({"type": "return", "card": cards[1], "place": "bottom"}));
+        world.play(
+            "ann",
+            json!({"type": "conditional", "attacked_at": word, "then": {"type": "play", "card": cards[2]}}),
+        );
+        world.play("ann", json!({"type": "roll", "dice": format!("{number}d20"), "label": word, "secret": true}));
+        let spy = json!({"type": "place", "piece": word, "kind": word, "at": word, "count": number, "secret": true});
+        let placed = world.play("ann", spy);
+        world.play("ann", json!({"type": "seal", "round": "1191", "text": word}));
+        world.play("ann", json!({"type": "say", "text": word, "to": ["ann"]}));
+        world.play("bo", json!({"type": "dispute", "seq": placed, "reason": "what was that?"}));
+        world.play("bo", json!({"type": "propose_order", "referee": true}));
+        world.server.show_picture(&world.game, "ann", *number as u8, json!(["ann"]));
+        let to = world.game.created["mail"]["ann"].as_str().unwrap();
+        let letter = format!("From: ann@example.org\nTo: {to}\nMessage-ID: <1@example.org>\n\nsay to ann: {word}\n");
+        world.server.call("POST", "/v1/mail", world.game.token("admin"), &[], letter).expect(200);
+        world.last = world.server.state(&world.game, "bo")["seq"].as_u64().unwrap();
         world
     }
 
@@ -164,6 +198,51 @@ fn changing_a_secret_changes_nothing_that_others_can_read() {
     for route in pictures.into_iter().chain(others) {
         assert!(telling_ann.contains(&route), "{route} is the same for Ann in both worlds");
     }
+}
+
+#[test]
+fn with_no_moderator_neither_the_admin_nor_a_referee_to_be_reads_a_secret() {
+    let (one, other) = (World::of_friends(&ONE), World::of_friends(&OTHER));
+    let document = one.server.get("/openapi.json", "").json();
+    let routes =
+        document["paths"].as_object().unwrap().iter().filter_map(|(path, item)| Some((path, item.get("get")?)));
+    // A backup is the data folder by another way, and the counters differ from run to run.
+    let routes = routes.filter(|(path, _)| !["/v1/backup", "/metrics", "/health"].contains(&path.as_str()));
+    let mut all: Vec<String> = routes.flat_map(|(path, it)| addresses(path, it, 1, one.last)).collect();
+    all.extend(["state", "export", "entries", "report"].map(|it| format!("{}/{it}?as=moderator", one.game.path)));
+    for (who, address) in ["admin", "moderator", "bo"].iter().flat_map(|who| all.iter().map(move |it| (who, it))) {
+        let (seen, seen_otherwise) = (one.read(who, address), other.read(who, address));
+        assert!(address.contains(ONE.word) || !seen.1.contains(ONE.word), "{who} reads a secret at {address}");
+        // A zip file and a PNG hold the time, compressed.
+        assert!(seen == seen_otherwise || address.contains(".zip"), "{who} at {address}: {seen:?} {seen_otherwise:?}");
+    }
+    for who in ["admin", "moderator"] {
+        for (route, body) in [
+            ("/tokens", json!({"role": "player", "player": "ann"})),
+            ("/commands", json!({"command": {"type": "unseal", "round": "1191"}})),
+            ("/commands", json!({"as": "ann", "command": {"type": "show"}})),
+            ("/commands", json!({"as": "ann", "command": {"type": "agree", "proposal": one.last - 2}})),
+            ("/webhooks", json!({"url": "https://example.org/hook"})),
+        ] {
+            assert_eq!(one.server.send(&one.game, who, route, body.clone()).status, 403, "{who} {route} {body}");
+        }
+        let to_self = json!({"email": "host@example.org"}).to_string();
+        let contact = format!("{}/contacts/ann", one.game.path);
+        assert_eq!(one.server.call("PATCH", &contact, one.game.token(who), &[], to_self).status, 403, "{who}");
+        let tab = Tab::with(&one.server, &[one.game.token(who)]);
+        for route in campaign_routes("get") {
+            for (seq, view) in (1..=one.last).flat_map(|seq| ["ann", "moderator"].map(|view| (seq, view))) {
+                let parts =
+                    route.split('/').map(|part| if part.starts_with('{') { seq.to_string() } else { part.into() });
+                let page = format!("/c/acre{}?as={view}&limit=1", parts.collect::<Vec<_>>().join("/"));
+                assert!(!tab.get(&page).text().contains(ONE.word), "{who} reads a secret at {page}");
+            }
+        }
+    }
+    // The players' consent opens the secrets to a referee.
+    assert!(one.server.read(&one.game, "ann", "/export").text().contains(ONE.word));
+    one.server.play(&one.game, "ann", json!({"type": "agree", "proposal": one.last - 2}));
+    assert!(one.server.read(&one.game, "moderator", "/state").text().contains(ONE.word));
 }
 
 /// What to send to a route that writes: commands and orders that aim at Ann's secrets, and otherwise nothing much.

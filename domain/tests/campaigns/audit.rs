@@ -196,3 +196,49 @@ fn a_campaign_outruns_both_of_its_first_chains() {
         assert_eq!(audit(&game.export(who)).unwrap().commitments, 2);
     }
 }
+
+#[test]
+fn each_way_of_coming_by_a_card_is_checked() {
+    let mut game = crate::cards::holding(1, &[("ann", "comet"), ("ann", "gale"), ("bo", "flood"), ("bo", "envoy")]);
+    let mut seq = |who, text: &str| {
+        game.write(who, text);
+        game.seq() as usize
+    };
+    let (searched, at_random) = (seq("cy", "search early for bribe"), seq("ann", "discard at random from bo"));
+    let (laid, turned) = (seq("cy", "play bribe face down keep"), seq("cy", "turn up bribe"));
+    let returned = seq("ann", "return comet to bottom of early");
+    let (over_it, dealt) = (seq("cy", "draw up to 1 from early"), seq("cy", "deal 1 from late"));
+    let rolled = seq("bo", "roll 1d1000 secret");
+    let shown = seq("bo", &format!("show roll {rolled}"));
+    assert_eq!(audit(&signed(entries(&game))).unwrap().differences, []);
+
+    let other = |card: &Value, two: [&str; 2]| json!(two[usize::from(card == two[0])]);
+    type Edit<'a> = &'a dyn Fn(&mut Value);
+    let edits: [(usize, &str, Edit, &str); 9] = [
+        (searched, "found", &|it| it["card"] = json!("comet"), "a search found"),
+        (searched, "found", &|it| _ = it["cards"].as_array_mut().unwrap().pop(), "a search found"),
+        (
+            at_random,
+            "discarded_at_random",
+            &|it| it["cards"][0] = other(&it["cards"][0], ["flood", "envoy"]),
+            "not the one",
+        ),
+        (laid, "laid", &|it| it["card"] = json!("heresy"), "did not hold it"),
+        (turned, "turned_up", &|it| it["card"] = json!("heresy"), "played face down"),
+        (returned, "put_back", &|it| it["card"] = json!("heresy"), "did not hold it"),
+        (over_it, "dealt", &|it| it["cards"][0] = json!("comet"), "not there to draw"),
+        (dealt, "dealt", &|it| it["cards"][0] = other(&it["cards"][0], ["siege", "treaty"]), "not the one"),
+        (
+            shown,
+            "roll_shown",
+            &|it| *it = serde_json::from_str(&it.to_string().replace("1d1000", "1d999")).unwrap(),
+            "roll",
+        ),
+    ];
+    for (seq, kind, edit, words) in edits {
+        let mut all = entries(&game);
+        edit(in_event(&mut all, seq, kind));
+        let broken = audit(&signed(all)).err().unwrap_or_else(|| panic!("a forged `{kind}` passes"));
+        assert_eq!((broken.seq, broken.why.contains(words)), (Some(seq as u64), true), "{kind}: {broken}");
+    }
+}

@@ -1,10 +1,12 @@
 //! Campaigns on the open table, played through the crate's public interface.
 
 mod audit;
+mod cards;
 mod dice;
 mod disputes;
 mod fair_play;
 mod fog;
+mod friends;
 mod materials;
 mod promises;
 mod properties;

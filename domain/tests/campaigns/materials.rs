@@ -115,3 +115,21 @@ fn a_total_is_no_terrain_and_an_unclear_cell_or_name_is_refused() {
         assert!(faults[0].contains(cause), "{faults:?}");
     }
 }
+
+#[test]
+fn a_combat_table_loads_as_the_rulebook_prints_it() {
+    let mut game = bare();
+    game.load(&[(
+        "CRT.csv",
+        "Combat Results\nDie,1:2,1:1,2:1\n1,AE,AR,EX\n2-5,AR,,DR\n6,EX,DR,DE\nAE: attacker eliminated",
+    )]);
+    let rows = json!([
+        {"from": 1, "results": ["AE", "AR", "EX"]},
+        {"from": 2, "to": 5, "results": ["AR", "-", "DR"]},
+        {"from": 6, "results": ["EX", "DR", "DE"]},
+    ]);
+    let table = json!({"dice": "1d6", "columns": ["1:2", "1:1", "2:1"], "rows": rows});
+    assert_eq!(json!(game.0.campaign().setting().scenario)["tables"]["crt"], table);
+    let faults = game.read_sheets(&[("crt.csv", "Die,01-Feb,01-Jan\n1,AE,AR\n2-6,AR,DR")]).unwrap_err();
+    assert!(faults[0].contains("turned into a date"), "{faults:?}");
+}

@@ -9,10 +9,10 @@ use ledger_engine::record::Digest;
 use crate::kv::{Disk, Key, Write, keys};
 
 /// Only the version that wrote a snapshot reads it. Raise the number when the state's shape changes.
-const TAG: &str = concat!(env!("CARGO_PKG_VERSION"), " 4");
+const TAG: &str = concat!(env!("CARGO_PKG_VERSION"), " 5");
 /// That of the example campaigns' snapshots under this tag.
 #[cfg(test)]
-pub(super) const TAG_DIGEST: &str = "aa16eeabf36feb3a";
+pub(super) const TAG_DIGEST: &str = "33908bde7ada5b99";
 const MIN_BYTES_BETWEEN: usize = 32 << 10;
 
 /// When the next snapshot is due. Each part waits for four times its own size in entries, so it takes a fifth of the

@@ -18,10 +18,10 @@ use crate::kv::{Key, keys, to_json};
 
 const HEAD_BYTES: usize = 10;
 /// Raise it when sentences are reworded, and those stored before are no longer used.
-const WORDING: u8 = 4;
+const WORDING: u8 = 5;
 /// That of the example campaigns' sentences in this wording.
 #[cfg(test)]
-pub(super) const WORDING_DIGEST: &str = "5ad388e729158b46";
+pub(super) const WORDING_DIGEST: &str = "39d5b8d393e74f6a";
 /// Longer sentences mostly repeat a long message.
 const MAX_SENTENCES_BYTES: usize = 4 << 10;
 /// Packing so many entries takes over a millisecond, and is worth more threads.

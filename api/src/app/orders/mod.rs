@@ -10,11 +10,11 @@ use ledger_engine::decide::Decision;
 use ledger_engine::record::{Digest, Entry, Reader, Sender, only};
 use ledger_engine::{Grounds, Rejection};
 use ledger_present::orders::{Ask, Language, Mode, Order, Script, echo, language};
-use ledger_present::report::{look, report};
+use ledger_present::report::{discards, look, report};
 use ledger_present::sentences::{narrate, show};
 use ledger_store::{DryRun, Error, Ledger, Transaction};
 
-use crate::deadlines::Deadline;
+use crate::deadlines::{Deadline, check_proposed};
 use crate::images;
 use outcome::OrderOutcome;
 pub use outcome::{Fate, OrderProblem, OrdersOutcome};
@@ -168,7 +168,8 @@ impl Runner<'_> {
         }
         let for_seat = for_seat.clone().or(sender.for_seat.clone()).filter(|seat| *seat != sender.actor);
         let sender = Sender { for_seat, ..sender.clone() };
-        let named = images::check_named(self.ledger, self.tx.id(), &sender.actor, command);
+        let named = images::check_named(self.ledger, self.tx.id(), &sender.actor, command)
+            .and_then(|()| check_proposed(self.ledger, self.tx.campaign(), self.tx.history(), command));
         let mut request =
             Request::new(sender, command.clone()).with_luck(luck).read_by(reader.clone()).supplying(supplied.clone());
         if let Some((_, pictures)) = self.options.pictures.as_ref().filter(|(at, _)| Some(*at) == place) {
@@ -246,6 +247,7 @@ fn answer_questions(
     options: &OrderOptions,
 ) -> Result<(), Error> {
     let (campaign, mut has_status, mut places, mut answers) = (tx.campaign(), false, BTreeSet::new(), BTreeSet::new());
+    let mut has_discards = false;
     for (order, done) in orders.iter().zip(&mut outcome.orders) {
         done.answer = match &order.ask {
             Ask::Status if !std::mem::replace(&mut has_status, true) => {
@@ -259,6 +261,7 @@ fn answer_questions(
             Ask::Look { place } if !places.contains(place) => {
                 Some(echo(&format!("One text may look at {MAX_PLACES} places.")))
             }
+            Ask::Discards if !std::mem::replace(&mut has_discards, true) => Some(discards(campaign)),
             Ask::Map if options.mode == Mode::Strict => {
                 Some(echo(&format!("It is at /v1/campaigns/{}/map.png.", tx.id())))
             }

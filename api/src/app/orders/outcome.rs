@@ -121,6 +121,7 @@ impl OrderOutcome {
             Ask::Help { .. } => ("help".into(), Fate::Answered),
             Ask::Map => ("map".into(), Fate::Answered),
             Ask::Look { place } => (format!("look {place}"), Fate::Answered),
+            Ask::Discards => ("look discards".into(), Fate::Answered),
             Ask::Status => ("status".into(), Fate::Answered),
         };
         let (seq, sentences, stopped, effects, answer, forfeits, plan) = Default::default();

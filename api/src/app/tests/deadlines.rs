@@ -289,3 +289,18 @@ async fn a_short_step_gets_back_a_short_delay() {
     test.run_until("03-22T09:05").await;
     assert!(test.time_outs().is_empty() && test.deadline().closes == Some(utc("03-22T09:06")));
 }
+
+#[tokio::test]
+async fn with_no_moderator_a_deadline_is_agreed_on_and_then_kept() {
+    let mut test = TestApp::created(json!({"phases": [{"id": "spring"}, {"id": "autumn"}]}), false).await;
+    test.write("ann", "deadline within 1 minute").await;
+    test.run_until("03-22T12:00").await;
+    assert!(!test.write("ann", "propose deadline whenever you like").await.orders.problems.is_empty());
+    let proposed = test.write("ann", "propose deadline every Sunday 6pm; zone London").await;
+    assert!(proposed.orders.problems.is_empty(), "{:?}", proposed.orders.problems);
+    test.write("bo", &format!("agree {}\ndone", test.head().seq())).await;
+    test.run_until("03-28T16:59").await;
+    assert_eq!(test.time_outs(), [] as [DateTime<Utc>; 0]);
+    test.run_until("03-28T17:00").await;
+    assert_eq!(test.time_outs(), [utc("03-28T17:00")]);
+}

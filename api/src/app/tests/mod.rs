@@ -70,12 +70,15 @@ fn kinds(letters: &[Delivered]) -> Vec<String> {
 impl TestApp {
     /// Ann and Bo at an open table on Monday 22 March 2027. Their invitations have not been sent.
     async fn uninvited(scenario: Value) -> TestApp {
+        TestApp::created(scenario, true).await
+    }
+
+    async fn created(scenario: Value, moderated: bool) -> TestApp {
         let (folder, clock) = (TempDir::new().unwrap(), Arc::new(Mutex::new(utc("03-22T09:00"))));
         let app = open(&folder, &clock);
         let players = [("ann", "Ann"), ("bo", "Bo")]
             .map(|(id, name)| json!({"id": id, "name": name, "email": format!("{id}@example.org")}));
-        let new =
-            json!({"id": "acre", "name": "Acre", "ruleset": "open-table", "players": players, "scenario": scenario});
+        let new = json!({"id": "acre", "name": "Acre", "ruleset": "open-table", "players": players, "scenario": scenario, "moderated": moderated});
         let handle = app.store.create(serde_json::from_value(new).unwrap()).await.unwrap().handle;
         TestApp { app, handle, scheduler: Scheduler::default(), clock, folder }
     }

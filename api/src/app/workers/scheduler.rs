@@ -6,7 +6,9 @@ use ledger_engine::campaign::Request;
 use ledger_engine::table::TableCommand;
 
 use crate::app::App;
-use crate::deadlines::{Alarm, ChangeKind, Gap, Jump, TIMERS, Timer, UNATTENDED, gap, note_change, timer_of};
+use crate::deadlines::{
+    AGREED, Alarm, ChangeKind, Gap, Jump, TIMERS, Timer, UNATTENDED, gap, note_change, read_agreed, timer_of,
+};
 use crate::mail::{remind, tell_moderator_of, untold_seats};
 use crate::news::announce;
 use crate::prelude::*;
@@ -50,6 +52,13 @@ impl Scheduler {
                 }
             }
         };
+        for (key, text) in ledger.scan::<String>(AGREED, "", usize::MAX)? {
+            match set_agreed(app, &String::from_utf8_lossy(&key), &text).await {
+                Err(error @ Error::Storage(_)) => return Err(error),
+                Err(error) => tracing::error!(%error, "an agreed deadline cannot be set"),
+                Ok(()) => {}
+            }
+        }
         for (id, ()) in ledger.scan(UNATTENDED, "", usize::MAX)? {
             let id = String::from_utf8_lossy(&id);
             match play_on(app, &id).await {
@@ -82,6 +91,21 @@ impl Scheduler {
         }
         Ok(())
     }
+}
+
+/// One that can no longer be set, such as a date that has passed, changes nothing.
+async fn set_agreed(app: &App, key: &str, text: &str) -> Result<(), Error> {
+    let handle = app.ledger.campaign(key.split('\0').next().unwrap_or_default()).await?;
+    let mut tx = app.store.begin(&handle).await;
+    let mut timer = timer_of(&app.ledger, tx.campaign(), tx.history())?;
+    match read_agreed(text)
+        .map_err(Error::from)
+        .and_then(|it| it.apply(&app.ledger, &Actor::Ledger, &mut timer, &mut tx))
+    {
+        Ok(()) | Err(Error::Rejected(_)) => tx.batch.delete(AGREED, key),
+        Err(error) => return Err(error),
+    }
+    tx.commit().await
 }
 
 async fn tend(app: &App, id: &str, stored: &Timer, gap: &Gap) -> Result<(), Error> {

@@ -188,6 +188,15 @@ export function reveal(spots) {
   viewport.scrollBy(dx * scale, dy * scale);
 }
 
+/**
+ * Shows the first of these, unless one of them is in sight.
+ * @param {Spot[]} spots
+ */
+export function revealAny(spots) {
+  const [[left, top, right, bottom], wanted] = [sight(), spots.map((spot) => places.get(areaOf(spot))).filter(Boolean)];
+  if (wanted.length && !wanted.some(({ x, y }) => x > left && x < right && y > top && y < bottom)) bring(wanted[0].x, wanted[0].y, middle());
+}
+
 /** Goes back to the reader's own zoom, after `reveal` has changed it. */
 export function rest() {
   if (resting) zoom(resting / scale, lastTouch);

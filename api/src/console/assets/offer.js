@@ -38,6 +38,7 @@ import { make } from "./dom.js";
  * @property {Field[]} [fields]
  * @property {string} [subject]
  * @property {string} [target]
+ * @property {string} [place]
  * @property {{ amount: number, unit: string }} [budget]
  * @property {string} [note]
  * @property {string[]} [terms]
@@ -54,6 +55,9 @@ const [MOST_CHIPS, MOST_AT_ONCE] = [30, 500];
 
 /** @param {unknown} a @param {unknown} b */
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+/** What was typed in a form outlasts the form, until its order is given. @type {Map<string, string>} */
+const typed = new Map();
 
 /** One field, with what has been chosen or typed for it. */
 class Control {
@@ -75,7 +79,8 @@ class Control {
     /** @type {(choice: Choice) => boolean} */
     this.allows = () => true;
     this.redraw = () => {};
-    this.take(field.initial);
+    this.key = `${form.offer.summary}/${field.name}`;
+    this.take(typed.get(this.key) ?? field.initial);
   }
 
   /** @param {any} value As a command has it. */
@@ -126,8 +131,11 @@ class Control {
   /** @param {Choice} choice */
   pick(choice) {
     const others = this.picked.filter((it) => it !== choice);
+    // One too many of a group takes the place of the earliest.
+    const rivals = others.filter((it) => it.group && it.group === choice?.group);
+    const kept = others.filter((it) => rivals.length < choice?.most || it !== rivals[0]);
     if (!this.field.is_list) this.picked = choice ? [choice] : [];
-    else this.picked = others.length < this.picked.length ? others : [...others, choice];
+    else this.picked = others.length < this.picked.length ? others : [...kept, choice];
     this.form.update();
   }
 
@@ -151,7 +159,7 @@ class Control {
       ? make("textarea", { name, rows: 1, placeholder: example })
       : make("input", { name, type: kind === "number" ? "number" : "text", min: least, max: most, autocapitalize: "none" });
     box.value = this.text;
-    box.addEventListener("input", () => (this.text = box.value));
+    box.addEventListener("input", () => typed.set(this.key, (this.text = box.value)));
     return box;
   }
 
@@ -227,8 +235,9 @@ export class OfferForm {
     [this.subject, this.target] = [offer.subject, offer.target].map((name) => this.controls.find((it) => it.field.name === name));
     this.touched = isSubject && this.subject?.choices.find(isSubject);
     if (this.touched) this.subject.picked = [this.touched];
-    // The example's target is no choice of the player's.
-    if (this.target && this.target !== this.subject && this.target.choices.length > 1) this.target.picked = [];
+    // The example's subject and target are no choice of the player's.
+    const untouched = this.target ? [this.target, !this.touched && this.subject] : [];
+    for (const control of untouched) if (control && control.choices.length > 1 && !(this.touched && control === this.subject)) control.picked = [];
     this.cost = make("output", { class: "tag" });
     this.onchange = () => {};
     this.update();
@@ -257,14 +266,22 @@ export class OfferForm {
     this.onchange();
   }
 
+  /** The field that the next touch fills. */
+  aim = () => (this.target && this.subject?.picked.length === 0 && this.subject.choices.some((it) => it.touch) ? this.subject : this.target);
+
   /** The choices that the next touch may pick. */
-  targets = () => this.target?.choices.filter((it) => it.touch && this.target.allows(it)) ?? [];
+  targets = () => this.aim()?.choices.filter((it) => it.touch && this.aim().allows(it)) ?? [];
 
   /** Whether nearly any touch would do, so that lighting the targets would tell nothing. */
-  isOpenEnded = () => this.target?.field.anywhere && this.targets().length === this.target.choices.length;
+  isOpenEnded = () => this.aim()?.field.anywhere && this.targets().length === this.aim().choices.length;
 
   /** Whether the target wants no more touches. */
-  isAimed = () => !this.target.field.is_list || this.target.total() === this.target.field.most;
+  isAimed = () => this.target.total() === (this.target.field.is_list ? this.target.field.most : 1);
+
+  /** Cards are never spent unseen. */
+  spendsCards = () => this.asked().some((it) => it !== this.subject && it.field.kind === "card" && it.picked.length > 0);
+
+  forget = () => this.controls.forEach((it) => typed.delete(it.key));
 
   fault = () => this.controls.map((it) => it.fault()).find(Boolean);
 

@@ -100,6 +100,7 @@ function add(form) {
     if (draft?.refusal) complain(form, document.createRange().createContextualFragment(draft.refusal));
     if (!draft || draft.refusal) return;
     earlier.push([before, draft.text]);
+    form.forget();
     write(draft.text);
     selected = {};
     showView(answer, true);
@@ -115,7 +116,8 @@ function sendAlone(form) {
   const inputs = Object.entries(fields).map(([name, value]) => make("input", { type: "hidden", name, value }));
   const alone = make("form", { method: "post", action: byId("actions").dataset.command, hidden: true }, ...inputs);
   if (byId("alone")?.querySelector("[aria-busy]")) return;
-  byId("alone")?.remove();
+  clearAnswers();
+  alone.addEventListener("sent", form.forget);
   selection.after(make("div", { id: "alone" }, alone, make("div", { class: "answer", role: "status" })));
   alone.requestSubmit();
 }
@@ -155,11 +157,19 @@ function showView(next, isOwnDoing = false) {
     showBoard(isNewBattle ? null : current?.subject);
     caption.textContent = next.caption;
     if (isPlayable) showTurn(next.turn);
-    if (box && (areOffersNew || isOwnDoing)) listActions();
+    if (box && [hasChanged("is empty", String(!box.value.trim())), areOffersNew, isOwnDoing].includes(true)) listActions();
     if (areOffersNew || isOwnDoing || !forms.length) select(selected, true);
     else markBoard();
+    if (areOffersNew && current && !selection.hasChildNodes()) showWhatIsDue();
   });
   if (!lookingAt() && !isReplaying) localStorage.setItem(SEEN, String(next.seq));
+}
+
+/** Brings the place that the game is about into view, or else something that can be touched. */
+function showWhatIsDue() {
+  const due = offers.filter((it) => !it.optional && isOnThisBoard(it));
+  const place = due.find((it) => it.place)?.place;
+  board.revealAny(place ? [{ area: place }] : due.flatMap(subjectSpots));
 }
 
 /** @param {string} subject */
@@ -252,13 +262,21 @@ function select(next, isRefresh = false) {
   markBoard();
   if (!selection.hasChildNodes() && current && !isReplaying) board.rest();
   if (isRefresh || !selection.hasChildNodes()) return;
-  const lit = forms.flatMap((form) => (form.isOpenEnded() ? [] : form.targets().map((it) => it.touch)));
-  if (current) board.reveal([...lit, ...(next.spots ?? [])]);
+  const isLit = askForTouch();
   byId("side").scrollTo(0, 0);
   // A touch on the board must not move the board from under the finger.
-  if (!next.spots?.some((it) => it.area)) (lit.length ? byId("frame") : selection).scrollIntoView({ block: "nearest" });
-  const aim = forms.some((form) => form.target) ? (lit.length ? " Now touch one of the lit places or pieces." : " Now touch where it is to go.") : "";
-  caption.textContent = `${selection.querySelector("h2").textContent}.${aim}`;
+  if (!next.spots?.some((it) => it.area)) (isLit ? byId("frame") : selection).scrollIntoView({ block: "nearest" });
+}
+
+/** Shows what may be touched next, and says so. @returns Whether anything is lit. */
+function askForTouch() {
+  const lit = forms.flatMap((form) => (form.isOpenEnded() ? [] : form.targets().map((it) => it.touch)));
+  if (current) board.reveal([...lit, ...(selected.spots ?? []), ...forms.map((form) => ({ area: form.offer.place }))]);
+  const aims = new Set(forms.filter((form) => form.target).map((form) => form.aim().field.label));
+  const what = aims.size === 1 && selected.offer ? ` for “${[...aims][0]}”` : "";
+  const next = aims.size ? (lit.length ? ` Now touch one of the lit places or pieces${what}.` : ` Now touch a place${what}.`) : "";
+  caption.textContent = `${selection.querySelector("h2").textContent}.${next}`;
+  return lit.length > 0;
 }
 
 function heading() {
@@ -306,11 +324,12 @@ function drawn(form, index) {
  * @param {OfferForm} form
  * @param {Node} words
  */
-function complain(form, words) {
+function complain(form, words, tone = "bad") {
   const element = all("form", selection)[forms.indexOf(form)];
   caption.textContent = words.textContent;
   element?.closest("details")?.setAttribute("open", "");
-  element?.querySelector(".answer").replaceChildren(make("p", { class: "note bad" }, words));
+  element?.querySelector(".answer").replaceChildren(make("p", { class: `note ${tone}` }, words));
+  element?.lastElementChild.scrollIntoView({ block: "nearest" });
 }
 
 function markBoard() {
@@ -350,8 +369,9 @@ viewport.addEventListener("touched", (event) => {
   const { piece, area } = /** @type {CustomEvent} */ (event).detail;
   const [form, choice] = (area && aimedAt({ piece, area })) ?? [];
   if (form) {
-    form.target.pick(choice);
-    return form.isAimed() && add(form);
+    form.aim().pick(choice);
+    if (!form.isAimed()) return askForTouch();
+    return form.spendsCards() ? complain(form, document.createTextNode("Check the cards, and add it to your orders."), "warn") : add(form);
   }
   const able = area && current.subject === "map" ? board.stackAt(area).map((it) => it.piece).filter(canAct) : [];
   const one = able.includes(piece) ? piece : able.length === 1 ? able[0] : null;
@@ -387,7 +407,11 @@ on("click", "[data-undo]", () => inTurn(async () => {
   load();
 }));
 
-on("click", "[data-send]", (_, event) => event.detail < 2 && inTurn(async () => box.form.requestSubmit()));
+on("click", "[data-send]", (_, event) => event.detail < 2 && inTurn(async () => {
+  const open = forms[all("form", selection).findIndex((it) => selected.offer || it.closest("details[open]"))];
+  if (!open) return box.form.requestSubmit();
+  complain(open, document.createTextNode("Nothing was sent: this is still open. Finish it, or let go of it with ✕, and send again."));
+}));
 
 document.addEventListener("sent", (event) => {
   select({});

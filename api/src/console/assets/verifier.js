@@ -13,7 +13,8 @@
  *   picks?: DiePick[], dice?: string, faces?: number[], public_key?: string, receipt?: Receipt,
  *   scenario?: { decks?: Record<string, DeckSpec> }, base?: number, chance?: string,
  *   deck?: string, player?: string, from?: string, to?: string, on?: string, card?: string, cards?: any[],
- *   face_up?: boolean, keep?: boolean, at_random?: boolean,
+ *   face_up?: boolean, keep?: boolean, at_random?: boolean, into?: string, place?: string, among?: number,
+ *   index?: number, seq?: number, rolls?: Item[],
  * }} Item
  */
 
@@ -168,7 +169,7 @@ const RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 const MAX_COPIES = 1000;
 const CARD_EVENTS = [
   "created", "cards_added", "dealt", "pinned", "passed", "played", "discarded", "card_removed", "retrieved",
-  "reshuffled",
+  "reshuffled", "shuffled_in", "laid", "turned_up", "discarded_at_random", "returned", "put_back", "searched", "found",
 ];
 
 /** @param {CardSpec} card */
@@ -201,22 +202,22 @@ function remove(list, item) {
 
 /** Where every card is. */
 class Piles {
-  /** @type {Map<string, { loose: Set<string>, top: string[], discards: string[] }>} */
+  /** @type {Map<string, { loose: Set<string>, top: string[], discards: string[], buried: Map<string, number> }>} */
   decks = new Map();
-  /** @type {Map<string, { held: string[], faceUp: string[] }>} */
+  /** @type {Map<string, { held: string[], faceUp: string[], faceDown: string[] }>} */
   hands = new Map();
   /** @type {Map<string, string>} */
   deckOf = new Map();
 
   /** @param {string} name */
   deck(name) {
-    if (!this.decks.has(name)) this.decks.set(name, { loose: new Set(), top: [], discards: [] });
+    if (!this.decks.has(name)) this.decks.set(name, { loose: new Set(), top: [], discards: [], buried: new Map() });
     return this.decks.get(name);
   }
 
   /** @param {string} holder */
   hand(holder) {
-    if (!this.hands.has(holder)) this.hands.set(holder, { held: [], faceUp: [] });
+    if (!this.hands.has(holder)) this.hands.set(holder, { held: [], faceUp: [], faceDown: [] });
     return this.hands.get(holder);
   }
 
@@ -256,40 +257,86 @@ class Piles {
   }
 
   /** @param {Item} event */
-  apply({ type, scenario, deck: name, player, from, to, on, card, cards, face_up, keep }) {
+  apply({ type, scenario, deck: name, player, from, to, on, card, cards, face_up, keep, into, place, among, index }) {
     const deck = this.deck(name ?? this.deckOf.get(card));
     if (["played", "discarded", "card_removed"].includes(type) && player) this.take(player, card);
     if (["card_removed", "retrieved"].includes(type)) remove(deck.discards, card);
+    if (["reshuffled", "searched", "shuffled_in"].includes(type) || (type === "returned" && place === "shuffled")) this.shuffle(name);
     if (type === "created") this.setUp(scenario.decks ?? {});
     else if (type === "cards_added") this.add(name, cards);
     else if (type === "played" && keep) this.hand(on ?? player).faceUp.push(card);
     else if (type === "played" || type === "discarded") deck.discards.push(card);
     else if (type === "retrieved") this.hand(player).held.push(card);
     else if (type === "passed") for (const each of cards) this.hand(to)[this.take(from, each)].push(each);
-    else if (type === "pinned") deck.top.push(...cards.filter((each) => deck.loose.delete(each)));
+    else if (type === "pinned") deck.top.push(...cards.filter((each) => deck.loose.delete(each) || deck.buried.delete(each)));
     else if (type === "reshuffled") {
-      for (const each of [...deck.discards.splice(0), ...deck.top.splice(0)]) deck.loose.add(each);
+      for (const each of deck.discards.splice(0)) deck.loose.add(each);
     } else if (type === "dealt") {
-      for (const each of cards) if (!remove(deck.top, each)) deck.loose.delete(each);
+      for (const each of cards) if (!remove(deck.top, each) && !deck.loose.delete(each)) deck.buried.delete(each);
       this.hand(player)[face_up ? "faceUp" : "held"].push(...cards);
+    } else if (type === "laid") {
+      demand(remove(this.hand(player).held, card), "a card left a hand that did not hold it");
+      this.hand(player).faceDown.push(card);
+    } else if (type === "turned_up") {
+      const [laid] = this.hand(player).faceDown.splice(index, 1);
+      demand(laid === card, "a card that was turned up is not the one that was played face down");
+      this.hand(player).faceUp.push(card);
+    } else if (type === "discarded_at_random") {
+      for (const each of cards) this.apply({ type: "discarded", player, card: each });
+    } else if (type === "put_back") {
+      const sources = player ? [this.hand(player).faceUp, this.hand(player).held] : [deck.discards];
+      demand(sources.some((pile) => remove(pile, card)), "a card left a hand that did not hold it");
+      if (place === "bottom") deck.buried.forEach((depth, each) => deck.buried.set(each, depth + 1));
+      if (place === "top") deck.top.unshift(card);
+      else if (place === "shuffled") deck.loose.add(card);
+      else deck.buried.set(card, among ?? 1);
+    } else if (type === "found") {
+      const isTrue = String(cards) === String([...deck.loose].sort(bytewise)) && (!card || deck.loose.delete(card));
+      demand(isTrue, "a search found what was not in the deck");
+      if (card) this.hand(player).held.push(card);
+    } else if (type === "shuffled_in") {
+      this.shuffle(into);
+      for (const each of deck.loose) this.deck(into).loose.add(each);
+      this.deck(into).discards.push(...deck.discards);
+      this.decks.delete(name);
+      this.deckOf.forEach((home, each) => home === name && this.deckOf.set(each, into));
     }
+  }
+
+  /** @param {string} name */
+  shuffle(name) {
+    const { loose, top, buried } = this.deck(name);
+    for (const each of [...top.splice(0), ...buried.keys()]) loose.add(each);
+    buried.clear();
   }
 
   /**
    * The cards of a draw that chance gave, and those that it chose among. What a peek has pinned on top comes first.
    * @param {Item} draw
    */
-  choiceIn({ type, deck, from, cards }) {
-    if (type === "passed") return { picked: cards, left: this.hand(from).held.toSorted(bytewise) };
-    const { top, loose } = this.deck(deck);
+  choiceIn({ deck, from, player, cards }) {
+    if (!deck) return { picked: cards, left: this.hand(from ?? player).held.toSorted(bytewise), buried: new Map() };
+    const { top, loose, buried } = this.deck(deck);
     const isOnTop = cards.slice(0, top.length).every((card, at) => card === top[at]);
     demand(isOnTop, "a card is not the one that was on top of its deck");
-    return { picked: cards.slice(top.length), left: [...loose].sort(bytewise) };
+    return { picked: cards.slice(top.length), left: [...loose].sort(bytewise), buried: new Map(buried) };
   }
 }
 
+/**
+ * The cards that the next may be. One that was put among so many at the bottom is reached once no more are left, or
+ * when nothing lies above it.
+ * @param {string[]} left
+ * @param {Map<string, number>} buried
+ */
+function candidates(left, buried) {
+  const reach = Math.min(left.length + buried.size, left.length > 0 ? Infinity : Math.max(...buried.values()));
+  const reached = [...buried.keys()].filter((card) => buried.get(card) >= reach);
+  return reached.length > 0 ? [...left, ...reached].sort(bytewise) : left;
+}
+
 /** @param {Item} event */
-const isDraw = ({ type, at_random }) => type === "dealt" || type === "pinned" || (type === "passed" && at_random);
+const isDraw = ({ type, at_random }) => ["dealt", "pinned", "discarded_at_random"].includes(type) || (type === "passed" && at_random);
 /**
  * Stands for the pile that a draw is from, and whose draw it is.
  * @param {Item} draw
@@ -401,10 +448,10 @@ class CardAudit {
     for (const event of entry.events) {
       if (event.type === "rolled" && "audience" in event) event.faces.forEach((face) => dealer.secretDie(face));
       if (isDraw(event)) {
-        const { picked, left } = this.piles.choiceIn(event);
+        const { picked, left, buried } = this.piles.choiceIn(event);
         for (const card of picked) {
-          dealer.card(event, card, left);
-          remove(left, card);
+          dealer.card(event, card, candidates(left, buried));
+          if (!remove(left, card)) buried.delete(card);
         }
       }
       if (CARD_EVENTS.includes(event.type)) this.piles.apply(event);
@@ -438,8 +485,8 @@ class Audit {
   /** @type {Map<string, { tip: string, left: number }>} */
   chains = new Map();
   /**
-   * For each entry so far: its hash, its public picks, and whether it is part of a ruling.
-   * @type {{ hash: string, picks: DiePick[], inRuling: boolean }[]}
+   * For each entry so far: its hash, its public picks, whether it is part of a ruling, and what may be a secret roll.
+   * @type {{ hash: string, picks: DiePick[], inRuling: boolean, secrets: Item[] }[]}
    */
   past = [];
   /** @type {string[]} */
@@ -465,14 +512,19 @@ class Audit {
     this.cards.add(entry);
     this.commit(events);
     await this.noteFormerHost(entry);
+    for (const { seq, rolls } of ofType(events, "roll_shown")) {
+      const digests = await Promise.all((this.past[seq - 1]?.secrets ?? []).map(digestOf));
+      for (const roll of rolls) demand(digests.includes(await digestOf(roll)), "it shows a roll that is not the one that was made");
+    }
+    const secrets = events.filter((event) => event.type === "hidden" || (event.type === "rolled" && "audience" in event));
     const inRuling = "replays" in entry || ofType(events, "ruled").length > 0;
-    this.past.push({ hash: entry.hash, picks: picksOf(inPublic(events)), inRuling });
+    this.past.push({ hash: entry.hash, picks: picksOf(inPublic(events)), inRuling, secrets });
   }
 
   /** @param {Item[]} events */
   count(events) {
     this.counts.picks += picksOf(ofType(events, "chance")).length;
-    this.counts.draws += ofType(events, "drew", "peeked", "gave").length;
+    this.counts.draws += ofType(events, "drew", "peeked", "gave", "discarded_at_random").length;
     this.counts.supplied += ofType(events, "supplied").length;
     this.counts.hidden += ofType(events, "hidden").length;
     this.counts.rulings += ofType(events, "ruled").length;

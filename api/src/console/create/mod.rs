@@ -18,6 +18,7 @@ use refusal::Places;
 pub use seats::short_name;
 
 const FIRST_ROWS: usize = 3;
+const UNMODERATED: &str = "We play with no moderator";
 const PUBLIC: &str = "Anyone may look on";
 const SUPPLIED: &str = "Allow dice and cards from a real table";
 
@@ -115,6 +116,7 @@ fn players(sends_mail: bool) -> Markup {
             }
         }
         button type="button" data-add-row { "Add a player" }
+        (tick("unmoderated", UNMODERATED, "No link shows another player’s secrets until the end, yours included. The data folder and backups still hold them"))
         (field("The moderator’s email", own, "To hear of disputes, and to moderate by mail. These letters show every secret"))
     }
 }
@@ -122,12 +124,14 @@ fn players(sends_mail: bool) -> Markup {
 fn extras() -> Markup {
     let decks = "A file for each deck, which is named after it. A row for each card, under the headings `name`, \
         and if you like `copies` and `text`. Other columns are kept with the card.";
+    let tables = "As the rulebook prints them: the columns along the top, and the rolls down the side under their dice";
     let scenario = "A TOML or JSON file, in place of the game’s own. If it lists players, those above take their seats in \
         order, unless their names or short names say which";
     html! {
         h2 { "If you want them" }
         (field("Your own scenario", html! { input type="file" name="scenario"; }, scenario))
         (field("Decks from a spreadsheet", html! { input type="file" name="decks" multiple; }, decks))
+        (field("Tables from a spreadsheet", html! { input type="file" name="tables" multiple; }, tables))
         (tick("public", PUBLIC, "They see what is public, with no link"))
         (tick("supplied_chance", SUPPLIED, "The moderator enters them, and the record marks them"))
     }
@@ -151,11 +155,15 @@ pub async fn create(browser: Browser, request: HttpRequest, body: Body) -> Page 
 }
 
 pub fn links(browser: &Browser, CreatedCampaign { campaign, tokens, .. }: &CreatedCampaign) -> Markup {
-    let link = |token| browser.link_for(token);
+    let (link, has_moderator) = (|token| browser.link_for(token), campaign.has_moderator());
     html! {
         div.note.good {
             h2 { (campaign.setup().name) " is on record" }
-            p { "Send each player their own link. Only this browser tab keeps them, but the moderator’s desk makes new ones." }
+            @if has_moderator {
+                p { "Send each player their own link. Only this browser tab keeps them, but the moderator’s desk makes new ones." }
+            } @else {
+                p { "Send each player their own link. Since you have seen them, each should then press Replace beside it, under “Your seat”. Nobody can make a lost one again." }
+            }
         }
         @if is_local(&link("")) {
             p.note.warn { "These links work only on this computer. Players elsewhere can play by mail. To let them use the console too, give the service a public address: the manual’s page on TLS proxies shows how." }
@@ -166,10 +174,10 @@ pub fn links(browser: &Browser, CreatedCampaign { campaign, tokens, .. }: &Creat
             }
         }
         section.sheet {
-            (to_copy("The moderator, who sees every secret", &link(&tokens.moderator)))
+            (to_copy(if has_moderator { "The moderator, who sees every secret" } else { "For a referee: it only looks on, unless the players agree to one" }, &link(&tokens.moderator)))
             (to_copy("Onlookers", &link(&tokens.observer)))
         }
         // With the admin's credential alone, the record would say that the admin ruled.
-        p.row { a.button.primary href=(sign_in_link("", &tokens.moderator)) { "Open it as the moderator" } }
+        @if has_moderator { p.row { a.button.primary href=(sign_in_link("", &tokens.moderator)) { "Open it as the moderator" } } }
     }
 }

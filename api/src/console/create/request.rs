@@ -1,9 +1,9 @@
-//! The request that the form for a new campaign spells, with its scenario file and its decks.
+//! The request that the form for a new campaign spells, with its scenario file, decks and tables.
 
 use ledger_engine::decide::NewCampaign;
 use ledger_engine::input::{Syntax, decode_text, parse_document};
 use ledger_engine::ruleset::Rulebook;
-use ledger_engine::table::read_deck;
+use ledger_engine::table::{read_deck, read_tables};
 use ledger_engine::text::{fold, slug};
 
 use super::seats::seats;
@@ -24,6 +24,7 @@ pub fn read(fields: &Fields, uploads: &[FormFile]) -> Verdict<NewCampaign> {
     }
     new.players = seats(fields, new.players)?;
     (new.public, new.supplied_chance) = (fields.given("public").is_some(), fields.given("supplied_chance").is_some());
+    new.moderated &= fields.given("unmoderated").is_none();
 
     let (readings, usual) = (fields.object(), chosen.default_options());
     let readings = readings.as_object().into_iter().flatten().filter(|_| book.about.id == chosen.about.id);
@@ -36,6 +37,10 @@ pub fn read(fields: &Fields, uploads: &[FormFile]) -> Verdict<NewCampaign> {
     let built_in = fields.given("built_in").filter(|_| book.about.id == chosen.about.id);
     new.scenario = scenario(book, built_in.unwrap_or(&book.about.scenarios[0].0), new.scenario)?;
     add_decks(&mut new.scenario, uploads)?;
+    for upload in uploads.iter().filter(|upload| upload.field == "tables") {
+        let tables = read_tables(&[(&upload.name, &upload.bytes)])?;
+        json_patch::merge(part(&mut new.scenario, "tables"), &tables);
+    }
     Ok(new)
 }
 

@@ -196,6 +196,11 @@ fn welcome(campaign: &Campaign, who: &Actor, address: Option<String>) -> [String
     let (name, game) = (&campaign.setup().name, &campaign.setup().rulebook.about.name);
     let part = match Reader::from(who) {
         Reader::Moderator => format!("You moderate “{name}” ({game}). Your reports show every secret."),
+        _ if !campaign.has_moderator() => format!(
+            "You play {} in “{name}” ({game}). There is no moderator: to change the phase or the deadline, to put a \
+             mistake right or to end the game, one player writes `propose` and the order, and the others `agree`.",
+            name_of(campaign, who)
+        ),
         _ => format!("You play {} in “{name}” ({game}).", name_of(campaign, who)),
     };
     let other = campaign.seats().iter().find(|seat| seat.id != *who).map_or("moderator", |seat| &seat.name);

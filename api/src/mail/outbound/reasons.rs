@@ -9,11 +9,12 @@ use crate::mail::{LetterBuilder, LetterReason, Mailer};
 use crate::prelude::*;
 
 /// Events of which everyone who may see them is told.
-pub(super) const NEWS: [Record; 11] = {
+pub(super) const NEWS: [Record; 12] = {
     use Record::{AppealWithdrawn, Paused, ProposalClosed, Proposed, Resumed, Said, SeatAdded, Settled, Testified};
     use Record::{CameBack, WentAway};
     [
         Said,
+        Record::RollShown,
         Testified,
         Settled,
         AppealWithdrawn,
@@ -121,7 +122,10 @@ fn reason_for(before: &Campaign, entry: &Entry, after: &Campaign, who: &Actor) -
         Some(LetterReason::YourTurn)
     } else if is_anothers && in_record(&[Record::Disputed, Record::Appealed]) {
         Some(LetterReason::Dispute)
-    } else if on_table(&[Table::Unsealed, Table::RoundClosed, Table::TimedOut]) || after.turn() > before.turn() {
+    } else if on_table(&[Table::Unsealed, Table::RoundClosed, Table::TimedOut, Table::Resigned])
+        || is_anothers && on_table(&[Table::TurnedUp])
+        || after.turn() > before.turn()
+    {
         Some(LetterReason::Report)
     } else {
         let is_news = in_record(&NEWS) || is_free_play && entry.command.audience().is_none();

@@ -114,7 +114,8 @@ async fn read(ledger: &Ledger, after: u64, limit: u64) -> Result<Read, Problem> 
         for run in runs {
             for (cursor, seq) in (run.position..).zip(run.seqs) {
                 let show = |handle: Arc<CampaignHandle>| {
-                    Ok(show(&handle.head(), handle.history().entry(seq)?, &Reader::Moderator))
+                    let campaign = handle.head();
+                    Ok(show(&campaign, handle.history().entry(seq)?, &campaign.allowed(Reader::Moderator)))
                 };
                 match handles[&run.campaign].clone().and_then(show) {
                     Ok(entry) => {

@@ -124,3 +124,13 @@ fn a_refusal_names_the_player_the_deck_or_the_place_in_the_file() {
         );
     }
 }
+
+#[test]
+fn friends_bring_their_combat_table_and_no_moderator() {
+    let (server, upload) = (Server::start(), file("tables", "CRT.csv"));
+    let fields = [("name", "Acre"), ("unmoderated", "true"), (&upload, "1d6,1-1,2-1\n1-3,A,X\n4-6,X,D")];
+    create(&server, &fields, &[["Ann", "", ""], ["Bo", "", ""]]).expect(201);
+    assert_eq!(server.get("/v1/campaigns/acre", ADMIN).json()["moderated"], false);
+    let first = server.get("/v1/campaigns/acre/entries/1", ADMIN).json();
+    assert_eq!(first["events"][0]["scenario"]["tables"]["crt"]["columns"], json!(["1-1", "2-1"]));
+}

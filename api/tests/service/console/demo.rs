@@ -17,6 +17,8 @@ fn every_game_is_in_progress_with_an_open_dispute_and_a_second_start_adds_nothin
     let tokens = printed_tokens(&mut server);
     assert_eq!(server.get("/v1/campaigns", "").json(), campaigns);
     assert_eq!(tokens.len(), 2 * (CATALOGUE.len() + 1));
+    let red = Tab::with(&server, &[&first_tokens[tokens.len()]]).get("/c/demo-two-crowns").expect(200).text();
+    assert!(red.contains("Your move") && red.contains("Face down before Blue"), "{red}");
     let umpires = Tab::with(&server, &[&tokens[2 * CATALOGUE.len()]]).get("/c/demo-umpired/umpire").expect(200).text();
     assert!(umpires.contains("Turn 3") && umpires.contains("Not done yet: Amber Bot and Saffron Bot"), "{umpires}");
 

@@ -11,20 +11,20 @@ mod mail_servers;
 mod mailbox;
 mod parity;
 mod rulings;
-mod secrecy;
+pub mod secrecy;
 mod secrecy_in_games;
 
 use crate::support::{Reply, Server};
 
 /// A browser's cookies.
-struct Tab<'a> {
+pub struct Tab<'a> {
     server: &'a Server,
     cookies: Vec<String>,
 }
 
 impl<'a> Tab<'a> {
     /// Opens each token's invitation link. An empty token is none.
-    fn with(server: &'a Server, tokens: &[&str]) -> Tab<'a> {
+    pub fn with(server: &'a Server, tokens: &[&str]) -> Tab<'a> {
         let mut tab = Tab { server, cookies: Vec::new() };
         for token in tokens.iter().filter(|token| !token.is_empty()) {
             let reply = tab.post("/join", &[("link", &format!("{}/join#{token}", server.url))]).expect(303);
@@ -33,7 +33,7 @@ impl<'a> Tab<'a> {
         tab
     }
 
-    fn get(&self, path: &str) -> Reply {
+    pub fn get(&self, path: &str) -> Reply {
         self.server.call("GET", path, "", &[("cookie", &self.cookies.join("; "))], "")
     }
 

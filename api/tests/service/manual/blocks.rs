@@ -19,7 +19,7 @@ pub fn run(stage: &Stage, Block { kind, text, .. }: &Block) -> Checked {
         "json" => json(stage, serde_json::from_str(text).map_err(|error| error.to_string())?),
         "toml" => scenario(stage, text),
         "csv" => read_deck(text.as_bytes()).map(drop).map_err(|error| error.to_string()),
-        "csv pieces" => succeeded(stage.call("POST", "/materials?dry_run=true", "moderator", text)),
+        "csv pieces" | "csv table" => succeeded(stage.call("POST", "/materials?dry_run=true", "moderator", text)),
         // A diagram, and what `check-mail` prints with real mail servers.
         "mermaid" => Ok(()),
         "text" if text.contains('→') || text.starts_with("ok  ") => Ok(()),

@@ -10,8 +10,10 @@ use crate::chance::{
     Chains, Chance, ChanceEvent, ChanceEventKind, Dice, Die, Fresh, LINKS, Pick, Pile, SeededRng, Stream, Supplied,
 };
 use crate::record::{Audience, Digest, Entry, Item};
-use crate::table::{Rolled, Table, TableEvent, TableEventKind};
+use crate::table::{Pool, Rolled, Table, TableEvent, TableEventKind};
 use crate::{Actor, CardId, Verdict};
+
+const NOT_HELD: &str = "a card left a hand that did not hold it";
 
 fn events_of(entry: &Entry, kind: ChanceEventKind) -> Result<Vec<ChanceEvent>, String> {
     entry.events_of(&[kind]).map_err(|error| error.to_string())
@@ -167,7 +169,7 @@ impl Again {
         }
         if let Some(table) = roll.table.as_ref().and_then(|table| scenario.tables.get(table)) {
             require(
-                roll.result.as_deref() == Some(table.result(total)),
+                roll.result.as_deref() == Some(table.result(total, roll.column.as_ref())),
                 "a result is not the table's row for the total",
             )?;
         }
@@ -181,32 +183,48 @@ impl Again {
                 let pile = self.table.cards.deck(deck).map_err(|error| error.to_string())?;
                 let (pinned, picked) = cards.split_at(pile.top.len().min(cards.len()));
                 require(pile.top.starts_with(pinned), "a card is not the one that was on top of its deck")?;
-                self.picked(&Pile::Deck(deck.clone()), player, pile.loose.iter().cloned().collect(), picked, audience)
+                self.picked(&Pile::Deck(deck.clone()), player, pile.pool(), picked, audience)
             }
-            TableEvent::Passed { from, to, cards, at_random: true } => {
-                self.picked(&Pile::Hand(from.clone()), to, self.table.cards.hand(from).cards.clone(), cards, audience)
+            TableEvent::Passed { from, to, cards, at_random: true } => self.picked(
+                &Pile::Hand(from.clone()),
+                to,
+                Pool::of(self.table.cards.hand(from).cards.clone()),
+                cards,
+                audience,
+            ),
+            TableEvent::DiscardedAtRandom { player, cards } => {
+                let hand = Pool::of(self.table.cards.hand(player).cards.clone());
+                self.picked(&Pile::Hand(player.clone()), player, hand, cards, audience)
+            }
+            TableEvent::Found { deck, cards, card, .. } => {
+                let contents = self.table.cards.deck(deck).map_err(|error| error.to_string())?.contents();
+                require(
+                    *cards == contents && card.iter().all(|it| cards.contains(it)),
+                    "a search found what was not in the deck",
+                )
+            }
+            TableEvent::TurnedUp { player, card, index } => {
+                let laid = self.table.cards.hand(player).face_down.get(*index as usize).and_then(|it| it.card.as_ref());
+                require(laid == Some(card), "a card that was turned up is not the one that was played face down")
+            }
+            TableEvent::Laid { player, card } => require(self.table.cards.hand(player).cards.contains(card), NOT_HELD),
+            TableEvent::PutBack { player: Some(player), card, .. } if audience.is_some() => {
+                require(self.table.cards.hand(player).cards.contains(card), NOT_HELD)
             }
             _ => Ok(()),
         }
     }
 
-    fn picked(
-        &mut self,
-        pile: &Pile,
-        seat: &Actor,
-        mut left: Vec<CardId>,
-        cards: &[CardId],
-        audience: &Audience,
-    ) -> Check {
-        left.sort();
+    fn picked(&mut self, pile: &Pile, seat: &Actor, mut left: Pool, cards: &[CardId], audience: &Audience) -> Check {
         for card in cards {
-            require(left.contains(card), "a card was drawn that was not there to draw")?;
+            let candidates = left.candidates();
+            require(candidates.contains(card), "a card was drawn that was not there to draw")?;
             self.offer(Supplied::Name(card.to_string()));
             require(
-                self.chance.card(pile, seat, &left, audience).as_ref() == Ok(card),
+                self.chance.card(pile, seat, &candidates, audience).as_ref() == Ok(card),
                 "a card is not the one that was picked",
             )?;
-            left.retain(|other| other != card);
+            left.take(card);
         }
         Ok(())
     }

@@ -13,7 +13,7 @@ use std::ops::RangeInclusive;
 use crate::campaign::{Campaign, History, RecordEvent, RecordEventKind, RemedyKind, Ruling, SCHEMAS, is_play};
 use crate::chance::ChanceEventKind;
 use crate::input::check_recorded_bulk;
-use crate::record::{Digest, EXPORT_FORMAT, Entry, ExportHeader, PublicKey, Receipt};
+use crate::record::{Digest, EXPORT_FORMAT, Entry, ExportHeader, PublicKey, Receipt, canonical};
 use crate::ruleset::Catalogue;
 use crate::schema::Faults;
 use crate::table::{TableCommandKind, TableEventKind};
@@ -158,6 +158,7 @@ impl Audit {
         chance::check_seeds(entry, before, self.blind)?;
         if let Some(before) = before {
             self.findings.former_keys.extend(check_import(entry, before)?);
+            check_shown_rolls(entry, &history)?;
             let kept = original.as_ref().filter(|_| ruling.is_some_and(|ruling| ruling.ruled.chance.keeps()));
             let (rolls, dice) = chance::check_results(entry, before, kept, self.blind, &mut self.findings)?;
             self.dice_in.extend((rolls > 0).then_some((entry.seq, rolls, dice)));
@@ -319,6 +320,19 @@ fn check_replay(
     let is_same =
         entry.command.is_hidden() || original.command.is_hidden() || entry.command.body() == original.command.body();
     require(is_amended || is_same, "its command is not the one that it claims to play again").map(|()| Some(original))
+}
+
+/// A secret roll that is shown later is the very event that its entry's hash has covered since.
+fn check_shown_rolls(entry: &Entry, history: &dyn History) -> Check {
+    for event in entry.events_of(&[RecordEventKind::RollShown]).map_err(|error| error.to_string())? {
+        let RecordEvent::RollShown { seq, rolls } = event else { continue };
+        require((1..entry.seq).contains(&seq), "it shows a roll of no earlier entry")?;
+        let earlier = history.entry(seq).map_err(|error| error.to_string())?;
+        let is_there =
+            |roll| canonical(roll).is_ok_and(|text| earlier.events.iter().any(|it| it.digest() == Digest::of(&text)));
+        require(rolls.iter().all(is_there), "it shows a roll that is not the one that was made")?;
+    }
+    Ok(())
 }
 
 /// Checks a former host's receipt, and returns that host's key.

@@ -24,7 +24,8 @@ pub(super) fn differs(entry: &Entry, before: &Campaign, history: &dyn History) -
         Ok(decided) => decided,
         Err(refusal) => return Some(format!("they would refuse it: {refusal}")),
     };
-    if !is_whole && !entry.has_event(RecordEventKind::Ruled) {
+    // What an agreed order draws is in an entry of its own.
+    if !is_whole && !entry.has_any(&[RecordEventKind::Ruled, RecordEventKind::ProposalClosed]) {
         return Some("they would need dice or cards that it does not have".into());
     }
     let (then, today) = (comparable(&entry.events, is_whole), comparable(&today, is_whole));

@@ -284,6 +284,9 @@ fn judge(book: &Rulebook, context: &mut DecisionContext, command: &Value, origin
     if context.table().has_ended() {
         return Err(Rejection::refused("campaign_ended", "the game is over; only a ruling can reopen it"));
     }
+    if let Some(seat) = context.sender.seat().filter(|seat| context.table().resigned.contains(*seat)) {
+        return Err(Rejection::refused("resigned", format!("{seat} has resigned, and gives no more orders")));
+    }
     match context.sender.seat().cloned() {
         Some(seat) if is_own => book.rules.decide(&book.schemas.command, context, &seat, command),
         _ if is_tables => {
@@ -307,9 +310,9 @@ fn placed_in(entry: &Entry) -> Verdict<Vec<PieceId>> {
 
 /// An entry's dice and cards, to be used again.
 pub(crate) fn chance_of(entry: &Entry) -> Verdict<Kept> {
-    use TableEventKind::{Dealt, Passed, Pinned, Rolled};
+    use TableEventKind::{Dealt, DiscardedAtRandom, Passed, Pinned, Rolled};
     let mut kept = Kept::default();
-    for item in entry.events.iter().filter(|item| item.is_any(&[Rolled, Dealt, Pinned, Passed])) {
+    for item in entry.events.iter().filter(|item| item.is_any(&[Rolled, Dealt, Pinned, Passed, DiscardedAtRandom])) {
         match item.parse()? {
             TableEvent::Rolled(roll) => kept.add_roll(&roll.dice, &roll.faces, item.audience())?,
             TableEvent::Dealt { deck, player, cards, .. } | TableEvent::Pinned { deck, player, cards } => {
@@ -317,6 +320,9 @@ pub(crate) fn chance_of(entry: &Entry) -> Verdict<Kept> {
             }
             TableEvent::Passed { from, to, cards, at_random: true } => {
                 kept.add_cards(&Pile::Hand(from), &to, cards, item.audience());
+            }
+            TableEvent::DiscardedAtRandom { player, cards } => {
+                kept.add_cards(&Pile::Hand(player.clone()), &player, cards, item.audience());
             }
             _ => {}
         }

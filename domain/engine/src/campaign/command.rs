@@ -125,8 +125,23 @@ pub enum RecordCommand {
         #[serde(default, skip_serializing_if = "is_default")]
         reason: String,
     },
+    /// Show everyone a roll that you made in secret.
+    ShowRoll { seq: u64 },
     /// Ask the other players to agree to a remedy. The proposal's id is its own entry's `seq`.
     Propose { remedy: Remedy },
+    /// With no moderator: ask the others to agree to an order of a moderator's, a `deadline`, a `draw` or a `referee`.
+    ProposeOrder {
+        #[schema(value_type = Option<Object>)]
+        command: Option<Value>,
+        /// Such as `within 3 days`, `extend by 2 days` or `off`.
+        deadline: Option<String>,
+        /// All who have not resigned share the victory.
+        #[serde(default, skip_serializing_if = "is_default")]
+        draw: bool,
+        /// From then on, the moderator's link and the host read every secret, and rule.
+        #[serde(default, skip_serializing_if = "is_default")]
+        referee: bool,
+    },
     /// Agree to a proposal. The last agreement carries it out.
     Agree { proposal: u64 },
     /// Turn a proposal down, or withdraw your own.

@@ -9,6 +9,7 @@ use super::RecordEvent;
 use crate::record::{Audience, Entry, Reader};
 use crate::ruleset::Action;
 use crate::schema::is_default;
+use crate::table::TableEventKind;
 use crate::{Actor, Id, Rejection, SeatId, Verdict};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -82,11 +83,11 @@ pub struct Proposal {
     pub id: u64,
     pub by: SeatId,
     pub status: ProposalStatus,
-    /// `rewind`, `strike`, `amend` or `reinterpret`.
+    /// `rewind`, `strike`, `amend` or `reinterpret`. With no moderator also `deadline`, `referee`, or an order's type.
     #[serde(rename = "type")]
     pub kind: Id,
     pub reason: String,
-    /// The remedy in full. An amendment's `command` is `{"type": "hidden"}` for a reader who may not see it.
+    /// The remedy or the order in full. An amendment's `command` is `{"type": "hidden"}` for a reader who may not see it.
     #[schema(value_type = Object)]
     pub remedy: Value,
     /// Those who have agreed, its maker first.
@@ -232,19 +233,28 @@ impl Docket {
                 }
             }
             // What was agreed to may mean something else on the corrected game.
-            RecordEvent::Ruled(_) => self.lapse(|_| true),
+            RecordEvent::Ruled(_) => self.lapse(|_, _| true),
             _ => {}
         }
     }
 
-    /// A rewind or a reroll would now throw away play that those who agreed to it never saw.
-    pub fn game_moved_on(&mut self) {
-        self.lapse(|is_fragile| is_fragile);
+    /// A rewind or a reroll would now throw away play that those who agreed to it never saw. An offer to end the game or
+    /// the phase is turned down by playing on, and one for a phase that is over would end the next.
+    pub fn game_moved_on(&mut self, entry: &Entry) {
+        self.lapse(|proposal, is_fragile| {
+            let is_ignored = entry.sender().seat().is_some_and(|seat| !proposal.agreed.contains(seat));
+            is_fragile
+                || match proposal.kind.as_str() {
+                    "end" => is_ignored,
+                    "next_phase" | "time_out" => is_ignored || entry.has_event(TableEventKind::PhaseBegan),
+                    _ => false,
+                }
+        });
     }
 
-    fn lapse(&mut self, lapses: fn(bool) -> bool) {
-        let lapsed = self.pending.clone().into_iter().filter(|(_, is_fragile)| lapses(*is_fragile));
-        lapsed.for_each(|(id, _)| self.close(id, ProposalStatus::Lapsed));
+    fn lapse(&mut self, lapses: impl Fn(&Proposal, bool) -> bool) {
+        let lapsed = self.pending.iter().filter(|(id, is_fragile)| lapses(&self.proposals[id].0, *is_fragile));
+        lapsed.map(|(id, _)| *id).collect::<Vec<_>>().into_iter().for_each(|id| self.close(id, ProposalStatus::Lapsed));
     }
 
     fn hear(&mut self, entry: &Entry, id: u64, kind: StatementKind, text: &str) {

@@ -37,6 +37,17 @@ pub struct Created {
     pub options: Options,
     pub public: bool,
     pub supplied_chance: bool,
+    /// Left out when it is true.
+    #[serde(default = "yes", skip_serializing_if = "is_true")]
+    pub moderated: bool,
+}
+
+pub(crate) fn yes() -> bool {
+    true
+}
+
+fn is_true(truth: &bool) -> bool {
+    *truth
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, ToSchema, EnumDiscriminants)]
@@ -88,7 +99,7 @@ pub enum RecordEvent {
         #[serde(default, skip_serializing_if = "is_default")]
         about_message: bool,
     },
-    /// A player asked the others to agree to a remedy. The proposal's id is this entry's `seq`.
+    /// A player asked the others to agree to a remedy, or with no moderator to an order. The proposal's id is this entry's `seq`.
     Proposed {
         player: SeatId,
         /// The remedy. An amendment's `command` is `{"type": "hidden"}` here, and follows in `proposed_command`.
@@ -104,6 +115,17 @@ pub enum RecordEvent {
     Agreed { proposal: u64, player: SeatId },
     /// A proposal was carried, declined or lapsed.
     ProposalClosed { proposal: u64, status: ProposalStatus },
+    /// The players agreed to have a referee. From now on the campaign has a moderator, who reads every secret.
+    RefereeCalled {},
+    /// The players agreed to this change of the deadline, which is written as in a moderator's mail.
+    DeadlineAgreed { text: String },
+    /// The secret rolls of entry `seq` came into the open.
+    RollShown {
+        seq: u64,
+        /// Its `rolled` events with their salts, so that each gives the digest that stood in its place.
+        #[schema(value_type = Vec<Object>)]
+        rolls: Vec<Value>,
+    },
     /// The game went back to just after entry `base`. The entries played again follow.
     Ruled(#[schema(inline)] Ruled),
     /// Why entry `seq` was no longer legal after a ruling. Its sender may read this.
@@ -138,7 +160,10 @@ impl Entry {
 impl Created {
     /// The table before any event.
     pub fn table(&self) -> Table {
-        Table::new(&self.scenario, self.players.iter().map(|seat| seat.id.clone()).collect(), self.options.clone())
+        let seats = self.players.iter().map(|seat| seat.id.clone()).collect();
+        let mut table = Table::new(&self.scenario, seats, self.options.clone());
+        table.is_unmoderated = !self.moderated;
+        table
     }
 }
 

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
 
-use crate::record::{Digest, Sender};
+use crate::record::{Digest, Reader, Sender};
 use crate::ruleset::{Names, Rulebook, Seat};
 use crate::table::{Game, Materials, Setting, read_materials};
 use crate::{Actor, Id, Rejection, SeatId, Verdict};
@@ -29,7 +29,7 @@ pub use command::{Host, MAX_PICTURES, RecordCommand, RecordCommandKind, Request}
 pub(crate) use docket::Docket;
 pub use docket::{Dispute, DisputeStatus, Proposal, ProposalStatus, Statement, StatementKind};
 pub use event::{Created, RecordEvent, RecordEventKind};
-pub(crate) use event::{Event, PendingEvent};
+pub(crate) use event::{Event, PendingEvent, yes};
 pub use history::{GameCheckpoint, History, NoHistory};
 pub(crate) use record_state::RecordState;
 pub use record_state::is_play;
@@ -85,6 +85,16 @@ impl Campaign {
 
     pub fn seats(&self) -> &[Seat] {
         &self.record.seats
+    }
+
+    /// Whether it was created with a moderator, or has since called in a referee.
+    pub fn has_moderator(&self) -> bool {
+        !self.game.table.is_unmoderated || self.record.has_referee
+    }
+
+    /// What a token that would read as `reader` reads here. With no moderator, nobody reads everything.
+    pub fn allowed(&self, reader: Reader) -> Reader {
+        if reader == Reader::Moderator && !self.has_moderator() { Reader::Observer } else { reader }
     }
 
     pub fn check_seat(&self, name: &str) -> Verdict {
@@ -190,10 +200,10 @@ impl Campaign {
     /// A pause stops players and deadlines. A moderator may still act.
     pub(crate) fn check_not_paused(&self, sender: &Sender) -> Verdict {
         if self.record.is_paused() && (!sender.moderates() || sender.actor == Actor::Ledger) {
-            return Err(Rejection::refused(
-                "paused",
-                "the campaign is paused until the moderator resumes it, or the dispute is settled or withdrawn",
-            ));
+            let resumed =
+                if self.has_moderator() { "the moderator resumes it" } else { "all agree to `propose resume`" };
+            let detail = format!("the campaign is paused until {resumed}, or the dispute is settled or withdrawn");
+            return Err(Rejection::refused("paused", detail));
         }
         Ok(())
     }

@@ -25,6 +25,7 @@ pub(crate) struct RecordState {
     pub chains: Chains,
     pub names: PieceNames,
     pub paused: bool,
+    pub has_referee: bool,
     #[serde(default, skip_serializing_if = "OrdMap::is_empty")]
     pub absences: OrdMap<SeatId, Absence>,
     /// Each entry at which play stopped or went on, by a pause or by a dispute.
@@ -135,7 +136,7 @@ impl RecordState {
             }
         }
         if is_play(entry) {
-            self.docket.game_moved_on();
+            self.docket.game_moved_on(entry);
         }
         if self.is_paused() != self.was_paused(entry.seq) {
             self.stops.insert(entry.seq, self.is_paused());
@@ -161,6 +162,7 @@ impl RecordState {
             }
             RecordEvent::WentAway { player, absence } => _ = self.absences.insert(player, absence),
             RecordEvent::CameBack { player } => _ = self.absences.remove(&player),
+            RecordEvent::RefereeCalled {} => self.has_referee = true,
             RecordEvent::Paused { .. } => self.paused = true,
             RecordEvent::Resumed {} => self.paused = false,
             RecordEvent::Ruled(ruled) => {

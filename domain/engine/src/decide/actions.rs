@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::campaign::{Campaign, History, Host, Request, Status};
 use crate::record::{Digest, Reader, Sender};
-use crate::ruleset::Action;
+use crate::ruleset::{Action, Choice};
 use crate::table::Talk;
 use crate::{Actor, Id, SeatId};
 
@@ -20,6 +20,10 @@ impl Campaign {
             actions.push(Action::new(&json!({"type": "roll", "dice": "2d6"}), "Roll dice").optional());
         }
         actions.extend(self.housekeeping(reader).into_iter().map(Action::optional));
+        if !self.has_moderator() && actions.iter().all(|action| action.kind != "resign") {
+            let resign = Action::new(&json!({"type": "resign"}), "Resign");
+            actions.push(resign.ending("You give up for good, and the last player left wins.").optional());
+        }
         actions.retain(|action| self.would_accept(&sender, &action.example, history));
         actions
     }
@@ -77,6 +81,37 @@ impl Campaign {
         actions
     }
 
+    /// The commonest of the orders that players give together where there is no moderator.
+    fn by_consent(&self) -> Vec<Action> {
+        let propose = |field: &str, value: Value, summary: &str| {
+            let others =
+                ["command", "deadline", "draw", "referee"].into_iter().filter(|it| *it != field || value == true);
+            Action::new(&json!({"type": "propose_order", field: value}), summary).omit(&others.collect::<Vec<_>>())
+        };
+        let order = |kind: &str, summary| propose("command", json!({"type": kind}), summary);
+        let wins =
+            |seat: &SeatId| Choice::new(json!({"type": "end", "winners": [seat]})).label(self.names().seat(seat));
+        let end = propose(
+            "command",
+            json!({"type": "end", "winners": self.game.table.playing().take(1).collect::<Vec<_>>()}),
+            "Propose to end the game",
+        );
+        let actions = [
+            order("next_phase", "Propose the next phase")
+                .term("With no moderator, `propose` goes before any order of a moderator's, or any remedy."),
+            end.options("command", self.game.table.playing().map(wins))
+                .label("command", "The winner")
+                .between("command", 1, 1),
+            propose("draw", true.into(), "Propose a draw"),
+            propose("deadline", "within 3 days".into(), "Propose a deadline").between("deadline", 1, 1),
+            order("pause", "Propose a pause"),
+            order("resume", "Propose to play on"),
+            propose("referee", true.into(), "Propose a referee")
+                .note("If all agree, the moderator's link and the host read every secret from then on."),
+        ];
+        actions.into_iter().filter(|_| !self.has_moderator()).collect()
+    }
+
     fn housekeeping(&self, reader: &Reader) -> Vec<Action> {
         let mut say = json!({"type": "say", "text": "Good luck, all."});
         let talk = self.setting().scenario.couriers.talk;
@@ -94,6 +129,7 @@ impl Campaign {
                     .choice("deputy", self.game.table.seats.iter().filter(|it| *it != seat))
                     .unlisted(&["deputy"]),
             });
+            actions.extend(self.by_consent());
             let dispute = json!({"type": "dispute", "seq": self.seq(), "reason": "I think that it is wrong"});
             actions.push(Action::new(&dispute, "Challenge an entry"));
             actions.push(Action::new(&json!({"type": "take_back"}), "Take back your last command").omit(&["reason"]));

@@ -42,6 +42,9 @@ pub struct NewCampaign {
     /// A moderator may bring dice and cards from a real table.
     #[serde(default)]
     pub supplied_chance: bool,
+    /// If false, no token shows another's secrets until the end, and a moderator's orders are given by consent.
+    #[serde(default = "crate::campaign::yes")]
+    pub moderated: bool,
 }
 
 #[serde_with::skip_serializing_none]
@@ -72,6 +75,7 @@ impl NewCampaign {
             options: Options::new(),
             public: false,
             supplied_chance: false,
+            moderated: true,
         }
     }
 
@@ -93,6 +97,7 @@ impl NewCampaign {
         faults.keep("/id", Campaign::check_id(id));
         let name = faults.keep("/name", check_name(&self.name)).unwrap_or_default();
         let players = self.check_seats(book, &mut faults);
+        faults.require(self.moderated || !self.supplied_chance, "/supplied_chance", "only a moderator supplies dice");
         let mut options = json!(self.options);
         faults.within("/options", |faults| book.read_options(&mut options, faults));
         let mut document = self.scenario_document(book).map_err(|error| error.at("scenario"))?;
@@ -114,8 +119,18 @@ impl NewCampaign {
         let mut all_options = book.default_options();
         all_options.extend(options.as_object().cloned().unwrap_or_default());
         let (ruleset, rules_version) = (self.ruleset.clone(), book.about.version);
-        let NewCampaign { public, supplied_chance, .. } = *self;
-        Ok(Created { name, ruleset, rules_version, players, scenario, options: all_options, public, supplied_chance })
+        let NewCampaign { public, supplied_chance, moderated, .. } = *self;
+        Ok(Created {
+            name,
+            ruleset,
+            rules_version,
+            players,
+            scenario,
+            options: all_options,
+            public,
+            supplied_chance,
+            moderated,
+        })
     }
 
     fn check_seats(&self, book: &Rulebook, faults: &mut Faults) -> Vec<Seat> {

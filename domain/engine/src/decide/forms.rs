@@ -115,7 +115,7 @@ impl Form<'_> {
         // An example's prose is not what its sender wants to say.
         let is_made_up = field.kind == FieldKind::Text && node["examples"].is_null();
         let is_picked = field.is_list && is_touched || field.kind == FieldKind::Counts;
-        field.initial = example.filter(|_| !is_made_up && !is_picked).cloned();
+        field.initial = field.initial.or(example.filter(|_| !is_made_up && !is_picked).cloned());
         Some(self.named(field))
     }
 
@@ -144,7 +144,7 @@ impl Form<'_> {
             FieldKind::Seat => {
                 let others = table.seats.iter().filter(|seat| Some(*seat) != self.seat).map(|seat| json!(seat));
                 let sides = table.sides.all.keys().map(|side| json!(side));
-                let umpire = self.seat.map(|_| json!(Actor::Moderator));
+                let umpire = self.seat.filter(|_| !table.is_unmoderated).map(|_| json!(Actor::Moderator));
                 let is_a_reader = type_name(node) == Some("Actor");
                 Some(others.chain(sides.chain(umpire).filter(|_| is_a_reader)).collect())
             }

@@ -2,6 +2,7 @@
 
 mod absence;
 mod actions;
+mod consent;
 mod create;
 mod forms;
 
@@ -9,13 +10,13 @@ use chrono::NaiveDate;
 use serde_json::json;
 
 use crate::campaign::{
-    Campaign, CommitBuilder, Draft, Host, MAX_PICTURES, RecordCommand, RecordEvent, Remedy, Request, SCHEMAS, Stopped,
-    moderators_only,
+    Campaign, CommitBuilder, Draft, History, Host, MAX_PICTURES, RecordCommand, RecordEvent, Remedy, Request, SCHEMAS,
+    Stopped, moderators_only,
 };
 use crate::chance::{Stream, Supplied};
 use crate::record::{Digest, Entry, Pending, PublicKey, Reader, Receipt, Sender, canonical, only};
 use crate::rulings::{self, Effects, Remedied};
-use crate::table::{DecisionContext, Talk};
+use crate::table::{DecisionContext, TableEventKind, Talk};
 use crate::text::fold;
 use crate::{Actor, Grounds, Rejection, SeatId, Verdict};
 use create::{MAX_PLAYERS, check_name, check_seat_id};
@@ -45,11 +46,30 @@ pub enum Arrival {
     Restored,
 }
 
+pub fn no_moderator() -> Rejection {
+    let detail =
+        "this campaign has no moderator, so only its players' links act in it, unless they agree to `propose referee`";
+    Rejection::forbidden("no_moderator", detail)
+}
+
 impl Campaign {
     /// Decides a request. Nothing changes until the caller keeps the decision's entries.
     pub fn decide(&self, request: &Request, host: &mut Host) -> Verdict<Decision> {
         self.admit(request, host.now.date_naive())?;
+        if !self.has_moderator()
+            && host.seeds.is_some()
+            && matches!(request.sender.actor, Actor::Moderator | Actor::Admin)
+        {
+            return Err(no_moderator());
+        }
         let place = |error: Rejection| match error.grounds {
+            _ if error.code == "moderator_only"
+                && !self.has_moderator()
+                && request.command["type"] != "propose_order" =>
+            {
+                let detail = "there is no moderator, so this needs everyone's consent; write `propose` before it";
+                Rejection::forbidden("moderator_only", detail)
+            }
             _ if error.code == Supplied::MISFIT => error.at("supplied"),
             Grounds::Malformed => error.at("command"),
             _ if error.pointer.is_some() => error.at("command"),
@@ -154,6 +174,14 @@ impl Campaign {
             RecordCommand::RenameSeat { player, name } => (self.rename_seat(sender, player, &name)?, None),
             RecordCommand::Pause { reason } => (self.pause(sender, Some(reason))?, None),
             RecordCommand::Resume {} => (self.pause(sender, None)?, None),
+            RecordCommand::ShowRoll { seq } => (self.show_roll(sender, seq, builder.host.history)?, None),
+            RecordCommand::Propose { remedy } => return rulings::propose(builder, request, &remedy),
+            RecordCommand::ProposeOrder { command, deadline, draw, referee } => {
+                return self.propose_order(builder, request, self.motion(command, deadline, draw, referee)?);
+            }
+            RecordCommand::Agree { proposal } if self.is_for_an_order(proposal) => {
+                return self.agree_to_order(builder, request, proposal);
+            }
             other => return rulings::hear(builder, request, other),
         };
         Ok((vec![Draft::new(request, audience.clone(), vec![Pending::new(event, audience)])], None))
@@ -166,6 +194,26 @@ impl Campaign {
             return Err(Rejection::refused("too_many_pictures", detail).at("pictures"));
         }
         Ok(RecordEvent::Said { text, to, pictures })
+    }
+
+    fn show_roll(&self, sender: &Sender, seq: u64, history: &dyn History) -> Verdict<RecordEvent> {
+        self.check_seq(seq).map_err(|error| error.at("seq"))?;
+        let (seq, reader) = (self.in_effect(seq).unwrap_or(seq), Reader::from(&sender.author()));
+        let entry = history.entry(seq)?;
+        let is_own = entry.sender().author() == sender.author() && self.voided_by(seq).is_none();
+        let secret = entry
+            .events
+            .iter()
+            .filter(|it| it.is(TableEventKind::Rolled) && it.audience().is_some() && reader.is_in(it.audience()));
+        let rolls: Vec<_> = secret.filter(|_| is_own).map(|roll| roll.parse()).collect::<Verdict<_>>()?;
+        if rolls.is_empty() {
+            return Err(Rejection::refused(
+                "no_secret_roll",
+                format!("entry {seq} has no secret roll of yours that stands"),
+            )
+            .at("seq"));
+        }
+        Ok(RecordEvent::RollShown { seq, rolls })
     }
 
     /// The seats that a message is addressed to, by name or by side.

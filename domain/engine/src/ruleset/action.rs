@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use super::{Budget, Choice, Counting, Field, FieldKind, Spot};
+use crate::AreaId;
 use crate::schema::is_default;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, ToSchema)]
@@ -57,6 +58,9 @@ pub struct Action {
     /// The field that the next touch fills.
     #[serde(default, skip_serializing_if = "is_default")]
     pub target: Option<String>,
+    /// Where it happens, for a board to bring into view.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub place: Option<AreaId>,
     /// Its pieces and places are those of the battlefield.
     #[serde(default, skip_serializing_if = "is_default")]
     pub is_on_battlefield: bool,
@@ -203,6 +207,12 @@ impl Action {
     #[must_use]
     pub fn label(self, field: &str, label: &str) -> Action {
         self.with_field(field, |field| field.label = label.into())
+    }
+
+    /// What is in force, if anything is, for a form to start with.
+    #[must_use]
+    pub fn initial(self, field: &str, value: Option<impl Serialize>) -> Action {
+        self.with_field(field, |field| field.initial = value.map(|it| json!(it)))
     }
 
     #[must_use]

@@ -80,8 +80,9 @@ pub struct Choice {
     pub touch: Option<Spot>,
     /// In the unit of the action's `budget`. For `counts`, of one.
     pub price: Option<i64>,
-    /// For `counts`: the number that a form starts with, and the highest.
+    /// For `counts`: the number that a form starts with.
     pub count: Option<u32>,
+    /// For `counts`: the highest number. In a list: how many of its `group` may be chosen.
     pub most: Option<u32>,
     /// A heading that it shares with the choices beside it.
     pub group: Option<String>,
@@ -132,6 +133,11 @@ impl Choice {
     }
 
     #[must_use]
+    pub fn by_card(self, card: &str) -> Choice {
+        Choice { touch: Some(Spot::Card(card.into())), ..self }
+    }
+
+    #[must_use]
     pub fn price(self, price: impl Into<i64>) -> Choice {
         Choice { price: Some(price.into()), ..self }
     }
@@ -144,6 +150,11 @@ impl Choice {
     #[must_use]
     pub fn group(self, heading: impl Into<String>) -> Choice {
         Choice { group: Some(heading.into()), ..self }
+    }
+
+    #[must_use]
+    pub fn among(self, group: &str, most: u32) -> Choice {
+        Choice { most: Some(most), ..self.group(group) }
     }
 
     #[must_use]

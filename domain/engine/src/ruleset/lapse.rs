@@ -82,8 +82,16 @@ impl<R: Ruleset> Turn<'_, R> {
 
     /// Plays on, and takes each step at which the game would wait for an absent seat.
     pub fn go_on(&mut self) -> Verdict {
+        // Were nobody but those who have resigned left with a move, play could go on without end.
+        const MAX_STEPS_FOR_THE_RESIGNED: u32 = 1000;
+        let mut steps = 0..MAX_STEPS_FOR_THE_RESIGNED;
         while !self.table().has_ended() {
             R::advance(self)?;
+            let gone = self.table().awaiting.iter().find(|seat| self.table().resigned.contains(*seat)).cloned();
+            if let Some(seat) = gone.filter(|_| steps.next().is_some()) {
+                R::absent(self, &seat)?;
+                continue;
+            }
             let Some(attendance) = R::attendance(&self.position()) else { break };
             let Some(seat) = self.table().awaiting.iter().find(|seat| attendance.covers(seat)).cloned() else { break };
             R::absent(self, &seat)?;

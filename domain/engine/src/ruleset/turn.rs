@@ -5,8 +5,8 @@ use serde_json::json;
 
 use super::erased::{TypedState, readings, rules};
 use super::{Position, Privates, Ruleset};
-use crate::chance::Supplied;
-use crate::record::{Audience, Pending, only};
+use crate::chance::{Chance, Fresh, Supplied};
+use crate::record::{Audience, Pending, Sender, only};
 use crate::table::{DecisionContext, GameEvent, Map, Scenario, Setting, TableCommand, TableEvent};
 use crate::{Actor, Rejection, SeatId, Verdict};
 
@@ -85,6 +85,24 @@ impl<'a, R: Ruleset> Turn<'a, R> {
         }
     }
 
+    /// Whether a step would be accepted, as far as can be told with no die or card. It changes nothing.
+    pub fn check(&mut self, step: impl FnOnce(&mut Self) -> Verdict) -> Verdict {
+        let before = self.decided.clone();
+        self.decided.chance = Chance::new(None, Fresh::Withheld);
+        let checked = step(self);
+        self.decided = before;
+        checked.or_else(|refusal| if refusal.halt().is_some() { Ok(()) } else { Err(refusal) })
+    }
+
+    /// Takes a step in the name of another seat, within the sender's entry. Who may read the command does not change.
+    pub fn as_seat<T>(&mut self, seat: &SeatId, step: impl FnOnce(&mut Self) -> T) -> T {
+        let (sender, audience) = (self.sender.clone(), self.decided.command_audience.take());
+        self.sender = Sender::new(seat.clone());
+        let done = step(self);
+        (self.sender, self.decided.command_audience) = (sender, audience);
+        done
+    }
+
     /// Takes `step` until it names whom to wait for, or the game ends.
     pub fn play_on(&mut self, mut step: impl FnMut(&mut Self) -> Verdict<Vec<SeatId>>) -> Verdict {
         while !self.table().has_ended() {
@@ -101,6 +119,7 @@ impl<'a, R: Ruleset> Turn<'a, R> {
     pub fn as_override(&mut self, command: TableCommand) -> Verdict {
         match command {
             TableCommand::Roll { .. } => self.table_command(command),
+            TableCommand::Resign {} => self.table_command(command).and_then(|()| self.go_on()),
             _ if !self.sender.moderates() => Err(Rejection::forbidden(
                 "moderator_only",
                 format!("in {} this is the moderator's override; `/actions` lists your commands", R::about().name),

@@ -43,7 +43,6 @@ pub(crate) fn hear(builder: &mut CommitBuilder, request: &Request, command: Reco
             (dispute, reason, Box::new(move |reason| RecordEvent::Appealed { dispute, reason }))
         }
         C::TakeBack { reason } => return proposals::take_back(builder, request, reason),
-        C::Propose { remedy } => return proposals::propose(builder, request, &remedy),
         C::Agree { proposal } => return proposals::agree(builder, request, proposal),
         C::Decline { proposal } => {
             let event = Pending::public(proposals::decline(campaign, proposal)?);
@@ -55,7 +54,10 @@ pub(crate) fn hear(builder: &mut CommitBuilder, request: &Request, command: Reco
         | C::Pause { .. }
         | C::Resume {}
         | C::Away { .. }
-        | C::Back {} => {
+        | C::Back {}
+        | C::ShowRoll { .. }
+        | C::ProposeOrder { .. }
+        | C::Propose { .. } => {
             unreachable!("the campaign decides these")
         }
     };

@@ -13,10 +13,20 @@ use crate::schema::is_default;
 use crate::table::{Game, TableEvent, TableEventKind as Kind};
 
 /// Secret events by which a seat learns a card. Each follows a public event that says who learned it.
-const CARDS_SEEN: [Kind; 4] = [Kind::Dealt, Kind::Pinned, Kind::Passed, Kind::Shown];
+const CARDS_SEEN: [Kind; 5] = [Kind::Dealt, Kind::Pinned, Kind::Passed, Kind::Shown, Kind::Found];
 /// Public events that bring a secret into the open.
-const REVEALING: [Kind; 7] =
-    [Kind::Dealt, Kind::Shown, Kind::Played, Kind::Discarded, Kind::CardRemoved, Kind::Revealed, Kind::Unsealed];
+const REVEALING: [Kind; 10] = [
+    Kind::Dealt,
+    Kind::Shown,
+    Kind::Played,
+    Kind::Discarded,
+    Kind::CardRemoved,
+    Kind::Revealed,
+    Kind::Unsealed,
+    Kind::TurnedUp,
+    Kind::DiscardedAtRandom,
+    Kind::PutBack,
+];
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
 pub struct Effects {

@@ -15,11 +15,11 @@ pub use case_file::{CaseFile, Precedent};
 pub(crate) use disputes::hear;
 pub(crate) use effects::Remedied;
 pub use effects::{Dropped, Effects, Exposure};
-pub(crate) use proposals::{check_powers, pending_remedy};
+pub(crate) use proposals::{agreement, check_new, check_powers, pending_remedy, player, propose};
 pub(crate) use replay::rule;
 
 /// The drafts of one commit, and what it did if it was a remedy.
-type Drafted = Verdict<(Vec<Draft>, Option<Remedied>)>;
+pub(crate) type Drafted = Verdict<(Vec<Draft>, Option<Remedied>)>;
 
 /// Refuses a reason or a statement that says nothing.
 pub fn written(text: &str, field: &str) -> Verdict {

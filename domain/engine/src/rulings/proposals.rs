@@ -1,6 +1,6 @@
 //! Undo among friends: taking back one's own command, and remedies that all the players agree to.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::Drafted;
 use super::effects::{deals, reveals};
@@ -16,7 +16,7 @@ use crate::table::TableEventKind;
 use crate::{Actor, Grounds, Halt, Rejection, SeatId, Verdict};
 
 pub(super) fn take_back(builder: &mut CommitBuilder, request: &Request, reason: String) -> Drafted {
-    let (campaign, seat) = (builder.campaign, player(&request.sender)?);
+    let (campaign, seat) = (builder.campaign, player(builder.campaign, &request.sender)?);
     campaign.check_not_paused(&request.sender)?;
     let refuse =
         |why: &str| Rejection::refused("cannot_take_back", format!("{why}; `propose` a remedy, or raise a `dispute`"));
@@ -60,17 +60,11 @@ fn met_a_secret(builder: &CommitBuilder, entry: &Entry, seat: &SeatId) -> Verdic
     Ok(played.is_err() || dry_run.stopped.is_some())
 }
 
-pub(super) fn propose(builder: &mut CommitBuilder, request: &Request, remedy: &Remedy) -> Drafted {
-    let (campaign, seat) = (builder.campaign, player(&request.sender)?);
+pub(crate) fn propose(builder: &mut CommitBuilder, request: &Request, remedy: &Remedy) -> Drafted {
+    let (campaign, seat) = (builder.campaign, player(builder.campaign, &request.sender)?);
     canonical(&request.command)?;
     check_powers(campaign, builder.host.history, remedy).map_err(|error| error.at("remedy"))?;
-    let is_same = |it: &&Proposal| it.status == ProposalStatus::Open && it.by == *seat && it.remedy == json!(remedy);
-    if let Some(same) = campaign.record.docket.proposals.values().map(|(it, _)| it).find(is_same) {
-        return Err(Rejection::conflict(
-            "already_proposed",
-            format!("you have proposed this already, as proposal {}", same.id),
-        ));
-    }
+    check_new(campaign, seat, &json!(remedy))?;
     // It is judged on what its maker may see, so that a refusal cannot be used to probe another seat's secrets.
     let as_maker = Request::new(Sender::new(seat.clone()), request.command.clone());
     let mut host = builder.host.for_preview();
@@ -131,9 +125,24 @@ fn amendment_audience(replacement: &Draft, may_be_secret: bool, maker: &SeatId) 
     only(concerned.chain([maker])).filter(|_| may_be_secret || replacement.command.audience.is_some())
 }
 
-pub(super) fn agree(builder: &mut CommitBuilder, request: &Request, id: u64) -> Drafted {
-    let (campaign, seat) = (builder.campaign, player(&request.sender)?);
-    let (proposal, audience) = open(campaign, id)?;
+pub(crate) fn check_new(campaign: &Campaign, seat: &SeatId, proposed: &Value) -> Verdict {
+    let is_same = |it: &&Proposal| it.status == ProposalStatus::Open && it.by == *seat && it.remedy == *proposed;
+    match campaign.record.docket.proposals.values().map(|(it, _)| it).find(is_same) {
+        Some(same) => Err(Rejection::conflict(
+            "already_proposed",
+            format!("you have proposed this already, as proposal {}", same.id),
+        )),
+        None => Ok(()),
+    }
+}
+
+/// The proposal, the event of agreeing to it, and whether nobody else has yet to. Those who have resigned have no say.
+pub(crate) fn agreement<'a>(
+    campaign: &'a Campaign,
+    request: &Request,
+    id: u64,
+) -> Verdict<(&'a Proposal, Vec<PendingEvent>, bool)> {
+    let (seat, (proposal, audience)) = (player(campaign, &request.sender)?, open(campaign, id)?);
     if proposal.agreed.contains(seat) {
         return Err(Rejection::conflict("already_agreed", format!("{seat} has already agreed to proposal {id}")));
     }
@@ -145,7 +154,15 @@ pub(super) fn agree(builder: &mut CommitBuilder, request: &Request, id: u64) -> 
         return Err(Rejection::forbidden("secret_proposal", detail).at("proposal"));
     }
     let events = vec![Pending::public(RecordEvent::Agreed { proposal: id, player: seat.clone() })];
-    let is_last = proposal.agreed.len() + 1 >= campaign.seats().len();
+    // To undo the end that their resignation brought, they must be asked too.
+    let table = &campaign.game.table;
+    let mut asked = table.seats.iter().filter(|it| table.has_ended() || !table.resigned.contains(*it));
+    Ok((proposal, events, asked.all(|it| it == seat || proposal.agreed.contains(it))))
+}
+
+pub(super) fn agree(builder: &mut CommitBuilder, request: &Request, id: u64) -> Drafted {
+    let (proposal, events, is_last) = agreement(builder.campaign, request, id)?;
+    let audience = &open(builder.campaign, id)?.1;
     if is_last && builder.viewer.is_in(audience) {
         return carry(builder, request, id, &SCHEMAS.remedy.read(&proposal.remedy)?, events);
     }
@@ -203,10 +220,17 @@ fn open(campaign: &Campaign, id: u64) -> Verdict<&(Proposal, Audience)> {
     Err(Rejection::conflict("proposal_closed", format!("proposal {id} {what}")).at("proposal"))
 }
 
-fn player(sender: &Sender) -> Verdict<&SeatId> {
-    sender.seat().ok_or_else(|| {
-        Rejection::refused("no_player", "this is a player's command; rule directly, or say whose with `as`")
-    })
+pub(crate) fn player<'a>(campaign: &Campaign, sender: &'a Sender) -> Verdict<&'a SeatId> {
+    let detail = "this is a player's command; rule directly, or say whose with `as`";
+    let seat = sender.seat().ok_or_else(|| Rejection::refused("no_player", detail))?;
+    let table = &campaign.game.table;
+    if table.resigned.contains(seat) && !table.has_ended() {
+        return Err(Rejection::refused(
+            "resigned",
+            format!("{seat} has resigned; `dispute` that entry if it was a slip"),
+        ));
+    }
+    Ok(seat)
 }
 
 impl Campaign {

@@ -110,10 +110,26 @@ fn play_again(builder: &mut CommitBuilder, plan: &mut Plan, chance: Reroll) -> V
     for entry in &plan.steps {
         before_last = builder.game.clone();
         while let Some(voided) = earlier.next_if(|voided| voided.seq <= entry.seq) {
-            use TableEvent::{CardsAdded, Peeked, Reshuffled};
+            use TableEvent::{CardsAdded, Peeked, Reshuffled, Returned, Searched, ShuffledIn};
             use TableEventKind as Kind;
-            for event in voided.events_of(&[Kind::Reshuffled, Kind::Peeked, Kind::CardsAdded])? {
-                if let Reshuffled { deck } | Peeked { deck, .. } | CardsAdded { deck, .. } = event {
+            for event in voided.events_of(&[
+                Kind::Reshuffled,
+                Kind::Peeked,
+                Kind::CardsAdded,
+                Kind::Returned,
+                Kind::Searched,
+                Kind::ShuffledIn,
+            ])? {
+                if let ShuffledIn { into, .. } = &event {
+                    Arc::make_mut(&mut builder.undisturbed).remove(into);
+                }
+                if let Reshuffled { deck }
+                | Peeked { deck, .. }
+                | CardsAdded { deck, .. }
+                | Returned { deck, .. }
+                | Searched { deck, .. }
+                | ShuffledIn { deck, .. } = event
+                {
                     Arc::make_mut(&mut builder.undisturbed).remove(&deck);
                 }
             }

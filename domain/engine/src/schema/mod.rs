@@ -44,7 +44,7 @@ pub struct Schema {
     root: Value,
     definitions: BTreeMap<String, Value>,
     variants: BTreeMap<String, Value>,
-    normalizer: Option<Normalizer>,
+    normalizers: &'static [Normalizer],
 }
 
 impl Schema {
@@ -58,12 +58,12 @@ impl Schema {
             variants: variants.collect(),
             definitions: raw.iter().map(|(name, node)| (name.clone(), tidy(node.clone(), &raw))).collect(),
             root,
-            normalizer: None,
+            normalizers: &[],
         }
     }
 
-    pub(crate) fn normalizing(self, normalizer: Normalizer) -> Schema {
-        Schema { normalizer: Some(normalizer), ..self }
+    pub(crate) fn normalizing(self, normalizers: &'static [Normalizer]) -> Schema {
+        Schema { normalizers, ..self }
     }
 
     pub fn root(&self) -> &Value {
@@ -137,7 +137,7 @@ impl<'a> Walk<'a> {
 
     fn fit(&mut self, node: &'a Value, value: &mut Value, at: &str) -> Result<(), String> {
         if let Some(name) = referred_name(node) {
-            if let Some((_, normalize)) = self.schema.normalizer.filter(|(of, _)| self.lenient && *of == name) {
+            if let Some((_, normalize)) = self.schema.normalizers.iter().find(|(of, _)| self.lenient && *of == name) {
                 normalize(value);
             }
             self.fit(self.schema.resolve(node), value, at)?;

@@ -1,16 +1,16 @@
-//! Where every card is. A deck has no order but the cards pinned on top by a peek.
+//! Where every card is.
 //!
 //! Counts change on public events and the cards themselves on secret ones, so a reader who sees only some events
 //! still arrives at the right counts.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::interner::Interner;
-use super::{Attribute, CardSpec, TableEvent};
+use super::{Attribute, CardSpec, Deck, TableEvent};
 use crate::record::Reader;
 use crate::schema::is_default;
 use crate::{Actor, CardId, DeckId, Id, Rejection, Verdict};
@@ -31,24 +31,22 @@ pub struct Card {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Deck {
-    pub remaining: u32,
-    /// Oldest first.
-    pub discards: Vec<CardId>,
-    pub removed: Vec<CardId>,
-    pub(crate) loose: BTreeSet<CardId>,
-    pub(crate) top: Vec<CardId>,
-    /// How many cards are pinned on top, which everyone knows.
-    pub(crate) pinned: u32,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Hand {
     pub size: u32,
     /// In the order received. Empty for a reader who may not see them.
     pub cards: Vec<CardId>,
     /// Cards that lie face up in front of the player. They are not in the hand.
     pub face_up: Vec<CardId>,
+    pub face_down: Vec<FaceDown>,
+}
+
+/// A card that has been played face down.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct FaceDown {
+    /// `None` for a reader who may not see it.
+    pub card: Option<CardId>,
+    /// It waits for its owner to turn it up, and not for the others to play theirs.
+    pub keep: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -59,7 +57,7 @@ pub struct Cards {
     hands: BTreeMap<Actor, Hand>,
 }
 
-static NO_CARDS: Hand = Hand { size: 0, cards: Vec::new(), face_up: Vec::new() };
+static NO_CARDS: Hand = Hand { size: 0, cards: Vec::new(), face_up: Vec::new(), face_down: Vec::new() };
 
 impl Card {
     pub(super) fn of(spec: &CardSpec, deck: &DeckId) -> Card {
@@ -153,11 +151,11 @@ impl Cards {
             TableEvent::Dealt { deck, player, cards, face_up } => {
                 let deck = self.decks.entry(deck.clone()).or_default();
                 deck.top.retain(|card| !cards.contains(card));
-                cards.iter().for_each(|card| _ = deck.loose.remove(card));
+                cards.iter().for_each(|card| _ = deck.take_from_pool(card));
                 let hand = self.hand_mut(player);
                 if *face_up { &mut hand.face_up } else { &mut hand.cards }.extend(cards.iter().cloned());
             }
-            TableEvent::Played { player, card, keep: true, on } => {
+            TableEvent::Played { player, card, keep: true, on, .. } => {
                 self.take(player, card);
                 self.hand_mut(&on.as_ref().map_or_else(|| player.clone(), Actor::from)).face_up.push(card.clone());
             }
@@ -185,7 +183,8 @@ impl Cards {
             TableEvent::Passed { from, to, cards, .. } => cards.iter().for_each(|card| self.pass(from, to, card)),
             TableEvent::Pinned { deck, cards, .. } => {
                 let deck = self.decks.entry(deck.clone()).or_default();
-                deck.top.extend(cards.iter().filter(|card| deck.loose.remove(*card)).cloned());
+                let new: Vec<CardId> = cards.iter().filter(|card| deck.take_from_pool(card)).cloned().collect();
+                deck.top.extend(new);
             }
             TableEvent::Peeked { deck, count, .. } => {
                 let deck = self.decks.entry(deck.clone()).or_default();
@@ -193,18 +192,74 @@ impl Cards {
             }
             TableEvent::Reshuffled { deck } => {
                 let deck = self.decks.entry(deck.clone()).or_default();
-                deck.pinned = 0;
+                deck.shuffle();
                 deck.remaining = deck.remaining.saturating_add(deck.discards.len() as u32);
-                deck.loose.extend(deck.discards.drain(..).chain(deck.top.drain(..)));
+                deck.loose.extend(deck.discards.drain(..));
             }
             TableEvent::CardsAdded { deck, cards } => self.add(deck, cards),
+            TableEvent::ShuffledIn { deck, into } => {
+                let other = std::mem::take(self.decks.entry(deck.clone()).or_default());
+                self.decks.entry(into.clone()).or_default().absorb(other);
+                let moved = Arc::make_mut(&mut self.kinds).values_mut().filter(|card| card.deck == *deck);
+                moved.for_each(|card| card.deck = into.clone());
+            }
+            TableEvent::DiscardedAtRandom { player, cards } => {
+                for card in cards {
+                    self.take(player, card);
+                    self.deck_of(card, |deck| deck.discards.push(card.clone()));
+                }
+            }
+            TableEvent::PlayedFaceDown { player, keep } => {
+                let hand = self.hand_mut(player);
+                hand.size = hand.size.saturating_sub(1);
+                hand.face_down.push(FaceDown { card: None, keep: *keep });
+            }
+            TableEvent::Laid { player, card } => {
+                let hand = self.hand_mut(player);
+                hand.cards.retain(|other| other != card);
+                hand.face_down.last_mut().into_iter().for_each(|laid| laid.card = Some(card.clone()));
+            }
+            TableEvent::TurnedUp { player, card, index } => {
+                let hand = self.hand_mut(player);
+                if (*index as usize) < hand.face_down.len() {
+                    hand.face_down.remove(*index as usize);
+                }
+                hand.face_up.push(card.clone());
+            }
+            TableEvent::Returned { deck, player, place, card, .. } => {
+                self.decks.entry(deck.clone()).or_default().make_room(*place);
+                match (player, card) {
+                    (Some(player), Some(card)) => self.take(player, card),
+                    (Some(player), None) => self.hand_mut(player).size = self.hand(player).size.saturating_sub(1),
+                    (None, card) => {
+                        self.decks.entry(deck.clone()).or_default().discards.retain(|it| Some(it) != card.as_ref())
+                    }
+                }
+            }
+            TableEvent::PutBack { deck, player, card, place, among } => {
+                player.iter().for_each(|player| self.hand_mut(player).cards.retain(|other| other != card));
+                self.decks.entry(deck.clone()).or_default().put_back(card.clone(), *place, among.unwrap_or(0));
+            }
+            TableEvent::Searched { deck, player, took } => {
+                let deck = self.decks.entry(deck.clone()).or_default();
+                deck.shuffle();
+                deck.remaining = deck.remaining.saturating_sub((*took).into());
+                self.hand_mut(player).size = self.hand(player).size.saturating_add((*took).into());
+            }
+            TableEvent::Found { deck, player, card: Some(card), .. } => {
+                self.decks.entry(deck.clone()).or_default().take_from_pool(card);
+                self.hand_mut(player).cards.push(card.clone());
+            }
             _ => {}
         }
     }
 
     pub(super) fn conceal(&mut self, reader: &Reader) {
-        self.decks.values_mut().for_each(|deck| (deck.loose, deck.top) = Default::default());
-        self.hands.iter_mut().filter(|(holder, _)| !reader.knows(holder)).for_each(|(_, hand)| hand.cards.clear());
+        self.decks.values_mut().for_each(Deck::conceal);
+        for (_, hand) in self.hands.iter_mut().filter(|(holder, _)| !reader.knows(holder)) {
+            hand.cards.clear();
+            hand.face_down.iter_mut().for_each(|laid| laid.card = None);
+        }
     }
 
     fn hand_mut(&mut self, holder: &Actor) -> &mut Hand {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use strum::{EnumDiscriminants, EnumString, IntoStaticStr};
 use utoipa::ToSchema;
 
-use super::{Attribute, AttributeOrNull, CardSpec, OnContact, is_one, one};
+use super::{Attribute, AttributeOrNull, CardSpec, Depth, OnContact, is_one, one};
 use crate::record::Kind;
 use crate::schema::is_default;
 use crate::{AreaId, CardId, DeckId, Id, PieceId, SeatId};
@@ -35,22 +35,57 @@ pub enum TableCommand {
         secret: bool,
     },
     /// Roll on one of the scenario's result tables.
-    Consult {
-        table: Id,
-        #[serde(default, skip_serializing_if = "is_default")]
-        modifier: i32,
-        label: Option<String>,
-        secret: bool,
-    },
+    Consult(#[schema(inline)] Consult),
     /// Draw cards into your hand, or face up in front of you.
     Draw {
         deck: DeckId,
         #[schema(minimum = 1)]
         count: u32,
+        /// Instead of a `count`: as many as bring your cards of this deck to this number.
+        up_to: Option<u32>,
         face_up: bool,
     },
+    /// Deal cards to every player who may use the deck.
+    Deal {
+        deck: DeckId,
+        #[schema(minimum = 1)]
+        count: u32,
+        /// Instead of a `count`: as many as bring each one's cards of this deck to this number.
+        up_to: Option<u32>,
+    },
     /// Play a card. It goes to the discards or, with `keep`, stays face up in front of you.
-    Play { card: CardId, keep: bool },
+    Play {
+        card: CardId,
+        /// What it is played for, such as `event`.
+        #[serde(rename = "for")]
+        purpose: Option<Id>,
+        keep: bool,
+        /// It leaves the game.
+        remove: bool,
+        /// Nobody sees it until every player has played one. With `keep`, until you turn it up.
+        face_down: bool,
+    },
+    /// Turn up a card that you played face down.
+    TurnUp { card: CardId },
+    /// Discard cards that chance chooses from your hand, or from another player's.
+    DiscardAtRandom {
+        #[schema(minimum = 1)]
+        count: u32,
+        from: Option<SeatId>,
+    },
+    /// Put one of your cards, or a discard, back into its deck.
+    Return {
+        card: CardId,
+        deck: Option<DeckId>,
+        #[serde(default, skip_serializing_if = "is_default")]
+        place: Depth,
+        /// For the `lower` part: among how many cards at the bottom. Left out, half of the deck.
+        among: Option<u32>,
+    },
+    /// Look through a deck, take the `card` if it is there, and shuffle.
+    Search { deck: DeckId, card: Option<CardId> },
+    /// Shuffle one deck into another. Its cards then belong to that one.
+    Shuffle { deck: DeckId, into: DeckId },
     /// Discard a card, face up.
     Discard { card: CardId },
     /// Remove one of your cards from the game. A moderator may also remove a discard.
@@ -95,6 +130,8 @@ pub enum TableCommand {
         /// Attributes that only the owner sees.
         secrets: BTreeMap<Id, Attribute>,
         secret: bool,
+        /// It is nobody's. A player may place one only where there is no moderator.
+        neutral: bool,
     },
     /// Move a piece. Where orders are held, it takes the cheapest route, over as many turns as that needs.
     Move {
@@ -132,7 +169,7 @@ pub enum TableCommand {
         /// Only the owner's side knows.
         secret: bool,
     },
-    /// Change an area's terrain or attributes. Moderator only.
+    /// Change an area's terrain or attributes. Where there is a moderator, only they do this.
     Mark {
         area: AreaId,
         terrain: Option<Id>,
@@ -143,6 +180,14 @@ pub enum TableCommand {
     Adjust {
         track: Id,
         by: i64,
+        /// Left out, the sender's seat.
+        player: Option<SeatId>,
+        label: Option<String>,
+    },
+    /// Put a track at a number, or in a named box.
+    Set {
+        track: Id,
+        to: Attribute,
         /// Left out, the sender's seat.
         player: Option<SeatId>,
         label: Option<String>,
@@ -179,8 +224,34 @@ pub enum TableCommand {
         #[serde(default, skip_serializing_if = "is_default")]
         players: Vec<SeatId>,
     },
+    /// Give up, for good. The last player left wins.
+    Resign {},
     /// End the game, and open every secret but private messages. Moderator only.
     End { winners: Vec<SeatId> },
+}
+
+#[serde_with::skip_serializing_none]
+#[serde_with::apply(i32 => #[serde(default, skip_serializing_if = "is_default")])]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Consult {
+    pub table: Id,
+    /// For a table with columns, unless `attack` and `defence` give the odds.
+    pub column: Option<Id>,
+    pub attack: Option<u32>,
+    pub defence: Option<u32>,
+    /// Columns to the right or, below 0, to the left.
+    pub shift: i32,
+    /// What is added to the roll.
+    pub modifier: i32,
+    /// The table's named modifiers and shifts that apply.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub with: Vec<Id>,
+    /// The place that is attacked.
+    pub at: Option<AreaId>,
+    pub label: Option<String>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub secret: bool,
 }
 
 impl Kind for TableCommandKind {
@@ -204,9 +275,10 @@ impl TableCommand {
         self
     }
 
-    pub fn is_moderators_only(&self) -> bool {
+    pub fn is_moderators_only(&self, table: &super::Table) -> bool {
         use TableCommand as C;
-        matches!(self, C::AddCards { .. } | C::Mark { .. } | C::AddTrack { .. } | C::Unseal { .. } | C::End { .. })
+        matches!(self, C::AddCards { .. } | C::AddTrack { .. } | C::Unseal { .. } | C::End { .. })
+            || matches!(self, C::Mark { .. } | C::Place { neutral: true, .. }) && !table.is_unmoderated
             || matches!(self, C::NextPhase { .. } | C::SetOrder { .. } | C::Await { .. } | C::TimeOut { .. })
     }
 }

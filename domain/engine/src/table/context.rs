@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use imbl::OrdMap;
 
-use super::{Attribute, Game, GameEvent, Hand, Marches, Piece, Pieces, Setting, Table, TableEvent, Update};
+use super::{Attribute, Game, GameEvent, Hand, Marches, Piece, Pieces, Pool, Setting, Table, TableEvent, Update};
 use crate::chance::{Chance, Pile};
 use crate::record::{Audience, Pending, Reader, Sender, only};
 use crate::{Actor, AreaId, CardId, DeckId, Halt, Id, PieceId, Rejection, SeatId, Verdict};
@@ -116,9 +116,9 @@ impl DecisionContext {
             // The card on record is a secret, or whether it is still in the deck is.
             return Err(Rejection::halted(if chance.has_record() { Halt::Secret } else { Halt::Chance }));
         }
-        let (mut cards, loose) = (pile.top.clone(), pile.loose.iter().cloned().collect());
+        let (mut cards, pool) = (pile.top.clone(), pile.pool());
         cards.truncate(count as usize);
-        cards.extend(self.pick(&Pile::Deck(deck.clone()), seat, loose, count as usize - cards.len(), audience)?);
+        cards.extend(self.pick(&Pile::Deck(deck.clone()), seat, pool, count as usize - cards.len(), audience)?);
         Ok(cards)
     }
 
@@ -126,14 +126,13 @@ impl DecisionContext {
         &mut self,
         pile: &Pile,
         seat: &Actor,
-        mut left: Vec<CardId>,
+        mut left: Pool,
         count: usize,
         audience: &Audience,
     ) -> Verdict<Vec<CardId>> {
-        left.sort();
         let picks = (0..count.min(left.len())).map(|_| {
-            let card = self.decided.chance.card(pile, seat, &left, audience)?;
-            left.retain(|other| *other != card);
+            let card = self.decided.chance.card(pile, seat, &left.candidates(), audience)?;
+            left.take(&card);
             Ok(card)
         });
         picks.collect()
@@ -164,7 +163,13 @@ impl DecisionContext {
     }
 
     pub fn play(&mut self, player: impl Into<Actor>, card: &CardId) {
-        self.emit(TableEvent::Played { player: player.into(), card: card.clone(), keep: false, on: None });
+        self.emit(TableEvent::Played {
+            player: player.into(),
+            card: card.clone(),
+            keep: false,
+            on: None,
+            purpose: None,
+        });
     }
 
     pub fn discard(&mut self, player: impl Into<Actor>, card: &CardId) {

@@ -7,7 +7,7 @@ use serde_json::Value;
 use strum::{EnumDiscriminants, EnumString, IntoStaticStr};
 use utoipa::ToSchema;
 
-use super::{Attribute, AttributeOrNull, CardSpec, Piece, Sighting, Track, Update};
+use super::{Attribute, AttributeOrNull, CardSpec, Depth, Piece, Sighting, Track, Update};
 use crate::record::{Digest, Kind};
 use crate::schema::is_default;
 use crate::{Actor, AreaId, CardId, DeckId, Id, PieceId, SeatId};
@@ -32,7 +32,29 @@ pub enum TableEvent {
         keep: bool,
         /// Whose face-up cards a kept card joins, if not the player's own.
         on: Option<SeatId>,
+        /// The use that the player named, such as `event`.
+        #[serde(rename = "for")]
+        purpose: Option<Id>,
     },
+    /// A card went from a hand to lie face down. `laid` follows with the card itself.
+    PlayedFaceDown { player: Actor, keep: bool },
+    /// The card just played face down.
+    Laid { player: Actor, card: CardId },
+    /// One of a player's face-down cards, counted from 0, now lies face up.
+    TurnedUp { player: Actor, card: CardId, index: u32 },
+    /// Chance chose these cards of a hand, and they were discarded.
+    DiscardedAtRandom { player: Actor, cards: Vec<CardId> },
+    /// A card went back into its deck, from a player or else from the discards. `card` is left out if it came from a
+    /// hand, and `put_back` follows with it.
+    Returned { deck: DeckId, player: Option<Actor>, card: Option<CardId>, place: Depth, among: Option<u32> },
+    /// The card just returned. In the `lower` part, it lies `among` so many cards at the bottom.
+    PutBack { deck: DeckId, player: Option<Actor>, card: CardId, place: Depth, among: Option<u32> },
+    /// Someone looked through a deck, perhaps took a card, and shuffled it. `found` follows.
+    Searched { deck: DeckId, player: Actor, took: bool },
+    /// The cards that were in the deck just searched, and the one that was taken.
+    Found { deck: DeckId, player: Actor, cards: Vec<CardId>, card: Option<CardId> },
+    /// A deck was shuffled into another. All its cards now belong to that one, wherever they lie.
+    ShuffledIn { deck: DeckId, into: DeckId },
     /// A card was discarded, face up.
     Discarded { player: Actor, card: CardId },
     /// A card left the game, from a player or else from the discards.
@@ -156,6 +178,8 @@ pub enum TableEvent {
     Awaited { players: Vec<SeatId> },
     /// Time ran out for these players, and their standing orders act.
     TimedOut { players: Vec<SeatId> },
+    /// A player gave up. Their standing orders play out whatever is asked of them.
+    Resigned { player: SeatId },
     /// A rule is now read in this way.
     OptionSet { option: Id, value: Value },
     /// The game is over. In a draw, `winners` lists all who share it.
@@ -207,6 +231,10 @@ pub struct Rolled {
     pub modifiers: Vec<Modifier>,
     /// The result table consulted.
     pub table: Option<Id>,
+    /// The table's column, after any shifts.
+    pub column: Option<Id>,
+    /// How that column was arrived at, if it was not simply named.
+    pub workings: Option<String>,
     /// What the roll meant: a table's row, or the thing chosen.
     pub result: Option<String>,
     /// The numbered rule that called for the roll.

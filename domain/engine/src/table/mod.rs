@@ -6,6 +6,7 @@
 mod cards;
 mod command;
 mod context;
+mod deck;
 mod deck_file;
 mod event;
 mod game;
@@ -15,6 +16,7 @@ mod knowledge;
 mod map;
 mod materials;
 mod play;
+mod result_table;
 mod roll;
 mod saving;
 mod scenario;
@@ -25,10 +27,12 @@ mod state;
 mod umpiring;
 mod view;
 
-pub use cards::{Card, Cards, Deck, Hand};
-pub use command::{TableCommand, TableCommandKind};
+pub use cards::{Card, Cards, FaceDown, Hand};
+pub use command::{Consult, TableCommand, TableCommandKind};
 pub(crate) use context::{Decided, PieceNames};
 pub use context::{DecisionContext, Replay};
+pub(crate) use deck::Pool;
+pub use deck::{Deck, Depth};
 pub use deck_file::read_deck;
 use deck_file::tidy_card;
 pub use event::{GameEvent, Modifier, Rolled, TableEvent, TableEventKind};
@@ -38,11 +42,13 @@ pub use knowledge::{Knowledge, Marches, Pieces, Sighting, Update};
 pub use map::{Graph, Map};
 pub use materials::Materials;
 pub(crate) use materials::read_materials;
-pub use play::Amount;
+pub use materials::read_tables;
+pub use play::{Amount, Consultation};
+pub use result_table::{ResultRow, ResultTable};
 pub use roll::Roll;
 pub use scenario::{
     Acts, Area, Attribute, Attributes, CardSpec, DeckSpec, MapImage, MapSpec, Phase, PieceSpec, Pixel, Preset,
-    ResultRow, ResultTable, Scenario, SymbolDie, Track,
+    Scenario, SymbolDie, Track,
 };
 pub use sides::{Party, Side, Sides};
 pub use stacks::Troops;

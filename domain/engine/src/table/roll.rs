@@ -90,6 +90,20 @@ impl Roll {
     }
 
     #[must_use]
+    pub(super) fn in_column(mut self, column: Option<Id>, workings: Option<String>) -> Roll {
+        (self.rolled.column, self.rolled.workings) = (column, workings);
+        self
+    }
+
+    /// Says where the attack is, in its label.
+    #[must_use]
+    pub(super) fn at(mut self, place: Option<&str>) -> Roll {
+        let label = |place| format!("{} at {place}", self.rolled.label.as_deref().unwrap_or("the attack"));
+        self.rolled.label = place.map(label).or(self.rolled.label);
+        self
+    }
+
+    #[must_use]
     pub(super) fn seen_by(mut self, audience: Audience) -> Roll {
         self.audience = audience;
         self

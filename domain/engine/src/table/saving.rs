@@ -15,9 +15,11 @@ impl Game {
                 .insert(name.map_or_else(|| id.replace(':', "-"), String::from).into(), piece.clone().into());
         }
         scenario.tracks = (*table.tracks).clone();
-        let deal = |deck| self.setting.scenario.decks.get(deck).map_or(0, |deck| deck.deal);
-        let decks =
-            table.cards.decks().keys().map(|id| (id.clone(), DeckSpec { deal: deal(id), ..DeckSpec::default() }));
+        let terms = |deck| self.setting.scenario.decks.get(deck).cloned().unwrap_or_default();
+        let decks = table.cards.decks().keys().map(|id| {
+            let DeckSpec { deal, owner, hand_size, .. } = terms(id);
+            (id.clone(), DeckSpec { deal, owner, hand_size, ..DeckSpec::default() })
+        });
         scenario.decks = decks.collect();
         for card in table.cards.kinds().values().cloned() {
             let (name, copies) = (Some(card.name), card.copies.len() as u32);

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use super::{Couriers, Fog, Grid, Handling, Side, Terrain, is_one, one};
+use super::{Couriers, Fog, Grid, Handling, ResultTable, Side, Terrain, is_one, one};
 use crate::record::Digest;
 use crate::schema::{MAX_NUMBER, is_default};
 use crate::{AreaId, CardId, DeckId, Id, PieceId, SeatId};
@@ -141,6 +141,10 @@ pub struct DeckSpec {
     pub cards: Vec<CardSpec>,
     /// Cards dealt to each player at set-up, on the open table.
     pub deal: u32,
+    /// On the open table: the seat or side whose deck it is. Nobody else is dealt from it, or handles it.
+    pub owner: Option<SeatId>,
+    /// On the open table: the most cards of it that a player may draw up to.
+    pub hand_size: Option<u32>,
 }
 
 /// Playing cards: 52 of them, or 54 with two jokers.
@@ -181,6 +185,9 @@ pub struct Track {
     /// Only its player's side sees the value. Only the moderator sees that of a shared one.
     #[serde(skip_serializing_if = "is_default")]
     pub secret: bool,
+    /// A name for each value, from `min` or else from 0. The track ends with them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub boxes: Vec<Id>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -188,25 +195,6 @@ pub struct Track {
 pub struct SymbolDie {
     /// One for each side. Repeat a symbol that is on several sides.
     pub faces: Vec<Id>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct ResultTable {
-    #[schema(examples("2d6"))]
-    pub dice: String,
-    /// From low to high, with no gap. A total beyond either end takes the row at that end.
-    pub rows: Vec<ResultRow>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-pub struct ResultRow {
-    pub from: i64,
-    /// Left out, the row is for `from` alone.
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub to: Option<i64>,
-    pub result: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -233,6 +221,14 @@ impl Scenario {
     /// Whether players' moves are held, and resolved together.
     pub fn holds_orders(&self) -> bool {
         self.phases.iter().any(|phase| phase.orders != Handling::AtOnce)
+    }
+
+    /// Whether a seat may be dealt from a deck, and handle it.
+    pub fn may_use(&self, deck: &str, seat: &SeatId) -> bool {
+        let is_own = |owner: &SeatId| {
+            owner == seat || self.sides.get(owner.as_str()).is_some_and(|it| it.players.contains(seat))
+        };
+        self.decks.get(deck).and_then(|deck| deck.owner.as_ref()).is_none_or(is_own)
     }
 
     /// Every card of a deck. Two preset decks would share ids, so then each id starts with its deck's.
@@ -282,14 +278,16 @@ impl CardSpec {
 impl Track {
     /// The least and the greatest value.
     pub fn bounds(&self) -> (i64, i64) {
-        (self.min.unwrap_or(-MAX_NUMBER), self.max.unwrap_or(MAX_NUMBER))
+        match (self.min.unwrap_or(0), self.boxes.len() as i64) {
+            (_, 0) => (self.min.unwrap_or(-MAX_NUMBER), self.max.unwrap_or(MAX_NUMBER)),
+            (first, boxes) => (first, first.saturating_add(boxes - 1).min(self.max.unwrap_or(MAX_NUMBER))),
+        }
     }
-}
 
-impl ResultTable {
-    pub fn result(&self, total: i64) -> &str {
-        let row = self.rows.iter().rfind(|row| row.from <= total).or(self.rows.first());
-        row.map_or("", |row| &row.result)
+    /// A value as people say it: the name of its box, or else the number.
+    pub fn show(&self, value: i64) -> String {
+        let place = value.checked_sub(self.bounds().0).and_then(|place| usize::try_from(place).ok());
+        place.and_then(|place| self.boxes.get(place)).map_or_else(|| value.to_string(), Id::to_string)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Acts, Cards, Handling, Labels, Map, ResultTable, Scenario, Sighting, Table, Track};
+use super::{Acts, Cards, Handling, Labels, Map, Scenario, Sighting, Table, Track};
 use crate::chance::Dice;
 use crate::schema::{Faults, escape_pointer as key};
 use crate::text::{fold, no_such};
@@ -36,7 +36,7 @@ impl Scenario {
 
     fn check_parts(&self, seats: &[SeatId], faults: &mut Faults) {
         self.check_pieces(&self.check_map(faults), seats, faults);
-        self.check_decks(seats.len(), faults);
+        self.check_decks(seats, faults);
         self.check_sides(seats, faults);
         self.check_fog(faults);
         for (id, track) in &self.tracks {
@@ -72,10 +72,11 @@ impl Scenario {
             ("/couriers", self.couriers != Default::default()),
             ("/phases", self.holds_orders()),
             ("/tracks", self.tracks.values().any(|track| track.secret)),
+            ("/decks", self.decks.values().any(|deck| deck.owner.is_some() || deck.hand_size.is_some())),
             ("/map/areas", self.map.areas.values().any(|area| area.owner.is_some())),
             ("/map/hexes", self.map.hexes.as_ref().is_some_and(|grid| grid.is_square())),
         ];
-        let detail = "sides, fog, held orders, secret tracks, squares and areas' owners are for the open table";
+        let detail = "sides, fog, held orders, secret tracks, squares, hand sizes and owners of areas and decks are for the open table";
         parts.into_iter().for_each(|(at, is_used)| faults.require(!is_used, at, detail));
     }
 
@@ -188,7 +189,7 @@ impl Scenario {
         }
     }
 
-    fn check_decks(&self, players: usize, faults: &mut Faults) {
+    fn check_decks(&self, seats: &[SeatId], faults: &mut Faults) {
         let mut taken: BTreeMap<CardId, &DeckId> = BTreeMap::new();
         for (id, deck) in &self.decks {
             let at = format!("/decks/{}", key(id));
@@ -207,6 +208,12 @@ impl Scenario {
                     }
                 }
             }
+            if let Some(owner) = deck.owner.as_ref().filter(|it| !self.sides.contains_key(it.as_str())) {
+                faults.require_one_of(&format!("{at}/owner"), "player or side", owner, seats);
+            }
+            let fits = deck.hand_size.is_none_or(|most| deck.deal <= most);
+            faults.require(fits, format!("{at}/deal"), "this deals more than the deck's `hand_size`");
+            let players = seats.iter().filter(|seat| self.may_use(id, seat)).count();
             let size: usize = cards.iter().map(|card| card.copies as usize).sum();
             let detail = format!("{size} cards are too few to deal {} to each of {players} players", deck.deal);
             faults.require(deck.deal as usize * players <= size, format!("{at}/deal"), detail);
@@ -217,7 +224,8 @@ impl Scenario {
 impl Track {
     /// The field that is out of bounds, and why.
     pub(super) fn fault(&self) -> Option<(&'static str, String)> {
-        match (self.min, self.max) {
+        let (first, last) = self.bounds();
+        match if self.boxes.is_empty() { (self.min, self.max) } else { (Some(first), Some(last)) } {
             (Some(min), Some(max)) if min > max => Some(("min", format!("`min` {min} is above `max` {max}"))),
             (Some(min), _) if self.start < min => {
                 Some(("start", format!("`start` {} is below `min` {min}", self.start)))
@@ -226,29 +234,6 @@ impl Track {
                 Some(("start", format!("`start` {} is above `max` {max}", self.start)))
             }
             _ => None,
-        }
-    }
-}
-
-impl ResultTable {
-    fn check(&self, at: &str, faults: &mut Faults) {
-        if let Err(error) = Dice::parse(&self.dice) {
-            faults.add(format!("{at}/dice"), error.detail.clone());
-        }
-        faults.require(!self.rows.is_empty(), format!("{at}/rows"), "give at least one row");
-        let mut next = None;
-        for (index, row) in self.rows.iter().enumerate() {
-            let to = row.to.unwrap_or(row.from);
-            faults.require(
-                to >= row.from,
-                format!("{at}/rows/{index}/to"),
-                format!("`to` is below `from` {}", row.from),
-            );
-            if let Some(next) = next.filter(|next| *next != row.from) {
-                let detail = format!("rows run from low to high with no gap or overlap, so this one starts at {next}");
-                faults.add(format!("{at}/rows/{index}/from"), detail);
-            }
-            next = Some(to.saturating_add(1));
         }
     }
 }

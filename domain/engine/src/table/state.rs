@@ -74,6 +74,9 @@ pub struct Table {
     /// The turn order, if one has been set.
     pub order: Vec<SeatId>,
     pub awaiting: Vec<SeatId>,
+    pub resigned: BTreeSet<SeatId>,
+    /// The campaign was created with no moderator. A referee does not change this.
+    pub is_unmoderated: bool,
     /// `Some` once the game is over.
     pub winners: Option<Vec<SeatId>>,
     pub pieces: Pieces,
@@ -134,6 +137,8 @@ impl Table {
             turn: 0,
             order: Vec::new(),
             awaiting: Vec::new(),
+            resigned: BTreeSet::new(),
+            is_unmoderated: false,
             winners: None,
             pieces: scenario.pieces.iter().map(|(id, spec)| (id.clone(), Piece::from(spec.clone()))).collect(),
             known: OrdMap::new(),
@@ -149,6 +154,11 @@ impl Table {
 
     pub fn has_ended(&self) -> bool {
         self.winners.is_some()
+    }
+
+    /// The seats that have not resigned.
+    pub fn playing(&self) -> impl Iterator<Item = &SeatId> {
+        self.seats.iter().filter(|seat| !self.resigned.contains(*seat))
     }
 
     pub fn is_in_phase(&self, phase: &str) -> bool {
@@ -269,6 +279,15 @@ impl Table {
             | E::Passed { .. }
             | E::Pinned { .. }
             | E::Reshuffled { .. }
+            | E::ShuffledIn { .. }
+            | E::PlayedFaceDown { .. }
+            | E::Laid { .. }
+            | E::TurnedUp { .. }
+            | E::DiscardedAtRandom { .. }
+            | E::Returned { .. }
+            | E::PutBack { .. }
+            | E::Searched { .. }
+            | E::Found { .. }
             | E::CardsChanged { .. }
             | E::CardsAdded { .. } => Arc::make_mut(&mut self.cards).apply(event),
             E::Placed { piece, spec } | E::Revealed { piece, spec } => {
@@ -334,6 +353,7 @@ impl Table {
                 (self.phase, self.turn) = (Some(phase.clone()), *turn);
                 self.wait_anew(|_| true);
             }
+            E::Resigned { player } => _ = self.resigned.insert(player.clone()),
             E::OrderSet { players } => self.order = players.clone(),
             E::Awaited { players } => {
                 self.awaiting = players.clone();

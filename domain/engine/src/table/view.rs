@@ -50,6 +50,11 @@ pub struct HolderView {
     /// Cards that lie face up in front of the player.
     #[serde(default, skip_serializing_if = "is_default")]
     pub face_up: Vec<CardId>,
+    /// Cards that lie face down. Each is `null` for a reader who may not see it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub face_down: Vec<Option<CardId>>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub resigned: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
@@ -87,7 +92,9 @@ impl Table {
         let holder = |name: &str, tracks| {
             let hand = self.cards.hand(name);
             let cards = reader.knows(name).then(|| hand.cards.clone());
-            HolderView { tracks, hand_size: hand.size, hand: cards, face_up: hand.face_up.clone() }
+            let (face_down, resigned) =
+                (hand.face_down.iter().map(|it| it.card.clone()).collect(), self.resigned.contains(name));
+            HolderView { tracks, hand_size: hand.size, hand: cards, face_up: hand.face_up.clone(), face_down, resigned }
         };
         let decks = self.cards.decks().iter().map(|(id, deck)| {
             let (discards, removed, top) = (deck.discards.clone(), deck.removed.clone(), deck.top.clone());

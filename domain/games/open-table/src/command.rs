@@ -21,6 +21,22 @@ pub const ORDER_FORMS: &[&str] = &[
     "modify all of {of} by {by}",
     "modify {attribute} of {pieces} by {by}",
     "modify {attribute} of all in {at} by {by}",
+    "flip {pieces}",
+    "move_stack: move all in {from} to {to}",
+    "move_stack: move all at {from} to {to}",
+    "move stack [at] [in] [from] {from} to {to}",
+    "conditional: if attacked at {attacked_at} then {then}",
+    "conditional: if attacked at {attacked_at} {then}",
+    "conditional: if attacked in {attacked_at} [then] {then}",
+    "conditional: if i am attacked at {attacked_at} [then] {then}",
+    "conditional: if i am attacked in {attacked_at} [then] {then}",
+    "conditional: if attacked then {then}",
+    "conditional: if attacked {then}",
+    "conditional: if i am attacked [then] {then}",
+    "conditional: if {played} is played then {then}",
+    "conditional: if {played} is played {then}",
+    "cancel conditionals",
+    "cancel_conditionals: cancel conditional orders",
     "halt {pieces}",
     "halt: hold {pieces}",
     "hide {pieces}",
@@ -52,6 +68,22 @@ pub enum Command {
     },
     /// Join a piece to another of its kind in the same place.
     Merge { piece: PieceId, into: PieceId },
+    /// Turn pieces to their reduced side, or back.
+    Flip { pieces: Vec<PieceId> },
+    /// Move all your pieces in a place.
+    MoveStack { from: AreaId, to: AreaId },
+    /// Leave a secret order, which is given once, within the entry of the opponent who sets it off. To move into a place
+    /// is to attack it, and so is to `consult` a table `at` it.
+    Conditional {
+        /// Left out, wherever you have a piece or hold the place.
+        attacked_at: Option<AreaId>,
+        /// Instead: when an opponent plays this card.
+        played: Option<CardId>,
+        #[schema(value_type = Object)]
+        then: Value,
+    },
+    /// Take back all your conditional orders. To the others, this looks just like leaving one.
+    CancelConditionals {},
     /// Raise or lower the count, or an attribute, of some pieces or of all in a place. A count of 0 removes a piece.
     Modify {
         #[serde(default, skip_serializing_if = "is_default")]

@@ -33,7 +33,13 @@ pub(super) fn set_order(turn: &mut Turn, players: Vec<SeatId>, random: bool) -> 
 pub(super) fn pass(turn: &mut Turn, seat: &SeatId) -> Verdict {
     let mut waiting = others_awaited(turn, seat);
     if waiting.is_empty() && acts(turn) == Some(Acts::InTurn) {
-        waiting.extend(order(turn.table()).into_iter().skip_while(|other| other != seat).nth(1));
+        waiting.extend(
+            order(turn.table())
+                .into_iter()
+                .skip_while(|other| other != seat)
+                .skip(1)
+                .find(|next| !turn.table().resigned.contains(next)),
+        );
     }
     let handling = umpire::handling(turn.scenario, turn.table());
     match acts(turn) {
@@ -51,6 +57,15 @@ pub(super) fn pass(turn: &mut Turn, seat: &SeatId) -> Verdict {
     Ok(())
 }
 
+/// Whatever waited only for the one who resigns goes ahead.
+pub(super) fn resign(turn: &mut Turn) -> Verdict {
+    turn.resign()?;
+    let Some(seat) = turn.sender.seat().cloned().filter(|_| !turn.table().has_ended()) else { return Ok(()) };
+    turn.turn_up_together()?;
+    turn.open_full_rounds()?;
+    if turn.table().awaits(&seat) { pass(turn, &seat) } else { Ok(()) }
+}
+
 fn others_awaited(turn: &Turn, seat: &SeatId) -> Vec<SeatId> {
     turn.table().awaiting.iter().filter(|other| *other != seat).cloned().collect()
 }
@@ -59,10 +74,16 @@ fn others_awaited(turn: &Turn, seat: &SeatId) -> Vec<SeatId> {
 /// acted on them.
 pub(super) fn sealing(turn: &mut Turn, command: TableCommand) -> Verdict {
     let sealed = if let TableCommand::Seal { round, .. } = &command { Some(round.clone()) } else { None };
+    let was_current = sealed.is_some() && turn.table().current_round().map(|(id, _)| id) == sealed.as_ref();
     turn.table_command(command)?;
-    let is_current = sealed.is_some() && turn.table().current_round().map(|(id, _)| id) == sealed.as_ref();
+    let is_current =
+        was_current || sealed.is_some() && turn.table().current_round().map(|(id, _)| id) == sealed.as_ref();
     match (acts(turn), turn.sender.seat().filter(|_| is_current)) {
         (None, _) => await_sealers(turn),
+        // With no moderator to act on them, the last orders end the phase.
+        (Some(Acts::Together), Some(seat)) if turn.table().is_unmoderated && turn.table().awaits(seat) => {
+            return pass(turn, &seat.clone());
+        }
         (Some(Acts::Together), Some(seat)) => {
             let waiting = others_awaited(turn, seat);
             turn.wait_for(waiting);
@@ -75,7 +96,7 @@ pub(super) fn sealing(turn: &mut Turn, command: TableCommand) -> Verdict {
 fn await_sealers(turn: &mut Turn) {
     let table = turn.table();
     let is_late = |seat: &&SeatId| table.open_rounds().first().is_some_and(|(_, round)| !round.sealed.contains(*seat));
-    let late: Vec<SeatId> = table.seats.iter().filter(is_late).cloned().collect();
+    let late: Vec<SeatId> = table.playing().filter(is_late).cloned().collect();
     turn.wait_for(late);
 }
 
@@ -113,6 +134,7 @@ pub(super) fn time_out(turn: &mut Turn, players: Vec<SeatId>) -> Verdict {
     closed.iter().for_each(|round| turn.emit(TableEvent::RoundClosed { round: round.clone() }));
     match acts(turn) {
         Some(Acts::InTurn) => {}
+        Some(Acts::Together) if turn.table().is_unmoderated && closed.is_empty() => next_phase(turn, None)?,
         None if closed.is_empty() => await_sealers(turn),
         _ => turn.wait_for([]),
     }

@@ -2,6 +2,7 @@
 
 mod actions;
 mod command;
+mod conditionals;
 mod flow;
 mod phases;
 mod pieces;
@@ -13,8 +14,11 @@ use ledger_engine::ruleset::{Survey, for_players_only};
 use ledger_engine::table::{Handling, TableCommand};
 
 pub use command::Command;
+use conditionals::Trigger;
 use pieces::Selection;
-pub use state::{Contact, Delivery, Dispatch, Encounter, Engaged, Event, Order, Private, Resolution, Stage, State};
+pub use state::{
+    Conditional, Contact, Delivery, Dispatch, Encounter, Engaged, Event, Order, Private, Resolution, Stage, State,
+};
 pub use umpire::orders::in_force;
 use umpire::screen::{Liberty, changing};
 use umpire::{couriers, orders, publishing, reports};
@@ -97,7 +101,7 @@ impl Ruleset for OpenTable {
 
     fn set_up(turn: &mut Turn) -> Verdict {
         for (id, deck) in &turn.scenario.decks {
-            for seat in turn.table().seats.clone().iter() {
+            for seat in turn.table().seats.clone().iter().filter(|seat| turn.scenario.may_use(id, seat)) {
                 turn.draw(id, seat, deck.deal, false)?;
             }
         }
@@ -118,7 +122,15 @@ impl Ruleset for OpenTable {
             Command::Halt { pieces } => orders::hold_halt(turn, seat, &pieces, false),
             Command::Hide { pieces } => orders::hold_halt(turn, seat, &pieces, true),
             Command::Courier { to, text } => couriers::send(turn, seat, &to, text),
-            Command::Split { .. } | Command::Merge { .. } | Command::Modify { .. } => {
+            Command::Conditional { attacked_at, played, then } => {
+                conditionals::leave(turn, seat, attacked_at, played, then)
+            }
+            Command::CancelConditionals {} => {
+                conditionals::cancel(turn, seat);
+                Ok(())
+            }
+            Command::MoveStack { from, to } => OpenTable::table_command(turn, pieces::stack_move(turn, &from, to)?),
+            Command::Split { .. } | Command::Merge { .. } | Command::Modify { .. } | Command::Flip { .. } => {
                 match may_act(&turn.position(), seat) {
                     false if !turn.sender.moderates() => Err(not_awaited(turn)),
                     _ => OpenTable::moderate(turn, command),
@@ -136,6 +148,10 @@ impl Ruleset for OpenTable {
             Command::Split { piece, count, name } => {
                 changing(turn, Liberty::Always, |turn| turn.split(&piece, count, &name))
             }
+            Command::Flip { pieces } => {
+                changing(turn, Liberty::WithNoUmpire, |turn| pieces.iter().try_for_each(|piece| turn.flip(piece)))
+            }
+            Command::MoveStack { from, to } => OpenTable::table_command(turn, pieces::stack_move(turn, &from, to)?),
             Command::Merge { piece, into } => changing(turn, Liberty::Always, |turn| turn.merge(&piece, &into)),
             Command::Modify { pieces, at, of, attribute, by } => changing(turn, Liberty::WithNoUmpire, |turn| {
                 pieces::modify(turn, &Selection { pieces, at, of }, attribute.as_ref(), &by)
@@ -160,9 +176,12 @@ impl Ruleset for OpenTable {
             Command::Disclose { pieces, at, track, of, to } => {
                 reports::disclose(turn, &Selection { pieces, at, of }, track, &to)
             }
-            Command::Done {} | Command::Halt { .. } | Command::Hide { .. } | Command::Courier { .. } => {
-                Err(for_players_only(&command))
-            }
+            Command::Done {}
+            | Command::Halt { .. }
+            | Command::Hide { .. }
+            | Command::Courier { .. }
+            | Command::Conditional { .. }
+            | Command::CancelConditionals {} => Err(for_players_only(&command)),
         }
     }
 
@@ -179,6 +198,26 @@ impl Ruleset for OpenTable {
                 orders::hold_march(turn, seat, orders::March { pieces, to, via, on_contact })
             }
             C::Seal { text, .. } if let Some(seat) = &writer => orders::hold_prose(turn, seat, text),
+            C::Move { ref piece, ref with, ref to, .. } if !turn.table().sides.is_screened => {
+                // What the others cannot see sets off nothing.
+                let is_seen = |piece| turn.own_piece(piece).is_ok_and(|id| !turn.table().pieces[&id].secret);
+                let attacked = [piece].into_iter().chain(with).any(is_seen).then(|| to.clone());
+                turn.table_command(command)?;
+                attacked.iter().try_for_each(|at| conditionals::set_off(turn, &Trigger::Attack(at)).map(drop))
+            }
+            C::Consult(order) => {
+                let (attacked, mut consultation) =
+                    (order.at.clone().filter(|_| !order.secret), turn.consultation(order)?);
+                let played = attacked.map(|at| conditionals::set_off(turn, &Trigger::Attack(&at))).transpose()?;
+                conditionals::count_against(&mut consultation, turn.table(), &played.unwrap_or_default());
+                turn.consult(consultation)
+            }
+            C::Play { ref card, face_down: false, .. } => {
+                let card = card.clone();
+                turn.table_command(command)?;
+                conditionals::set_off(turn, &Trigger::Play(&card)).map(drop)
+            }
+            C::Resign {} => flow::resign(turn),
             C::Place { .. } | C::Move { .. } | C::Change { .. } => {
                 changing(turn, Liberty::InFreePlay, |turn| turn.table_command(command))
             }
@@ -192,8 +231,11 @@ impl Ruleset for OpenTable {
             }
             C::TimeOut { players } => flow::time_out(turn, players),
             C::Seal { .. } | C::Unseal { .. } => flow::sealing(turn, command),
-            C::Draw { deck, count, face_up } if turn.readings.empty_deck == EmptyDeck::Reshuffle => {
-                turn.draw_exactly(&deck, count, face_up, true)
+            C::Draw { deck, count, up_to, face_up } if turn.readings.empty_deck == EmptyDeck::Reshuffle => {
+                turn.draw_exactly(&deck, count, up_to, face_up, true)
+            }
+            C::Deal { deck, count, up_to } if turn.readings.empty_deck == EmptyDeck::Reshuffle => {
+                turn.deal(&deck, count, up_to, true)
             }
             _ => turn.table_command(command),
         }
@@ -215,8 +257,8 @@ impl Ruleset for OpenTable {
         false
     }
 
-    fn actions(position: &Position<Self>, seat: &SeatId, _: &Private) -> Vec<Action> {
-        actions::list(position, seat)
+    fn actions(position: &Position<Self>, seat: &SeatId, private: &Private) -> Vec<Action> {
+        actions::list(position, seat, private)
     }
 
     fn automatic(_: &Position<Self>, _: &SeatId, _: &Private, _: &mut BotRng) -> Option<Command> {
@@ -246,7 +288,10 @@ impl Ruleset for OpenTable {
     fn is_in_use(scenario: &Scenario, command: &str) -> bool {
         let needs_held_orders =
             ["halt", "hide", "courier", "resolve", "publish", "note", "refuse", "deliver", "intercept"];
-        scenario.holds_orders() || !needs_held_orders.contains(&command)
+        match command {
+            "conditional" | "cancel_conditionals" => !scenario.holds_orders() && scenario.fog.is_none(),
+            _ => scenario.holds_orders() || !needs_held_orders.contains(&command),
+        }
     }
 }
 
@@ -270,13 +315,18 @@ fn moderators_only() -> Rejection {
 
 /// What the role and the options forbid a player.
 fn permit(turn: &Turn, command: &TableCommand) -> Verdict {
-    if command.is_moderators_only() {
+    if command.is_moderators_only(turn.table()) {
         return Err(moderators_only());
     }
-    let at_any_time = matches!(command, TableCommand::Roll { .. } | TableCommand::Seal { .. });
+    let at_any_time =
+        matches!(command, TableCommand::Roll { .. } | TableCommand::Seal { .. } | TableCommand::Resign {});
     if !at_any_time && turn.sender.seat().is_some_and(|seat| !may_act(&turn.position(), seat)) {
         return Err(not_awaited(turn));
     }
+    check_step(turn, command)
+}
+
+fn check_step(turn: &Turn, command: &TableCommand) -> Verdict {
     match command {
         TableCommand::Move { piece, to, with, .. } if turn.readings.movement == Movement::Adjacent => {
             [piece].into_iter().chain(with).try_for_each(|piece| one_step(turn, piece, to))

@@ -47,7 +47,8 @@ pub(super) fn start(turn: &mut Turn) {
         Some(Acts::InTurn) => 1,
         Some(Acts::Moderator) | None => 0,
     };
-    let order = order(turn.table());
+    let mut order = order(turn.table());
+    order.retain(|seat| !turn.table().resigned.contains(seat));
     turn.wait_for(order.into_iter().take(count));
 }
 

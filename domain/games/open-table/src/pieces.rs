@@ -1,7 +1,7 @@
 //! Choosing pieces, and changing many at once.
 
 use ledger_engine::prelude::*;
-use ledger_engine::table::{Amount, Attribute};
+use ledger_engine::table::{Amount, Attribute, TableCommand};
 
 use crate::Turn;
 
@@ -68,4 +68,15 @@ pub fn modify(turn: &mut Turn, selection: &Selection, attribute: Option<&Id>, by
 /// The first of `prefix-1`, `prefix-2`, … that is free.
 pub(crate) fn unused(prefix: &str, is_taken: impl Fn(&str) -> bool) -> Id {
     (1_u64..).map(|number| format!("{prefix}-{number}")).find(|id| !is_taken(id)).expect("numbers never run out").into()
+}
+
+/// The move of every piece in a place that the sender may order.
+pub fn stack_move(turn: &Turn, from: &AreaId, to: AreaId) -> Verdict<TableCommand> {
+    turn.map.place(from).map_err(|error| error.at("from"))?;
+    let table = turn.table();
+    let is_own = |piece: &Piece| turn.sender.seat().is_none_or(|seat| table.sides.commands(seat, piece.owner.as_ref()));
+    let mut own = table.pieces_at(from).filter(|(_, piece)| is_own(piece)).map(|(id, _)| id.clone());
+    let piece =
+        own.next().ok_or_else(|| Rejection::refused("no_pieces", format!("you have no piece at {from}")).at("from"))?;
+    Ok(TableCommand::Move { piece, to, with: own.collect(), via: Vec::new(), on_contact: None })
 }

@@ -24,13 +24,14 @@ pub enum Stage {
     Resolved,
 }
 
-/// A seat has the first three. The rest are the moderator's.
+/// A seat has the first four. The rest are the moderator's.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
 pub struct Private {
     #[schema(value_type = BTreeMap<PieceId, Order>)]
     pub orders: OrdMap<PieceId, Order>,
+    pub conditionals: Vec<Conditional>,
     /// This turn's orders in prose.
     pub prose: Option<String>,
     /// How many couriers it has sent this turn.
@@ -48,6 +49,16 @@ pub struct Private {
     /// By party: the id of its sighting of each piece.
     #[schema(value_type = BTreeMap<Id, BTreeMap<PieceId, Id>>)]
     pub sighting_ids: BTreeMap<Id, OrdMap<PieceId, Id>>,
+}
+
+/// An order that waits for an opponent to attack a place, or to play a card.
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Conditional {
+    pub attacked_at: Option<AreaId>,
+    pub played: Option<CardId>,
+    #[schema(value_type = Object)]
+    pub then: serde_json::Value,
 }
 
 /// A held order for one piece.
@@ -135,6 +146,12 @@ pub struct Delivery {
 pub enum Event {
     /// A player finished their turn, or their part in a phase.
     Finished { player: SeatId },
+    /// A player left a conditional order.
+    ConditionalLeft { player: SeatId, conditional: Conditional },
+    /// A player took back all their conditional orders.
+    ConditionalsCancelled { player: SeatId },
+    /// One of a player's conditional orders, counted from 0, was set off. What it did follows.
+    ConditionMet { player: SeatId, index: u32 },
     /// The turn is at another stage.
     StageBegan { stage: Stage },
     /// A player's order for these pieces is held, in place of any earlier one. Its route takes so many `turns`.
@@ -182,6 +199,13 @@ pub fn moderator() -> SeatId {
 pub fn apply(state: &mut State, private: &mut Privates<Private>, event: &Event) {
     match event {
         Event::Finished { .. } => {}
+        Event::ConditionalLeft { player, conditional } => private.of(player).conditionals.push(conditional.clone()),
+        Event::ConditionalsCancelled { player } => private.of(player).conditionals.clear(),
+        Event::ConditionMet { player, index } => {
+            if private.get(player).is_some_and(|own| own.conditionals.len() > *index as usize) {
+                private.of(player).conditionals.remove(*index as usize);
+            }
+        }
         Event::StageBegan { stage } => {
             state.stage = *stage;
             if *stage == Stage::Open {

@@ -63,7 +63,7 @@ impl Language<'_> {
             Ask::Help { topic: None } => true,
             Ask::Status => words(line).skip(1).all(|word| NEUTRAL.has(&word) || word == "report"),
             Ask::Map => words(line).skip(1).all(|word| NEUTRAL.has(&word)),
-            Ask::Look { .. } => true,
+            Ask::Look { .. } | Ask::Discards => true,
             Ask::Command { command, .. } => line.ends_with('}') || self.is_meant_as(line, command),
         }
     }

@@ -10,9 +10,17 @@ use super::vocabulary::NameKind;
 
 /// Words that may stand before a value and mean nothing.
 pub(super) const FILLERS: [&str; 11] = ["a", "an", "the", "at", "in", "into", "on", "to", "with", "as", "my"];
+/// Optional fields that a value with no name never fills.
+const ALWAYS_NAMED: [&str; 6] = ["times", "up_to", "attack", "defence", "shift", "among"];
 /// Other words for the names of fields.
-const SYNONYMS: [(&str, &str); 4] =
-    [("because", "reason"), ("through", "via"), ("secretly", "secret"), ("privately", "secret")];
+const SYNONYMS: [(&str, &str); 6] = [
+    ("because", "reason"),
+    ("through", "via"),
+    ("secretly", "secret"),
+    ("privately", "secret"),
+    ("defense", "defence"),
+    ("drm", "modifier"),
+];
 
 /// An object that is being read.
 struct Filling<'o> {
@@ -133,6 +141,8 @@ impl Parser<'_> {
             && !filling.given.is_empty()
             && !outer.at_comma
             && self.eat(Kind::Comma);
+        // `if attacked at Verdun, play Ambush`
+        let _ = matches!(field.takes, Type::Order(_)) && (self.eat(Kind::Comma) || self.eat(Kind::Colon));
         let mut bounds = filling.bounds_of(field, outer);
         bounds
             .stops
@@ -281,9 +291,10 @@ impl Parser<'_> {
         }
         let (start, was_wary) = (self.at, std::mem::replace(&mut self.wary, true));
         let mut fits = Vec::new();
-        for field in
-            filling.open().filter(|field| !matches!(field.takes, Type::Flag | Type::Prose) && field.name != "times")
-        {
+        let is_guessed = |field: &&Field| {
+            !matches!(field.takes, Type::Flag | Type::Prose) && !ALWAYS_NAMED.contains(&field.name.as_str())
+        };
+        for field in filling.open().filter(is_guessed) {
             let bounds = filling.bounds_of(field, outer);
             let value = self.unnamed(field, &bounds).filter(|value| self.at > start && *value != Value::Array(vec![]));
             // In `strike 5 reroll was unfair`, `reroll` begins the reason.

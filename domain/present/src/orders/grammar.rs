@@ -97,9 +97,10 @@ impl Grammar {
             for mut head in verb.object.forms.iter().map(|form| form.head.split(' ').map(key)) {
                 let first = head.next().filter(|word| !word.starts_with("secret")).or_else(|| head.next());
                 verb.first_words.extend(first);
-                grammar.terms.extend(head.filter(|_| verb.for_players));
+                grammar.terms.extend(head.filter(|_| verb.for_players && verb.tag != "conditional"));
             }
-            if verb.for_players && verb.source != Source::Record {
+            // A condition is written in everyday words.
+            if verb.for_players && verb.source != Source::Record && verb.tag != "conditional" {
                 verb.object.add_terms(&mut grammar.terms);
             }
         }
@@ -224,7 +225,7 @@ impl Builder<'_> {
         object.forms.push(Form::plain(self.tag));
         let for_players = match self.source {
             Source::Remedy => false,
-            Source::Table if !self.book.about.is_freeform => self.tag == "roll",
+            Source::Table if !self.book.about.is_freeform => ["roll", "resign"].contains(&self.tag),
             Source::Ruleset | Source::Table | Source::Record => !about.contains(". Moderator o"),
         };
         Verb { tag: self.tag.into(), about, source: self.source, for_players, first_words: BTreeSet::new(), object }
@@ -255,6 +256,12 @@ impl Builder<'_> {
         match (type_of(node), field) {
             _ if depth > MAX_NESTING => Type::Either(Vec::new()),
             (_, "command") if self.source == Source::Remedy => Type::Order(&[Source::Ruleset, Source::Table]),
+            (_, "command") if self.source == Source::Record => {
+                Type::Order(&[Source::Table, Source::Record, Source::Ruleset])
+            }
+            (_, "then") if self.tag == "conditional" => Type::Order(&[Source::Table]),
+            ("string", "deadline") if self.source == Source::Record => Type::Prose,
+            (_, "for" | "column") if self.source == Source::Table => Type::Name(Naming::Only(NameKind::New)),
             (_, "scenario") => Type::Either(Vec::new()),
             (_, "remedy") if self.source == Source::Record => Type::Order(&[Source::Remedy]),
             (_, "value") if self.source == Source::Remedy => self.reading(),

@@ -28,6 +28,7 @@ impl Parser<'_> {
             "seal" if self.is_outermost() && !self.language.campaign.setting().scenario.holds_orders() => {
                 self.guard_round(command["round"].as_str().unwrap_or_default(), form)
             }
+            "play" => guard_use(command),
             "add_cards" => self.guard_new_cards(command),
             _ => Ok(()),
         }?;
@@ -171,7 +172,10 @@ impl Parser<'_> {
     /// A remark changes nothing, so one that asks for secrecy would leave the order open.
     fn guard_secret_remark(&self, command: &Value) -> Result<(), String> {
         let kind = command["type"].as_str().unwrap_or_default();
-        let is_open = command["secret"].is_null() && command["to"].is_null() && self.is_outermost();
+        let is_open = command["secret"].is_null()
+            && command["to"].is_null()
+            && command["face_down"].is_null()
+            && self.is_outermost();
         let remark: Vec<String> = words(&self.line[self.before_remark().len()..]).take(3).collect();
         let asks_for_secrecy = match &remark.iter().map(String::as_str).collect::<Vec<_>>()[..] {
             ["face", "down", ..] | ["in", "secret" | "private", ..] => true,
@@ -188,7 +192,7 @@ impl Parser<'_> {
                 Err("a remark does not hide an order; write `secret` before the `#`, or take the word out".into())
             }
             "show" | "play" if is_open && asks_for_secrecy => Err(
-                "a remark does not hide a card, and everyone would see this one; `show CARD to PLAYER` shows it to one"
+                "a remark does not hide a card, and everyone would see this one; write `play CARD face down`, or `show CARD to PLAYER`"
                     .into(),
             ),
             _ => Ok(()),
@@ -210,6 +214,18 @@ impl Parser<'_> {
             }
             None => Ok(()),
         }
+    }
+}
+
+/// A use takes any words, and so would swallow those that were meant to hide the card or to remove it.
+fn guard_use(command: &Value) -> Result<(), String> {
+    let purpose = command["for"].as_str().unwrap_or_default();
+    let is_open = command["face_down"].is_null();
+    match words(purpose)
+        .find(|word| is_open && (PRIVACY.has(word) || ["down", "facedown", "hidden"].contains(&&**word)))
+    {
+        Some(_) => Err("everyone would see this card; to hide it, write just `play CARD face down`".into()),
+        None => Ok(()),
     }
 }
 

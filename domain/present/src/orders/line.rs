@@ -124,8 +124,14 @@ impl<'a> Language<'a> {
         } else if parser.eat_word(&["map"]) {
             return Ok(Ask::Map);
         } else if parser.eat_word(&["look"]) {
-            parser.eat_word(&["at"]);
-            return self.place_named(parser.rest().trim_end_matches(['.', '?', '!'])).map(|place| Ask::Look { place });
+            parser.eat_word(&["at", "through"]);
+            let typed = parser.rest().trim_end_matches(['.', '?', '!']);
+            let is_of_cards =
+                ["discards", "thediscards", "removedcards", "theremovedcards", "discardpile"].contains(&&*key(typed));
+            return match self.place_named(typed) {
+                Err(_) if is_of_cards => Ok(Ask::Discards),
+                place => place.map(|place| Ask::Look { place }),
+            };
         }
         let (for_seat, check) = parser.preamble();
         let verbs = self.grammar.verbs_for(!self.moderates || for_seat.is_some());

@@ -147,7 +147,10 @@ impl<'a> Parser<'a> {
 
     pub fn inner_order(&mut self, sources: &[Source], bounds: &Bounds) -> Option<Value> {
         let verbs = self.language.grammar.verbs.iter().filter(|verb| sources.contains(&verb.source));
-        let bounds = Bounds { at_because: sources.contains(&Source::Table) && !bounds.in_brackets, ..bounds.clone() };
+        let bounds = Bounds {
+            at_because: sources.contains(&Source::Table) && !sources.contains(&Source::Record) && !bounds.in_brackets,
+            ..bounds.clone()
+        };
         self.order(&verbs.collect::<Vec<_>>(), &bounds)
     }
 

@@ -77,6 +77,8 @@ pub enum Ask {
     Look {
         place: AreaId,
     },
+    /// `look discards`
+    Discards,
 }
 
 impl Ask {

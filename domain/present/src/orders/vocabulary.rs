@@ -125,6 +125,8 @@ impl Vocabulary {
         view.table.options.keys().for_each(|id| names.add(NameKind::Term, id));
         table.tracks.keys().for_each(|id| names.add(NameKind::Track, id));
         setting.scenario.tables.keys().for_each(|id| names.add(NameKind::Table, id));
+        let named = setting.scenario.tables.values().flat_map(|it| it.modifiers.keys().chain(it.shifts.keys()));
+        named.chain(table.tracks.values().flat_map(|it| &it.boxes)).for_each(|term| names.add(NameKind::Term, term));
         setting.scenario.phases.iter().for_each(|phase| names.add(NameKind::Term, &phase.id));
         names.add_terms(&setting.scenario.rules, None);
         names.add_terms(&view.game, None);

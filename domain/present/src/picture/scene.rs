@@ -79,7 +79,7 @@ impl Scene {
         scene.subtitle = summary(campaign, &Reader::Observer);
         for side in &mut scene.sides {
             let tracks = table.tracks.iter().filter(|(_, track)| !track.shared && !track.secret);
-            let values = tracks.map(|(id, _)| format!("{} {}", words(id), table.track(id, &side.id)));
+            let values = tracks.map(|(id, track)| format!("{} {}", words(id), track.show(table.track(id, &side.id))));
             side.note = values.collect::<Vec<_>>().join(", ");
         }
         // Allies share a colour.

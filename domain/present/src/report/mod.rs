@@ -114,6 +114,24 @@ pub fn look(campaign: &Campaign, reader: &Reader, place: &str) -> String {
     echo(&position::around(campaign, reader, place).join("\n"))
 }
 
+/// The answer to `look discards`: each deck's discards and removed cards, which are public.
+pub fn discards(campaign: &Campaign) -> String {
+    let (table, names) = (campaign.table_for(&Reader::Observer), campaign.names());
+    let piles = table
+        .cards
+        .decks()
+        .iter()
+        .flat_map(|(id, deck)| [(id, "Discards", &deck.discards), (id, "Removed cards", &deck.removed)]);
+    let lines = piles.filter(|(.., pile)| !pile.is_empty()).map(|(id, title, pile)| {
+        format!("{title} of {id}: {}", pile.iter().map(|card| names.card(card)).collect::<Vec<_>>().join(", "))
+    });
+    echo(
+        &Some(lines.collect::<Vec<_>>().join("\n"))
+            .filter(|it| !it.is_empty())
+            .unwrap_or("No card has been discarded or removed.".into()),
+    )
+}
+
 impl Report {
     /// For a letter that only passes on talk: the game has not changed since the last.
     pub fn leave_out_the_game(&mut self) {

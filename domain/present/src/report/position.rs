@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 
 use ledger_engine::prelude::*;
 use ledger_engine::ruleset::{Survey, capital, cards};
-use ledger_engine::table::{Card, Game, HolderView, TableView};
+use ledger_engine::table::{Game, HolderView, TableView};
 
 use super::Section;
 use super::form::listed;
-use crate::sentences::{described, feature, sighted};
+use crate::sentences::{card_text, described, feature, sighted};
 
 /// A section is cut here. `/state` has the rest.
 const MAX_LINES: usize = 150;
@@ -21,6 +21,7 @@ struct Sight<'a> {
     table: &'a Table,
     survey: Survey,
     reader: &'a Reader,
+    is_freeform: bool,
 }
 
 /// The game's own lines, the reader's seat, the other seats, and then what is nobody's.
@@ -103,8 +104,9 @@ fn disputes(campaign: &Campaign) -> Vec<String> {
     open.map(|dispute| format!("Dispute {} is open, about entry {}.", dispute.id, dispute.seq)).collect()
 }
 
-fn tracks(values: &BTreeMap<Id, i64>) -> Option<String> {
-    let values: Vec<String> = values.iter().map(|(track, value)| format!("{} {value}", words(track))).collect();
+fn tracks(table: &Table, values: &BTreeMap<Id, i64>) -> Option<String> {
+    let values: Vec<String> =
+        values.iter().map(|(id, value)| format!("{} {}", words(id), table.tracks[id].show(*value))).collect();
     (!values.is_empty()).then(|| values.join(", "))
 }
 
@@ -112,7 +114,14 @@ impl<'a> Sight<'a> {
     fn new(campaign: &'a Campaign, seen: &'a Game, reader: &'a Reader) -> Self {
         let (setup, names) = (campaign.setup(), campaign.names());
         let view = seen.table.view(&campaign.effective_reader(reader, campaign.seq()));
-        Sight { view, survey: setup.rulebook.rules.survey(seen, &names), names, table: &seen.table, reader }
+        Sight {
+            view,
+            survey: setup.rulebook.rules.survey(seen, &names),
+            names,
+            table: &seen.table,
+            reader,
+            is_freeform: setup.rulebook.about.is_freeform,
+        }
     }
 
     fn seat(&self, seat: &SeatId) -> Vec<String> {
@@ -123,16 +132,27 @@ impl<'a> Sight<'a> {
     /// Tracks and cards. The reader's own cards come with their text.
     fn holding(&self, holder: &HolderView, is_own: bool) -> Vec<String> {
         let named = |cards: &[CardId]| cards.iter().map(|card| self.names.card(card)).collect::<Vec<_>>().join(", ");
-        let mut lines: Vec<String> = tracks(&holder.tracks).into_iter().collect();
+        let mut lines: Vec<String> = holder
+            .resigned
+            .then(|| "Has resigned.".into())
+            .into_iter()
+            .chain(tracks(self.table, &holder.tracks))
+            .collect();
         match &holder.hand {
             _ if holder.hand_size == 0 => {}
             Some(hand) => lines.push(format!("In hand: {}", named(hand))),
             None => lines.push(format!("In hand: {}", cards(holder.hand_size as usize))),
         }
         lines.extend((!holder.face_up.is_empty()).then(|| format!("Face up: {}", named(&holder.face_up))));
-        let held = holder.hand.iter().flatten().chain(&holder.face_up).filter(|_| is_own);
-        let texts: BTreeMap<&str, String> =
-            held.filter_map(|card| self.table.cards.card(card)).map(|card| (&*card.name, card_text(card))).collect();
+        let laid: Vec<&str> =
+            holder.face_down.iter().map(|card| card.as_ref().map_or("a card", |it| self.names.card(it))).collect();
+        lines.extend((!laid.is_empty()).then(|| format!("Face down: {}", laid.join(", "))));
+        let hidden = holder.hand.iter().flatten().chain(holder.face_down.iter().flatten()).filter(|_| is_own);
+        let held = hidden.chain(holder.face_up.iter().filter(|_| is_own || self.is_freeform));
+        let texts: BTreeMap<&str, String> = held
+            .filter_map(|card| self.table.cards.card(card))
+            .map(|card| (&*card.name, card_text(card, self.is_freeform)))
+            .collect();
         lines.extend(texts.iter().filter(|(_, text)| !text.is_empty()).map(|(name, text)| format!("  {name}: {text}")));
         lines
     }
@@ -244,7 +264,17 @@ impl<'a> Sight<'a> {
             .view
             .decks
             .iter()
-            .map(|(id, deck)| format!("Deck {id}: {} left, {} discarded", deck.remaining, deck.discards.len()));
+            .filter(|(id, _)| self.table.cards.kinds().values().any(|card| card.deck == **id))
+            .map(|(id, deck)| {
+                let removed =
+                    (!deck.removed.is_empty() && self.is_freeform).then(|| format!(", {} removed", deck.removed.len()));
+                format!(
+                    "Deck {id}: {} left, {} discarded{}",
+                    deck.remaining,
+                    deck.discards.len(),
+                    removed.unwrap_or_default()
+                )
+            });
         let rounds = self.view.rounds.iter().filter(|(_, round)| !round.unsealed).flat_map(|(id, round)| {
             let texts = round.texts.iter().map(|(seat, text)| format!("  {}: {text}", self.names.seat(seat)));
             [format!(
@@ -266,13 +296,6 @@ impl<'a> Sight<'a> {
                 commander.collect::<String>()
             )
         });
-        sides.chain(tracks(&self.view.tracks)).chain(order).chain(decks).chain(rounds).collect()
+        sides.chain(tracks(self.table, &self.view.tracks)).chain(order).chain(decks).chain(rounds).collect()
     }
-}
-
-/// Its text or, if it has none, the values that its name does not give.
-fn card_text(card: &Card) -> String {
-    let is_told = |name: &Id| if card.text.is_empty() { name != "rank" && name != "suit" } else { name == "value" };
-    let values = card.attributes.iter().filter(|(name, _)| is_told(name)).map(feature);
-    values.chain((!card.text.is_empty()).then(|| card.text.clone())).collect::<Vec<_>>().join(", ")
 }

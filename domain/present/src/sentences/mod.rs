@@ -16,7 +16,8 @@ use ledger_engine::table::{TableCommandKind, TableEvent, TableEventKind};
 use ledger_engine::{Actor, SeatId};
 
 use crate::orders::LINE_BREAKS;
-pub use reports::sighted;
+pub use record::proposed;
+pub use reports::{card_text, sighted};
 pub(crate) use reports::{described, feature};
 pub(crate) use status::principals;
 pub use status::summary;
@@ -81,7 +82,7 @@ impl Narrative {
 
     /// All that it says, with the outcome first.
     pub fn into_lines(self) -> Vec<String> {
-        match self.summary.filter(|summary| *summary != self.sentences.join(" ")) {
+        match self.summary.filter(|summary| !self.sentences.join(" ").starts_with(summary)) {
             Some(summary) => [summary].into_iter().chain(self.next).chain(self.sentences).collect(),
             None => self.sentences.into_iter().chain(self.next).collect(),
         }
@@ -106,7 +107,7 @@ pub fn narrate(campaign: &Campaign, entry: &Entry) -> Narrative {
     let is_own = book.schemas.command.has(kind) && entry.sender().seat().is_some();
     let by_hand =
         !is_own && entry.command.kind_of().is_some_and(|kind: TableCommandKind| kind != TableCommandKind::TimeOut);
-    let narration = Narration { sender: sender(&names, entry), names, book, entry, by_hand };
+    let mut narration = Narration { sender: sender(&names, entry), names, book, entry, by_hand };
     let is_report = |event: &&Item| event.is(TableEventKind::Reported) && event.audience().is_some();
     let reads_truth =
         entry.has_event(TableEventKind::PiecesChanged) || entry.events.iter().filter(is_report).count() > 1;
@@ -122,6 +123,8 @@ pub fn narrate(campaign: &Campaign, entry: &Entry) -> Narrative {
             continue;
         }
         narration.table_events(&std::mem::take(&mut run), &mut sentences);
+        // What follows is not the sender's doing, as when it has set off another's conditional order.
+        narration.by_hand &= !book.about.is_freeform || !book.schemas.event.has(event.kind());
         sentences.extend(if event.is(RecordEventKind::Created) {
             record::beginning(event, &book.about.name)
         } else if let Some(kind) = event.kind_of::<ChanceEventKind>() {
@@ -138,6 +141,7 @@ pub fn narrate(campaign: &Campaign, entry: &Entry) -> Narrative {
         sentences.push(match kind {
             _ if entry.command.is_hidden() => format!("{} did something in secret.", narration.sender),
             SET_UP => "The game was set up.".into(),
+            "done" => format!("{} is done.", narration.sender),
             _ => format!("{} gave the order “{}”.", narration.sender, words(kind)),
         });
     }

@@ -1,7 +1,8 @@
 //! Sentences for messages, disputes and rulings.
 
 use ledger_engine::campaign::{
-    Absence, DisputeStatus, ProposalStatus, RecordEvent as E, RecordEventKind, RemedyKind, Reroll, Ruled, SET_UP,
+    Absence, DisputeStatus, ProposalStatus, RecordCommandKind, RecordEvent as E, RecordEventKind, RemedyKind, Reroll,
+    Ruled, SET_UP,
 };
 use ledger_engine::input::show_date;
 use ledger_engine::record::Item;
@@ -65,7 +66,7 @@ impl Narration<'_> {
                 } else {
                     ""
                 };
-                format!("{} proposed to {}{dice}{reason}", names.seat(player), proposed(remedy))
+                format!("{} proposed to {}{dice}{reason}", names.seat(player), proposed(self.book, names, remedy))
             }
             E::ProposedCommand { command } => replacement(self.book, command),
             E::Agreed { proposal, player } => format!("{} agreed to proposal {proposal}.", names.seat(player)),
@@ -75,6 +76,20 @@ impl Narration<'_> {
                 ProposalStatus::Declined => format!("Proposal {proposal} was declined."),
                 ProposalStatus::Lapsed => format!("Proposal {proposal} lapsed."),
             },
+            E::RefereeCalled {} => {
+                "There is now a referee: the moderator’s link, and the host, read every secret and can rule.".into()
+            }
+            E::DeadlineAgreed { text } => format!("The agreed deadline is {}", quoted(text)),
+            E::RollShown { seq, rolls } => {
+                let rolls = rolls.iter().filter_map(|roll| serde_json::from_value(roll.clone()).ok());
+                format!(
+                    "{sender} showed the secret roll of entry {seq}. {}",
+                    rolls.map(|it| self.rolled(&it)).collect::<Vec<_>>().join(" ")
+                )
+            }
+            E::Ruled(ruled) if self.entry.command.is(RecordCommandKind::TakeBack) => {
+                format!("{sender} took back entry {}.", ruled.target.unwrap_or(ruled.base + 1))
+            }
             E::Ruled(ruled) => ruling(ruled),
             E::Fell { seq, reason } => format!("Entry {seq} fell: {}.", in_print(reason.trim_end_matches('.'))),
         })
@@ -130,11 +145,23 @@ fn ranges(seqs: &[u64]) -> String {
     }))
 }
 
-fn proposed(remedy: &Value) -> String {
+/// What a proposal asks for, to follow "to".
+pub fn proposed(book: &Rulebook, names: &Names, remedy: &Value) -> String {
     match remedy["type"].as_str().unwrap_or_default() {
         "rewind" => format!("go back to just after entry {}", remedy["to"]),
         "reinterpret" => format!("read {} as {}", plain(&remedy["option"]), plain(&remedy["value"])),
-        kind => format!("{kind} entry {}", remedy["seq"]),
+        kind @ ("strike" | "amend") => format!("{kind} entry {}", remedy["seq"]),
+        "referee" => "call in a referee, who would read every secret, as would the host".into(),
+        "deadline" => format!("have the deadline “{}”", plain(&remedy["text"])),
+        "end" => {
+            let winners: Vec<String> = remedy["winners"].as_array().into_iter().flatten().map(plain).collect();
+            match &winners[..] {
+                [] => "end the game with no winner".into(),
+                [winner] => format!("end the game, with {} as the winner", names.seat(winner)),
+                _ => format!("end the game in a draw between {}", names.seats(&winners)),
+            }
+        }
+        _ => format!("give the order “{}”", in_words(book, false, remedy)),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ledger_engine::prelude::*;
-use ledger_engine::table::{Attribute, Sighting, Update};
+use ledger_engine::table::{Attribute, Card, Sighting, Update};
 use ledger_engine::text::capitalised;
 
 use super::table::setting;
@@ -81,4 +81,13 @@ pub fn described(id: &str, piece: &Piece) -> String {
     let facts: Vec<String> =
         kind.into_iter().chain(open).chain(secrets).chain(piece.secret.then(|| "hidden".into())).collect();
     if facts.is_empty() { id.into() } else { format!("{id} ({})", facts.join(", ")) }
+}
+
+/// What a card says. A game of our own says in the text all that its values mean, but for the value itself.
+pub fn card_text(card: &Card, with_values: bool) -> String {
+    let is_told = |name: &Id| {
+        if card.text.is_empty() || with_values { name != "rank" && name != "suit" } else { name == "value" }
+    };
+    let values = card.attributes.iter().filter(|(name, _)| is_told(name)).map(feature);
+    values.chain((!card.text.is_empty()).then(|| card.text.clone())).collect::<Vec<_>>().join(", ")
 }

@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use ledger_engine::prelude::*;
-use ledger_engine::table::{Attribute, Rolled, TableEvent as E};
+use ledger_engine::table::{Attribute, Depth, Rolled, TableEvent as E};
 
-use super::{Narration, capitalised, cards, holder, quoted, words};
+use super::{Narration, capitalised, card_text, cards, holder, quoted, words};
 
 /// A roll of more dice than this is told by its total.
 const MAX_FACES: usize = 40;
@@ -60,7 +60,7 @@ impl Narration<'_> {
         })
     }
 
-    fn rolled(&self, roll: &Rolled) -> String {
+    pub(super) fn rolled(&self, roll: &Rolled) -> String {
         let who = match &roll.player {
             Some(player) => self.subject(player),
             None if self.by_hand => self.sender.clone(),
@@ -75,13 +75,16 @@ impl Narration<'_> {
             None => format!("{who} rolled {}", roll.dice),
         };
         text.extend(roll.table.iter().map(|table| format!(" on {table}")));
+        text.extend(roll.column.iter().map(|column| format!(", column {column},")));
         text.extend(roll.label.iter().map(|label| format!(" for {label}")));
         let modifiers = roll.modifiers.iter().map(|modifier| format!("{} {:+}", modifier.name, modifier.value));
         let target = roll.target.map(|target| format!("needing {target}"));
-        let terms: Vec<String> = modifiers.chain(target).chain(roll.rule.clone()).collect();
+        let terms: Vec<String> =
+            roll.workings.clone().into_iter().chain(modifiers).chain(target).chain(roll.rule.clone()).collect();
         if !terms.is_empty() {
             text += &format!(" ({})", terms.join(", "));
         }
+        text = text.trim_end_matches(',').into();
         let faces = || roll.faces.iter().map(i64::to_string).collect::<Vec<_>>().join(", ");
         text += &match &roll.faces[..] {
             _ if !roll.symbols.is_empty() => {
@@ -103,7 +106,49 @@ impl Narration<'_> {
             true => format!("{} took {what} at random from {}.", self.subject(to), holder(names, from)),
             false => format!("{} gave {what} to {}.", self.subject(from), holder(names, to)),
         };
+        // On the open table an opponent has no rulebook to look a card up in.
+        let says = |card: &CardId| {
+            let text =
+                names.table.cards.card(card).filter(|_| self.book.about.is_freeform).map(|it| card_text(it, true));
+            text.filter(|it| !it.is_empty()).map(|it| format!(" ({})", it.trim_end_matches('.'))).unwrap_or_default()
+        };
+        let returned = |player: &Option<Actor>, what: String, deck: &str, place: &Depth, among: &Option<u32>| {
+            let who = player.as_ref().map_or_else(|| self.sender.clone(), |it| self.subject(it));
+            match place {
+                Depth::Shuffled => format!("{who} shuffled {what} back into {deck}."),
+                Depth::Top => format!("{who} put {what} on top of {deck}."),
+                Depth::Bottom => format!("{who} put {what} at the bottom of {deck}."),
+                Depth::Lower => format!("{who} shuffled {what} into the bottom {} of {deck}.", among.unwrap_or(1)),
+            }
+        };
         Some(match event {
+            E::PlayedFaceDown { player, .. } => format!("{} played a card face down.", self.subject(player)),
+            E::Laid { player, card } => format!("{} played {} face down.", self.subject(player), names.card(card)),
+            E::TurnedUp { player, card, .. } => {
+                format!("{} turned up {}{}.", self.subject(player), names.card(card), says(card))
+            }
+            E::DiscardedAtRandom { player, cards } => {
+                format!("{} lost {} to a random discard.", self.subject(player), named(cards))
+            }
+            E::Returned { deck, player, place, among, .. } => returned(player, "a card".into(), deck, place, among),
+            E::PutBack { deck, player, card, place, among } => {
+                returned(player, names.card(card).into(), deck, place, among)
+            }
+            E::Searched { deck, player, took } => {
+                format!(
+                    "{} looked through {deck}, took {}, and shuffled it.",
+                    self.subject(player),
+                    if *took { "a card" } else { "nothing" }
+                )
+            }
+            E::Found { deck, player, cards, card } => {
+                let (took, held) = (
+                    card.as_ref().map_or("nothing", |it| names.card(it)),
+                    if cards.is_empty() { "nothing".into() } else { named(cards) },
+                );
+                format!("{} looked through {deck}, took {took}, and shuffled it. It held {held}.", self.subject(player))
+            }
+            E::ShuffledIn { deck, into } => format!("{} shuffled {deck} into {into}.", self.sender),
             E::Drew { count: 0, .. } => return None,
             E::Drew { deck, player, count, .. } => {
                 format!("{} drew {} from {deck}.", self.subject(player), cards(*count as usize))
@@ -116,10 +161,11 @@ impl Narration<'_> {
                     if *face_up { " face up" } else { "" }
                 )
             }
-            E::Played { player, card, keep, on } => {
+            E::Played { player, card, keep, on, purpose } => {
                 let on = on.as_ref().map(|on| format!(" on {}", holder(names, on))).unwrap_or_default();
                 let kept = if *keep { ", which stays face up" } else { "" };
-                format!("{} played {}{on}{kept}.", self.subject(player), names.card(card))
+                let purpose = purpose.as_ref().map(|it| format!(" for {}", words(it))).unwrap_or_default();
+                format!("{} played {}{}{purpose}{on}{kept}.", self.subject(player), names.card(card), says(card))
             }
             E::CardRemoved { card, .. } => format!("{} left the game.", names.card(card)),
             E::Retrieved { player, card } => {
@@ -174,7 +220,10 @@ impl Narration<'_> {
             E::Adjusted { track, player, by, to, label } => {
                 let whose = player.as_ref().map_or("The shared".into(), |player| format!("{}’s", names.seat(player)));
                 let why = label.iter().filter(|label| !label.is_empty()).map(|label| format!(" ({label})"));
+                let boxed = names.table.tracks.get(track).filter(|it| !it.boxes.is_empty());
+                let to = boxed.map_or_else(|| to.to_string(), |it| it.show(*to));
                 let change = match by {
+                    _ if boxed.is_some() => "is now at".into(),
                     0 => "stayed at".into(),
                     1.. => format!("rose by {by} to"),
                     _ => format!("fell by {} to", by.unsigned_abs()),
@@ -223,6 +272,7 @@ impl Narration<'_> {
                     value.as_str().map_or_else(|| value.to_string(), String::from)
                 )
             }
+            E::Resigned { player } => format!("{} resigned.", self.subject(player)),
             E::Ended { winners } => names.ending(winners),
             _ => return None,
         })
@@ -250,7 +300,10 @@ fn go_together(one: &E, next: &E) -> bool {
         | (E::Gave { from: a, .. }, E::Passed { from: b, .. })
         | (E::Discarded { player: a, .. }, E::Discarded { player: b, .. }) => a == b,
         (E::Sealed { player: a, .. }, E::SealedText { player: b, .. }) => a == b,
-        (E::Removed { .. }, E::Removed { .. }) => true,
+        (E::PlayedFaceDown { .. }, E::Laid { .. })
+        | (E::Returned { .. }, E::PutBack { .. })
+        | (E::Searched { .. }, E::Found { .. })
+        | (E::Removed { .. }, E::Removed { .. }) => true,
         _ => false,
     }
 }
@@ -275,7 +328,10 @@ fn described(id: &str, piece: &Piece) -> String {
 /// "a1 now has count 2 and morale 3, and is no longer marked routed."
 fn changed(subject: &str, mut values: Vec<String>, attributes: &BTreeMap<Id, Option<Attribute>>) -> Option<String> {
     let (mut marked, mut unmarked) = (Vec::new(), Vec::new());
-    for (name, value) in attributes {
+    // The other side of a piece that has been flipped is no news.
+    for (name, value) in
+        attributes.iter().filter(|(name, _)| !(name.starts_with("back_") && attributes.contains_key("reduced")))
+    {
         match value {
             Some(Attribute::Truth(true)) => marked.push(words(name)),
             Some(Attribute::Truth(false)) | None => unmarked.push(words(name)),

@@ -79,7 +79,11 @@ pub(super) fn check_preview(before: &Campaign, preview: &Decision, real: &Decisi
     if preview.entries.iter().any(|entry| entry.has_event(ChanceEventKind::Chance)) {
         return Err("a preview shows fresh chance".into());
     }
-    let is_faithful = if preview.stopped.is_some() { happened.starts_with(&shown) } else { happened == shown };
+    let is_faithful = if preview.stopped.is_some() || happened.iter().any(|event| event["type"] == "condition_met") {
+        happened.starts_with(&shown)
+    } else {
+        happened == shown
+    };
     if is_faithful {
         Ok(())
     } else {

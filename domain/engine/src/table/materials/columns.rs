@@ -18,6 +18,8 @@ pub(super) enum Content {
     Links,
     Pieces,
     Table,
+    /// A result table with columns.
+    Grid,
     Cards,
 }
 
@@ -51,7 +53,7 @@ const HEADINGS: [(&str, &[&str]); 29] = [
     ("blocks", &["blockssight"]),
     ("impassable", &[]),
     ("barred", &[]),
-    ("roll", &["dice", "die", "score", "dieroll", "diceroll"]),
+    ("roll", &["dice", "die", "score", "dieroll", "diceroll", "dr", "modifieddieroll"]),
     ("result", &["outcome"]),
     ("copies", &[]),
     ("text", &["description", "effect"]),
@@ -98,8 +100,18 @@ fn is_umpires(heading: &str) -> bool {
     heading_of(heading).split('-').any(|word| UMPIRES_OWN.contains(&word.trim_end_matches('s')))
 }
 
-fn is_dice(heading: &str) -> bool {
+pub(super) fn is_dice(heading: &str) -> bool {
     heading.contains(['d', 'D']) && Dice::parse(heading).is_ok()
+}
+
+/// Whether a row heads a table of two dimensions: it starts with the dice or, with an empty corner, it has only odds.
+fn is_a_grid(row: &Row) -> bool {
+    let is_odds = |cell: &String| {
+        cell.contains(|c: char| c.is_ascii_digit()) && cell.contains([':', '-', '–', '+']) || cell == "0"
+    };
+    let Some((corner, rest)) = row.cells.split_first() else { return false };
+    let columns = || rest.iter().filter(|cell| !cell.is_empty());
+    columns().count() >= 2 && (known(corner) == Some("roll") || corner.is_empty() && columns().all(is_odds))
 }
 
 pub(super) fn likeness_to_headings(row: &Row) -> Option<usize> {
@@ -126,6 +138,7 @@ impl Content {
             || is_headed(&["town", "area"]) && is_headed(&["hex", "square"]);
         Some(match () {
             () if has(&["result"]) && has(&["roll", "from"]) => Content::Table,
+            () if is_a_grid(row) => Content::Grid,
             () if has(&["from"]) && has(&["to"]) => Content::Links,
             () if has(&["cost", "hides", "impassable"])
                 && !has(&["place"])
@@ -158,7 +171,7 @@ impl Content {
             Content::Pieces => {
                 &["id", "name", "kind", "owner", "side", "place", "count", "change", "losses", "move", "sight"]
             }
-            Content::Table | Content::Cards => &["roll", "from", "to", "result"],
+            Content::Table | Content::Grid | Content::Cards => &["roll", "from", "to", "result"],
         }
     }
 }
@@ -245,11 +258,11 @@ impl Record {
         others.map(|(column, cell)| (column, yes_or_no(cell).map_or_else(|| attribute(cell), Attribute::from)))
     }
 
-    /// A line such as "I Corps" above its units, or a total under them.
     pub fn is_total(&self) -> bool {
         self.cells.values().any(|cell| ["total", "totals", "subtotal", "grand-total"].contains(&&*heading_of(cell)))
     }
 
+    /// A line such as "I Corps" above its units, or a total under them.
     pub fn is_heading_or_total(&self) -> bool {
         let is_total =
             |cell: &String| heading_of(cell).split('-').any(|word| ["total", "totals", "subtotal"].contains(&word));

@@ -91,10 +91,21 @@ pub fn read_materials(
     Rejection::for_faults(Grounds::Refused, "invalid_sheet", loader.faults).map(|()| loader.materials)
 }
 
+/// The result tables of these files, by id, for a campaign that is yet to be created.
+pub fn read_tables(files: &[(&str, &[u8])]) -> Verdict<Value> {
+    let setting = Setting { scenario: Default::default(), map: Map::default(), rules: std::sync::Arc::new(()) };
+    let table = Table::new(&setting.scenario, Vec::new(), Default::default());
+    let mut changes = read_materials(files, &setting, &table, &[])?.changes;
+    let detail = "there is no result table here; put the dice in the top left corner, and the rolls under them";
+    changes.get_mut("tables").map(Value::take).ok_or_else(|| Rejection::malformed("invalid_sheet", detail))
+}
+
 impl Loader<'_> {
     fn load(&mut self, content: Content, sheet: &Sheet) {
         if content == Content::Cards {
             return self.deck(sheet);
+        } else if content == Content::Grid {
+            return self.grid(sheet);
         }
         let records = match Records::of(sheet, content) {
             Ok(records) => records,
@@ -106,7 +117,7 @@ impl Loader<'_> {
             Content::Areas => (self.areas(&records), "places"),
             Content::Links => (self.links(&records), "links"),
             Content::Pieces => (self.pieces(&records), "pieces"),
-            Content::Table | Content::Cards => (self.result_table(&records), "rows of a result table"),
+            Content::Table | Content::Grid | Content::Cards => (self.result_table(&records), "rows of a result table"),
         };
         self.note(&format!("{count} {what}"));
         let attributes: Vec<_> = records.filled.iter().filter(|it| !content.columns().contains(&it.as_str())).collect();

@@ -1,49 +1,81 @@
-//! Drawing, playing, passing and showing cards.
-
-use std::collections::BTreeSet;
+//! Playing, passing and showing cards.
 
 use crate::chance::Pile;
 use crate::record::only;
-use crate::table::{CardSpec, Cards, DecisionContext, TableEvent};
+use crate::table::{DecisionContext, Pool, TableEvent};
 use crate::text::{listed, no_such};
-use crate::{Actor, CardId, DeckId, Id, Rejection, SeatId, Verdict};
+use crate::{Actor, CardId, Id, Rejection, SeatId, Verdict};
 
 impl DecisionContext {
-    /// Draws all of `count` or nothing. With `reshuffling`, the discards count as cards to be had.
-    pub fn draw_exactly(&mut self, deck: &DeckId, count: u32, face_up: bool, reshuffling: bool) -> Verdict {
-        self.has_cards(deck, count, reshuffling)?;
-        self.draw(deck, self.holder(), count, face_up).map(drop)
-    }
-
-    pub(super) fn peek(&mut self, deck: &DeckId, count: u32) -> Verdict {
-        self.has_cards(deck, count, false)?;
-        let player = self.holder();
-        let cards = self.top_of(deck, &player, count, &only([&player]))?;
-        self.emit(TableEvent::Peeked { deck: deck.clone(), player: player.clone(), count });
-        self.emit_to(only([&player]), TableEvent::Pinned { deck: deck.clone(), player, cards });
-        Ok(())
-    }
-
-    fn has_cards(&self, id: &DeckId, count: u32, reshuffling: bool) -> Verdict {
-        let deck = self.table().cards.deck(id).map_err(|error| error.at("deck"))?;
-        let (left, discards) = (deck.remaining, deck.discards.len() as u32);
-        if count > left + if reshuffling { discards } else { 0 } {
-            let detail =
-                format!("`{id}` has {left} left, and {discards} in its discards; ask for fewer, or `reshuffle`");
-            return Err(Rejection::refused("not_enough_cards", detail).at("count"));
+    pub(super) fn play_held(&mut self, card: &CardId, purpose: Option<Id>, keep: bool, remove: bool) -> Verdict {
+        if keep && remove {
+            return Err(Rejection::malformed(
+                "invalid_field",
+                "a card cannot both stay and leave; give `keep` or `remove`",
+            ));
+        }
+        let (player, card) = self.held(card)?;
+        self.emit(TableEvent::Played { player, card: card.clone(), keep, on: None, purpose });
+        if remove {
+            self.emit(TableEvent::CardRemoved { player: None, card });
         }
         Ok(())
     }
 
-    pub(super) fn reshuffle(&mut self, deck: DeckId) -> Verdict {
-        self.table().cards.deck(&deck).map_err(|error| error.at("deck"))?;
-        self.emit(TableEvent::Reshuffled { deck });
+    pub(super) fn play_face_down(&mut self, name: &CardId, keep: bool) -> Verdict {
+        self.keep_secret([]);
+        let player = self.holder();
+        let hand = self.hand(&player)?;
+        let card =
+            self.table().cards.find(name, &hand.cards).ok_or_else(|| not_held(name, &hand.cards).at("card"))?.clone();
+        self.emit(TableEvent::PlayedFaceDown { player: player.clone(), keep });
+        self.emit_to(only([&player]), TableEvent::Laid { player, card });
+        self.turn_up_together()
+    }
+
+    /// Once every player has a card face down that waits for the others, all those are turned up.
+    pub fn turn_up_together(&mut self) -> Verdict {
+        let waiting =
+            |table: &crate::table::Table, seat: &str| table.cards.hand(seat).face_down.iter().position(|it| !it.keep);
+        let seats: Vec<SeatId> = self.table().playing().cloned().collect();
+        if seats.iter().all(|seat| waiting(self.table(), seat).is_some()) {
+            seats.iter().try_for_each(|seat| self.look_at(seat))?;
+            for seat in &seats {
+                while let Some(index) = waiting(self.table(), seat) {
+                    self.turn_up(&seat.into(), index);
+                }
+            }
+        }
         Ok(())
     }
 
-    pub(super) fn play_held(&mut self, card: &CardId, keep: bool) -> Verdict {
-        let (player, card) = self.held(card)?;
-        self.emit(TableEvent::Played { player, card, keep, on: None });
+    pub(super) fn turn_up_own(&mut self, name: &CardId) -> Verdict {
+        let player = self.holder();
+        let laid: Vec<CardId> = self.hand(&player)?.face_down.iter().filter_map(|it| it.card.clone()).collect();
+        let found = self.table().cards.find(name, &laid).and_then(|card| laid.iter().position(|it| it == card));
+        let detail = || format!("among your face-down cards {}", no_such("card", name, &laid));
+        let index = found.ok_or_else(|| Rejection::refused("card_not_held", detail()).at("card"))?;
+        self.turn_up(&player, index);
+        Ok(())
+    }
+
+    fn turn_up(&mut self, player: &Actor, index: usize) {
+        let card =
+            self.table().cards.hand(player).face_down[index].card.clone().expect("its owner's secrets are known");
+        self.emit(TableEvent::TurnedUp { player: player.clone(), card, index: index as u32 });
+    }
+
+    pub(super) fn discard_at_random(&mut self, count: u32, from: Option<SeatId>) -> Verdict {
+        from.iter().try_for_each(|seat| self.table().seat(seat).map(drop)).map_err(|error| error.at("from"))?;
+        let player = from.map_or_else(|| self.holder(), |seat| Actor::from(&seat));
+        let size = self.table().cards.hand(&player).size;
+        if count > size {
+            let detail = format!("{player} has {size} in hand; discard no more than that");
+            return Err(Rejection::refused("not_enough_cards", detail).at("count"));
+        }
+        let hand = Pool::of(self.hand(&player)?.cards.clone());
+        let cards = self.pick(&Pile::Hand(player.clone()), &player, hand, count as usize, &None)?;
+        self.emit(TableEvent::DiscardedAtRandom { player, cards });
         Ok(())
     }
 
@@ -59,6 +91,7 @@ impl DecisionContext {
 
     pub(super) fn retrieve(&mut self, name: &CardId) -> Verdict {
         let card = self.discarded(name)?;
+        self.may_use(&self.deck_of(&card), "card")?;
         self.emit(TableEvent::Retrieved { player: self.holder(), card });
         Ok(())
     }
@@ -93,7 +126,7 @@ impl DecisionContext {
             return Err(Rejection::refused("not_enough_cards", detail).at("count"));
         }
         let (hand, from) = (self.hand(from)?.cards.clone(), &Actor::from(from));
-        let cards = self.pick(&Pile::Hand(from.clone()), &to, hand, count as usize, &only([from, &to]))?;
+        let cards = self.pick(&Pile::Hand(from.clone()), &to, Pool::of(hand), count as usize, &only([from, &to]))?;
         self.pass(from, &to, cards, true);
         Ok(())
     }
@@ -126,32 +159,6 @@ impl DecisionContext {
         Ok(())
     }
 
-    pub(super) fn add_cards(&mut self, deck: DeckId, cards: Vec<CardSpec>) -> Verdict {
-        let known = &self.table().cards;
-        if cards.is_empty() {
-            return Err(Rejection::malformed("invalid_field", "give at least one card").at("cards"));
-        }
-        if known.count() + cards.iter().map(|card| card.copies as usize).sum::<usize>() > Cards::MAX {
-            let detail = format!("a campaign has at most {} cards", Cards::MAX);
-            return Err(Rejection::refused("too_many_cards", detail).at("cards"));
-        }
-        let mut added = BTreeSet::new();
-        for (index, card) in cards.iter().enumerate() {
-            let at = |error: Rejection| error.at("id").at(index).at("cards");
-            for id in card.ids().into_iter().chain((card.copies > 1).then(|| card.id.clone())) {
-                Id::parse(&id).map_err(|detail| at(Rejection::malformed("invalid_field", detail)))?;
-                if known.card(&id).is_some() || known.kinds().contains_key(&id) || !added.insert(id.clone()) {
-                    return Err(at(Rejection::conflict(
-                        "card_taken",
-                        format!("there is already a card `{id}`; choose another id"),
-                    )));
-                }
-            }
-        }
-        self.emit(TableEvent::CardsAdded { deck, cards });
-        Ok(())
-    }
-
     /// A card in the sender's hand or face up before them, with its holder. A moderator may name anyone's.
     pub(super) fn held(&self, name: &CardId) -> Verdict<(Actor, CardId)> {
         let (cards, holder) = (&self.table().cards, self.holder());
@@ -175,7 +182,7 @@ impl DecisionContext {
         Err(Rejection::refused("card_not_held", detail).at("card"))
     }
 
-    fn discarded(&self, name: &CardId) -> Verdict<CardId> {
+    pub(super) fn discarded(&self, name: &CardId) -> Verdict<CardId> {
         let cards = &self.table().cards;
         let discards: Vec<CardId> = cards.decks().values().flat_map(|deck| deck.discards.iter().cloned()).collect();
         let found = cards.find(name, &discards).cloned();

@@ -1,7 +1,8 @@
 //! Tracks and sealed rounds.
 
 use crate::record::only;
-use crate::table::{DecisionContext, Table, TableEvent, Track};
+use crate::table::{Attribute, DecisionContext, Table, TableEvent, Track};
+use crate::text::fold;
 use crate::{Id, Rejection, SeatId, Verdict};
 
 impl DecisionContext {
@@ -9,6 +10,36 @@ impl DecisionContext {
         &mut self,
         track: Id,
         by: i64,
+        player: Option<SeatId>,
+        label: Option<String>,
+    ) -> Verdict {
+        self.change_track(track, |_, was| Ok(was.saturating_add(by)), "by", player, label)
+    }
+
+    pub(super) fn set_track(
+        &mut self,
+        track: Id,
+        to: &Attribute,
+        player: Option<SeatId>,
+        label: Option<String>,
+    ) -> Verdict {
+        // A box may be called by a number, such as a year.
+        let value =
+            |spec: &Track, _| match (spec.boxes.iter().position(|it| fold(it) == fold(&to.to_string())), to.number()) {
+                (Some(place), number) if number.is_none_or(|it| it >= 0) => Ok(spec.bounds().0 + place as i64),
+                (_, Some(number)) => Ok(number),
+                _ if spec.boxes.is_empty() => Err(Rejection::refused("unknown_box", format!("`{to}` is no number"))),
+                _ => Err(Rejection::unknown("unknown_box", "box", &to.to_string(), &spec.boxes)),
+            };
+        self.change_track(track, value, "to", player, label)
+    }
+
+    /// `value` gives the new value from the old, and `field` is where it came from.
+    fn change_track(
+        &mut self,
+        track: Id,
+        value: impl FnOnce(&Track, i64) -> Verdict<i64>,
+        field: &str,
         player: Option<SeatId>,
         label: Option<String>,
     ) -> Verdict {
@@ -38,11 +69,14 @@ impl DecisionContext {
             self.look_at_side_of(player.as_ref())?;
         }
         let was = self.table().track(&track, player.as_deref().unwrap_or_default());
-        let (to, (min, max)) = (was.saturating_add(by), spec.bounds());
+        let (to, (min, max)) = (value(spec, was).map_err(|error| error.at(field))?, spec.bounds());
+        let by = to.saturating_sub(was);
         if !(min..=max).contains(&to) {
-            let bound = if to < min { format!("below {min}") } else { format!("above {max}") };
-            let detail = format!("`{track}` stands at {was}, and cannot go {bound}; {by:+} would make it {to}");
-            return Err(Rejection::refused("out_of_bounds", detail).at("by"));
+            let bound =
+                if to < min { format!("below {}", spec.show(min)) } else { format!("above {}", spec.show(max)) };
+            let detail =
+                format!("`{track}` stands at {}, and cannot go {bound}; {by:+} would make it {to}", spec.show(was));
+            return Err(Rejection::refused("out_of_bounds", detail).at(field));
         }
         self.emit_to(audience, TableEvent::Adjusted { track, player, by, to, label });
         Ok(())
@@ -80,7 +114,15 @@ impl DecisionContext {
         }
         self.emit(TableEvent::Sealed { round: round.clone(), player: player.clone() });
         self.emit_to(only([&player]), TableEvent::SealedText { round, player, text });
-        Ok(())
+        self.open_full_rounds()
+    }
+
+    /// With no moderator, a round opens on its last seal.
+    pub fn open_full_rounds(&mut self) -> Verdict {
+        let table = self.table();
+        let open = table.open_rounds().into_iter().filter(|_| table.is_unmoderated);
+        let full = open.filter(|(_, round)| table.playing().all(|seat| round.sealed.contains(seat)));
+        full.map(|(id, _)| id.clone()).collect::<Vec<_>>().iter().try_for_each(|id| self.unseal_round(id))
     }
 
     pub fn unseal_round(&mut self, id: &Id) -> Verdict {

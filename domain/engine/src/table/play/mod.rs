@@ -2,14 +2,16 @@
 
 mod cards;
 mod counters;
+mod decks;
 mod dice;
 mod pieces;
 mod revision;
 mod strength;
 
-use super::{DecisionContext, TableCommand};
+use super::{DecisionContext, TableCommand, TableEvent};
 use crate::record::only;
 use crate::{Actor, Rejection, SeatId, Verdict};
+pub use dice::Consultation;
 pub use strength::Amount;
 
 impl DecisionContext {
@@ -17,9 +19,22 @@ impl DecisionContext {
         use TableCommand as C;
         match command {
             C::Roll { dice, times, label, secret } => self.roll_written(&dice, times, label, secret),
-            C::Consult { table, modifier, label, secret } => self.consult(&table, modifier, label, secret),
-            C::Draw { deck, count, face_up } => self.draw_exactly(&deck, count, face_up, false),
-            C::Play { card, keep } => self.play_held(&card, keep),
+            C::Consult(order) => self.consultation(order).and_then(|it| self.consult(it)),
+            C::Draw { deck, count, up_to, face_up } => self.draw_exactly(&deck, count, up_to, face_up, false),
+            C::Deal { deck, count, up_to } => self.deal(&deck, count, up_to, false),
+            C::Play { card, keep, face_down: true, purpose: None, remove: false } => self.play_face_down(&card, keep),
+            C::Play { face_down: true, .. } => Err(Rejection::refused(
+                "face_down",
+                "a face-down card is not yet used or removed; `play` it again once it lies face up",
+            )),
+            C::Play { card, purpose, keep, remove, .. } => self.play_held(&card, purpose, keep, remove),
+            C::TurnUp { card } => self.turn_up_own(&card),
+            C::DiscardAtRandom { count, from } => self.discard_at_random(count, from),
+            C::Return { card, deck, place, among } => self.return_card(&card, deck, place, among),
+            C::Search { deck, card } => self.search(&deck, card),
+            C::Shuffle { deck, into } => self.shuffle_in(deck, into),
+            C::Set { track, to, player, label } => self.set_track(track, &to, player, label),
+            C::Resign {} => self.resign(),
             C::Discard { card } => self.held(&card).map(|(holder, card)| self.discard(&holder, &card)),
             C::RemoveCard { card } => self.remove_card(&card),
             C::Retrieve { card } => self.retrieve(&card),
@@ -29,8 +44,8 @@ impl DecisionContext {
             C::Peek { deck, count } => self.peek(&deck, count),
             C::Reshuffle { deck } => self.reshuffle(deck),
             C::AddCards { deck, cards } => self.add_cards(deck, cards),
-            C::Place { piece, kind, at, owner, count, attributes, secrets, secret } => {
-                self.place_new(&piece, super::Piece { kind, owner, at, count, attributes, secrets, secret })
+            C::Place { piece, kind, at, owner, count, attributes, secrets, secret, neutral } => {
+                self.place_new(&piece, super::Piece { kind, owner, at, count, attributes, secrets, secret }, neutral)
             }
             C::Move { via, on_contact, .. } if !via.is_empty() || on_contact.is_some() => Err(Rejection::refused(
                 "orders_not_held",
@@ -46,7 +61,7 @@ impl DecisionContext {
             C::Mark { area, terrain, attributes } => self.mark(area, terrain, attributes),
             C::Adjust { track, by, player, label } => self.adjust_within_bounds(track, by, player, label),
             C::AddTrack { track, start, min, max, shared, secret } => {
-                self.add_track(track, super::Track { start, min, max, shared, secret })
+                self.add_track(track, super::Track { start, min, max, shared, secret, boxes: Vec::new() })
             }
             C::Seal { round, text } => self.seal_round(round, text),
             C::Unseal { round } => self.unseal_round(&round),
@@ -56,6 +71,18 @@ impl DecisionContext {
                 "this ruleset keeps the phases and the turn order itself; to move the game on, send `time_out`",
             )),
         }
+    }
+
+    pub fn resign(&mut self) -> Verdict {
+        let player = self.sender.seat().cloned();
+        let player =
+            player.ok_or_else(|| Rejection::refused("no_player", "it is a player who resigns; say who with `as`"))?;
+        self.emit(TableEvent::Resigned { player });
+        let (table, left) = (self.table(), self.table().playing().cloned().collect::<Vec<_>>());
+        if left.iter().all(|seat| table.sides.side_of(seat) == table.sides.side_of(&left[0])) {
+            self.end(left);
+        }
+        Ok(())
     }
 
     /// Whose cards the sender uses: their seat's, or the moderator's own.

@@ -21,8 +21,11 @@ pub(super) struct PieceChange {
 }
 
 impl DecisionContext {
-    pub(super) fn place_new(&mut self, name: &PieceId, mut spec: Piece) -> Verdict {
-        spec.owner = self.seat_for(spec.owner, "owner")?;
+    pub(super) fn place_new(&mut self, name: &PieceId, mut spec: Piece, is_neutral: bool) -> Verdict {
+        if is_neutral && (spec.owner.is_some() || spec.secret || !spec.secrets.is_empty()) {
+            return Err(Rejection::refused("neutral", "a neutral marker has no owner and no secrets").at("neutral"));
+        }
+        spec.owner = if is_neutral { None } else { self.seat_for(spec.owner, "owner")? };
         self.place_named(name, spec)
     }
 
@@ -95,6 +98,11 @@ impl DecisionContext {
             let detail = "say what changes: `kind`, `owner`, `count`, `attributes` or `secrets`";
             return Err(Rejection::malformed("invalid_field", detail));
         }
+        if !secrets.is_empty() && was.owner.is_none() && !self.sender.moderates() {
+            return Err(
+                Rejection::refused("neutral", "a neutral marker is changed openly; use `attributes`").at("secrets")
+            );
+        }
         if !secrets.is_empty() {
             self.keep_to_side(was.owner.as_ref());
         }
@@ -110,6 +118,23 @@ impl DecisionContext {
             self.emit_to(audience, TableEvent::SecretsSet { piece, secrets: all });
         }
         Ok(())
+    }
+
+    /// Turns a piece over: it is `reduced` or no longer so, and each `back_NAME` changes places with `NAME`.
+    pub fn flip(&mut self, name: &PieceId) -> Verdict {
+        let piece = &self.table().pieces[&self.own_piece(name)?];
+        let swapped = |all: &BTreeMap<Id, Attribute>| -> Changes {
+            let pairs =
+                all.iter().filter_map(|(back, value)| Some((back, value, Id::from(back.strip_prefix("back_")?))));
+            pairs
+                .flat_map(|(back, value, front)| {
+                    [(back.clone(), all.get(&front).cloned()), (front, Some(value.clone()))]
+                })
+                .collect()
+        };
+        let (mut attributes, secrets) = (swapped(&piece.attributes), swapped(&piece.secrets));
+        attributes.insert("reduced".into(), (!piece.is("reduced")).then_some(true.into()));
+        self.change_own(name, PieceChange { kind: None, owner: None, count: None, attributes, secrets })
     }
 
     pub(super) fn reveal(&mut self, name: &PieceId) -> Verdict {
@@ -223,7 +248,7 @@ impl DecisionContext {
                 Err(Rejection::forbidden("not_yours", format!("`{id}` is {owner}'s; ask them or the moderator"))
                     .at("piece"))
             }
-            None if !self.sender.moderates() => {
+            None if !self.sender.moderates() && !self.table().is_unmoderated => {
                 Err(Rejection::forbidden("not_yours", format!("`{id}` has no owner, so only the moderator handles it"))
                     .at("piece"))
             }

@@ -8,6 +8,7 @@ use serde_json::{Map, Value, json};
 use super::Amount;
 use super::pieces::PieceChange;
 use crate::schema::{Faults, Schema, escape_pointer};
+use crate::table::result_table::tidy_row;
 use crate::table::{Attribute, Attributes, Card, DecisionContext, Piece, PieceSpec, Scenario, TableEvent, tidy_card};
 use crate::{DeckId, Grounds, PieceId, Rejection, Verdict};
 
@@ -15,7 +16,7 @@ impl Scenario {
     /// By which one is read as people write it.
     pub fn reader() -> &'static Schema {
         static SCHEMA: LazyLock<Schema> =
-            LazyLock::new(|| Schema::of::<Scenario>().normalizing(("CardSpec", tidy_card)));
+            LazyLock::new(|| Schema::of::<Scenario>().normalizing(&[("CardSpec", tidy_card), ("ResultRow", tidy_row)]));
         &SCHEMA
     }
 }
@@ -29,6 +30,11 @@ impl DecisionContext {
         let (decks, tracks) = (new.clone(), std::mem::take(&mut new.tracks));
         (new.pieces, new.decks, new.tracks) =
             (old.scenario.pieces.clone(), old.scenario.decks.clone(), old.scenario.tracks.clone());
+        for (id, deck) in decks.decks.iter().filter(|(_, deck)| deck.owner.is_some() || deck.hand_size.is_some()) {
+            let terms = new.decks.entry(id.clone()).or_default();
+            (terms.owner, terms.hand_size) =
+                (deck.owner.clone().or(terms.owner.take()), deck.hand_size.or(terms.hand_size));
+        }
         if new != old.scenario {
             self.emit(TableEvent::Revised { changes: merge_patch(&json!(old.scenario), &json!(new)) });
         }
@@ -56,7 +62,11 @@ impl DecisionContext {
         let fresh: Vec<_> = decks.decks.iter().filter(|(id, _)| table.cards.deck(id).is_err()).collect();
         decks.decks.keys().try_for_each(|id| self.restock(id, &decks).map_err(|error| error.at(id).at("decks")))?;
         for (id, deck) in fresh {
-            table.seats.iter().try_for_each(|seat| self.draw(id, seat, deck.deal, false).map(drop))?;
+            table
+                .seats
+                .iter()
+                .filter(|seat| new.may_use(id, seat))
+                .try_for_each(|seat| self.draw(id, seat, deck.deal, false).map(drop))?;
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use ledger_engine::prelude::*;
-use ledger_engine::ruleset::Sample;
+use ledger_engine::ruleset::{Sample, capital};
 
 use super::combat::attack::YELLOW_CARDS;
 use super::combat::piles::INFLUENCE_CAP;
@@ -20,7 +20,9 @@ const MAX_EXAMPLE_DISCARDS: usize = 3;
 pub(crate) fn list(board: &Board, seat: &SeatId, private: &Private) -> Vec<Action> {
     let offers = Offers { board, seat, hand: Hand::seen(board, seat, private) };
     let mut actions = match &board.state.combat {
-        Some(combat) => offers.in_combat(combat),
+        Some(combat) => {
+            offers.in_combat(combat).into_iter().map(|action| Action { place: combat.town.clone(), ..action }).collect()
+        }
         None if board.mover() == Some(seat) => offers.moves(),
         None if board.phase() == Some(Phase::Politics) => vec![
             Action::new(&Command::Vote { stance: Stance::War }, "Vote in secret for war or peace")
@@ -41,7 +43,9 @@ pub(crate) fn list(board: &Board, seat: &SeatId, private: &Private) -> Vec<Actio
     if !board.table.awaits(seat) {
         actions = actions.into_iter().map(Action::optional).collect();
     }
-    actions.extend(offers.early(private).into_iter().chain(offers.housekeeping()).map(Action::optional));
+    actions.extend(
+        offers.early(private).into_iter().chain(offers.housekeeping(private.standing.general())).map(Action::optional),
+    );
     actions
 }
 
@@ -76,6 +80,7 @@ impl Offers<'_> {
             prices.fortress
         );
         let example = Command::Buy { cards: counts.get(1).copied().unwrap_or(0), castle: None, fortresses: Vec::new() };
+        let no_walls = castles.is_empty() && fortresses.is_empty();
         let at_price =
             |towns: &[&AreaId], price| towns.iter().map(|town| Choice::new(town).price(price)).collect::<Vec<_>>();
         Action::new(&example, summary)
@@ -89,6 +94,7 @@ impl Offers<'_> {
             .variants(walls(castles.first(), None, &format!("Castle, {} gold", prices.castle)))
             .variants(walls(None, fortresses.first(), &format!("Fortress, {} gold", prices.fortress)))
             .term(terms)
+            .terms(no_walls.then(|| "You lack the gold for a wall, or a town that can take one.".into()))
             .choice("cards", counts)
             .choice("castle", castles)
             .choice("fortresses", fortresses)
@@ -185,12 +191,16 @@ impl Offers<'_> {
         let board = self.board;
         let red = Red::ALL.into_iter().filter(|red| board.may_seal(*red, combat).is_ok());
         let held = red.filter(|red| red.among(&self.hand.red, &board.table.cards).is_some());
-        let cards = board.kinds(yellow).into_iter().chain(held.map(|red| CardId::from(red.id())));
+        let (yellow, red): (_, Vec<_>) = (board.kinds(yellow), held.map(|red| CardId::from(red.id())).collect());
+        let needed = if combat.is_some() { 1 } else { YELLOW_CARDS as u32 };
+        let options = yellow.iter().map(|card| Choice::new(card).among("yellow", needed));
+        let options: Vec<Choice> = options.chain(red.iter().map(Choice::new)).collect();
         let most = board.most_influence(self.seat);
         let influence = (most > 0).then(|| format!("Add `influence {most}`, or less, to raise your total."));
         action
             .omit(if most == 0 { &["influence"] } else { &[] })
-            .choice("cards", cards)
+            .options("cards", options)
+            .choice("cards", yellow.iter().chain(&red))
             .choice("influence", 0..=most)
             .unlisted(&["influence"])
             .terms(influence)
@@ -213,7 +223,11 @@ impl Offers<'_> {
                 let most = board.influence_of(seat).min(INFLUENCE_CAP);
                 let example = Command::Ally { side: Some(Side::Defence), influence: most.min(1) };
                 let action = Action::new(&example, format!("Help a side in {title}, or stay out with 0"));
-                vec![action.choice("side", [Side::Attack, Side::Defence]).choice("influence", 0..=most)]
+                let sides = [(Side::Attack, "attacks", &combat.attacker), (Side::Defence, "defends", &combat.defender)];
+                let sides =
+                    sides.map(|(side, does, seat)| Choice::new(side).label(format!("{}, who {does}", capital(seat))));
+                let action = action.options("side", sides).choice("side", [Side::Attack, Side::Defence]);
+                vec![action.choice("influence", 0..=most)]
             }
             Step::SignOfGod | Step::Retreat if combat.loser() == Some(seat) => vec![self.reaction(combat, &title)],
             _ => Vec::new(),
@@ -248,7 +262,7 @@ impl Offers<'_> {
         actions
     }
 
-    fn housekeeping(&self) -> Vec<Action> {
+    fn housekeeping(&self, in_force: &Orders) -> Vec<Action> {
         let rivals: BTreeSet<&SeatId> = self.board.table.seats.iter().filter(|other| *other != self.seat).collect();
         let orders = Orders { defend: Some(CardChoice::Usual), defend_influence: Some(1), ..Orders::default() };
         let standing = Command::Standing { town: None, against: None, clear: false, orders };
@@ -277,7 +291,10 @@ impl Offers<'_> {
                         Choice::new(Answer::No).label("Stay out"),
                     ],
                 )
-                .label("ally", "When others fight"),
+                .label("ally", "When others fight")
+                .initial("defend", in_force.defend)
+                .initial("defend_influence", in_force.defend_influence)
+                .initial("ally", in_force.ally),
             Action::new(&Command::CallAllies { text: "Who stands with me?".into() }, "Ask for allies"),
         ];
         actions.extend(rivals.first().map(|rival| {

@@ -13,6 +13,11 @@ const MAX_PLACES: usize = 12;
 pub fn sentence(event: &Event, names: &Names) -> Option<String> {
     Some(match event {
         Event::Finished { player } => format!("{} is done.", names.seat(player)),
+        Event::ConditionalLeft { player, conditional } => {
+            format!("{} left a secret order: {}.", names.seat(player), conditional.in_words(names))
+        }
+        Event::ConditionalsCancelled { player } => format!("{} has no conditional orders now.", names.seat(player)),
+        Event::ConditionMet { player, .. } => format!("{} had left an order for this.", names.seat(player)),
         Event::StageBegan { stage: Stage::Closed } => "The orders are with the umpire.".into(),
         Event::StageBegan { .. } | Event::SightingsNamed { .. } => return None,
         Event::OrderHeld { player, pieces, order, turns } => {
@@ -156,7 +161,8 @@ impl Encounter {
 pub fn own_lines(position: &Position<OpenTable>, own: &Private, names: &Names) -> Vec<String> {
     let standing = own.orders.iter().filter(|(id, _)| position.table.pieces.contains_key(*id));
     let orders = standing.map(|(id, order)| format!("Your order for {id} stands: {}.", order.in_words(names)));
-    orders.chain(own.prose.iter().map(|text| format!("Your orders in prose: {text}"))).collect()
+    let waiting = own.conditionals.iter().map(|it| format!("Your conditional order: {}.", it.in_words(names)));
+    orders.chain(waiting).chain(own.prose.iter().map(|text| format!("Your orders in prose: {text}"))).collect()
 }
 
 pub fn umpires_lines(position: &Position<OpenTable>, private: &Privates<Private>, names: &Names) -> Vec<String> {
@@ -182,7 +188,7 @@ pub fn survey(position: &Position<OpenTable>) -> Survey {
     let scenario = position.scenario;
     let terrain: std::collections::BTreeMap<_, _> =
         scenario.terrain.iter().map(|(id, it)| (id.clone(), effects(it))).collect();
-    let mut key = Vec::new();
+    let mut key: Vec<String> = scenario.about.lines().filter(|line| !line.trim().is_empty()).map(Into::into).collect();
     if scenario.holds_orders() {
         key.push("All pieces move at the same time, and halt where they meet the enemy. A piece has `move` points a turn, and can always take one step.".into());
         key.push("A route stands from turn to turn. A piece that is in a place with the enemy leaves it only on a new order.".into());

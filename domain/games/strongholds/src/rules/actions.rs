@@ -1,12 +1,14 @@
 //! What a player may do now.
 
 use ledger_engine::prelude::*;
+use ledger_engine::ruleset::capital;
 use ledger_engine::ruleset::hexes::move_action;
 
 use super::board::Unit;
 use super::recruiting::NOTHING;
 use crate::Board;
 use crate::model::{Command, Private};
+use crate::text::survey::uses;
 
 pub(crate) fn list(board: &Board, seat: &SeatId, private: &Private) -> Vec<Action> {
     let mut actions = Vec::new();
@@ -60,7 +62,10 @@ fn for_unit(board: &Board, seat: &SeatId, unit: Unit) -> Vec<Action> {
         (Some(kind), Ok(())) => {
             let example = Command::Build { unit: id.clone(), building: (*kind).clone() };
             let build = Action::new(&example, format!("Build with {id} at {at}; you have {} RP", board.rp(seat)));
-            let options = kinds.iter().map(|kind| Choice::new(kind).price(board.rules.buildings[*kind].cost));
+            let options = kinds.iter().map(|kind| {
+                let spec = &board.rules.buildings[*kind];
+                Choice::new(kind).label(format!("{} ({})", capital(kind), uses(spec))).price(spec.cost)
+            });
             let build = build.options("building", options).budget(board.rp(seat), "RP").subject("unit");
             actions.push(build.term(priced(board, &kinds)).choice("building", kinds).unlisted(&["building"]));
         }

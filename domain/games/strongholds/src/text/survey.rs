@@ -47,6 +47,10 @@ pub(crate) fn of(board: &Board) -> Survey {
 }
 
 fn building(kind: &Id, spec: &BuildingType) -> String {
+    format!("{}, {} RP: {}.", capital(kind), spec.cost, uses(spec))
+}
+
+pub(crate) fn uses(spec: &BuildingType) -> String {
     let mut uses = Vec::from_iter((spec.yields > 0).then(|| format!("yields {} RP a turn", spec.yields)));
     uses.extend(spec.bonuses.iter().map(|bonus| {
         let per = if bonus.per == 1 { "each".into() } else { format!("for every {}", bonus.per) };
@@ -55,8 +59,7 @@ fn building(kind: &Id, spec: &BuildingType) -> String {
     uses.extend(spec.recruits.iter().map(|terms| format!("recruits {} for {} RP", units(&terms.units), terms.cost)));
     uses.extend(spec.musters.iter().map(|terms| format!("musters {}", units(&terms.units))));
     uses.extend(spec.needed_for.iter().map(|selection| format!("you need one to recruit {}", units(selection))));
-    let uses = if uses.is_empty() { "some units need it".into() } else { uses.join("; ") };
-    format!("{}, {} RP: {uses}.", capital(kind), spec.cost)
+    if uses.is_empty() { "some units need it".into() } else { uses.join("; ") }
 }
 
 fn units(Selection { kinds, races, traits }: &Selection) -> String {

@@ -216,7 +216,13 @@ fn censure(turn: &mut Turn, seat: &SeatId, card: CardId, target: Option<SeatId>)
     let target = target.unwrap_or_else(|| seat.clone());
     Board::of(turn).check_rival(seat, &target, "WE-37").map_err(|error| error.at("target"))?;
     let gold = Board::of(turn).gold_on(&card, &target).max(0);
-    turn.emit(TableEvent::Played { player: seat.into(), card: card.clone(), keep: true, on: Some(target.clone()) });
+    turn.emit(TableEvent::Played {
+        player: seat.into(),
+        card: card.clone(),
+        keep: true,
+        on: Some(target.clone()),
+        purpose: None,
+    });
     turn.emit_own(Event::Censured { player: seat.clone(), target, card, gold });
     Ok(())
 }

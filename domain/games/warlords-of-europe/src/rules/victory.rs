@@ -44,6 +44,10 @@ pub(crate) fn check_still_in(board: &Board, seat: &SeatId) -> Verdict {
 pub(crate) fn resign(turn: &mut Turn, seat: &SeatId) -> Verdict {
     let board = Board::of(turn);
     if board.is_setting_up() || !board.castles_of(seat).is_empty() {
+        // With no moderator to end the game, a player must be able to give up all the same.
+        if board.table.is_unmoderated {
+            return turn.resign();
+        }
         let detail =
             "only a player who has lost every castle may resign; play on, or ask the moderator to `end` the game";
         return Err(Rejection::rule("WE-60", "still_has_castle", detail));

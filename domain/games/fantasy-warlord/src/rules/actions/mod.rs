@@ -45,7 +45,7 @@ pub(crate) fn list(board: &Board, seat: &SeatId, private: &Private) -> Vec<Actio
     }
     let orders = Orders { bid: Some(1), ..Orders::default() };
     actions.push(
-        Action::new(&Command::Standing(orders), "Say what is done unasked, such as your bid if you are late")
+        Action::new(&Command::Standing(orders), "Choose to fight battles by hand, or a bid for when you are late")
             .blank()
             .label("bid", "Your bid, if you are late")
             .options(
@@ -56,6 +56,8 @@ pub(crate) fn list(board: &Board, seat: &SeatId, private: &Private) -> Vec<Actio
                 ],
             )
             .label("battle", "Fight battles")
+            .initial("bid", private.standing.general.bid)
+            .initial("battle", private.standing.general.battle)
             .optional(),
     );
     if !state.former.contains(seat) {
@@ -251,8 +253,12 @@ fn moves(board: &Board, seat: &SeatId) -> Vec<Action> {
         let march = offer("path", steps, &format!("March {leader} from {at}"), |to| Command::March(step(to)));
         let group = march::group(board, seat, std::slice::from_ref(leader), None);
         actions.extend(march.zip(group.ok()).map(|(action, group)| {
-            let routes =
-                march::routes(board, seat, &group).into_iter().map(|path| Choice::new(&path).at(&path[path.len() - 1]));
+            let routes = march::routes(board, seat, &group).into_iter().map(|path| {
+                let end = &path[path.len() - 1];
+                let is_held = board.table.pieces_at(end).any(|(_, piece)| !piece.is_owned_by(seat));
+                let warning = if is_held { ", where others stand: it may mean a battle" } else { "" };
+                Choice::new(&path).at(end).label(format!("{}{warning}", board.map.name(end)))
+            });
             let leaders = board.leaders_of(seat).filter(|(other, hex)| {
                 *hex == at && *other != leader && !board.state.this_season.moved_leaders.contains(*other)
             });
