@@ -124,9 +124,9 @@ fn a_combat_table_loads_as_the_rulebook_prints_it() {
         "Combat Results\nDie,1:2,1:1,2:1\n1,AE,AR,EX\n2-5,AR,,DR\n6,EX,DR,DE\nAE: attacker eliminated",
     )]);
     let rows = json!([
-        {"from": 1, "results": ["AE", "AR", "EX"]},
-        {"from": 2, "to": 5, "results": ["AR", "-", "DR"]},
-        {"from": 6, "results": ["EX", "DR", "DE"]},
+        {"from": 1, "result": "", "results": ["AE", "AR", "EX"]},
+        {"from": 2, "to": 5, "result": "", "results": ["AR", "-", "DR"]},
+        {"from": 6, "result": "", "results": ["EX", "DR", "DE"]},
     ]);
     let table = json!({"dice": "1d6", "columns": ["1:2", "1:1", "2:1"], "rows": rows});
     assert_eq!(json!(game.0.campaign().setting().scenario)["tables"]["crt"], table);

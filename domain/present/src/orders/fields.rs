@@ -303,6 +303,10 @@ impl Parser<'_> {
             self.at = start;
         }
         self.wary = was_wary;
+        // In `consult crt 3-1` the value is a column, and in `consult weather -1` a modifier.
+        if fits.iter().any(|(_, value, _)| value.is_number()) {
+            fits.retain(|(field, ..)| field.name != "column");
+        }
         fits.sort_by_key(|(.., end)| *end);
         let (field, value, end) = fits.pop().filter(|(.., end)| fits.last().is_none_or(|(.., next)| next < end))?;
         self.at = end;
