@@ -19,6 +19,16 @@ pub struct AddressBook {
     pub seen: u64,
     /// Seats, and `moderator`.
     correspondents: BTreeMap<Actor, Correspondent>,
+    pub script_failure: Option<ScriptFailure>,
+}
+
+/// The last failure of a script that refused an order.
+#[derive(Serialize, Deserialize)]
+pub struct ScriptFailure {
+    pub script: Digest,
+    pub detail: String,
+    /// When the moderator was last written to about this script.
+    pub told_at: DateTime<Utc>,
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]

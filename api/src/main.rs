@@ -1,5 +1,7 @@
+use ledger_open_table::script::Metered;
+
 #[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+static ALLOCATOR: Metered<mimalloc::MiMalloc> = Metered(mimalloc::MiMalloc);
 
 fn main() -> std::process::ExitCode {
     campaign_ledger::cli::run()

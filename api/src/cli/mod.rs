@@ -1,6 +1,7 @@
 //! The command line.
 
 mod backup;
+mod check;
 mod check_mail;
 mod serve;
 mod simulate;
@@ -34,6 +35,8 @@ enum Command {
     Verify(verify::Verify),
     /// Play whole games with automatic players, with no server.
     Simulate(simulate::Simulate),
+    /// Find the mistakes in a scenario and its house rules, and try them.
+    Check(check::Check),
     /// Try the mail settings: log in to both servers, and send the mailbox a message.
     CheckMail(check_mail::CheckMail),
     /// Save a backup of a running service.
@@ -54,6 +57,7 @@ pub fn run() -> ExitCode {
         Command::Serve(serve) => serve.run(),
         Command::Verify(verify) => verify.run(),
         Command::Simulate(simulate) => simulate.run(),
+        Command::Check(check) => check.run(),
         Command::CheckMail(check) => check.run(),
         Command::Backup(backup) => backup.run(),
         Command::Restore(restore) => restore.run(),

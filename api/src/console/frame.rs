@@ -27,6 +27,7 @@ pub enum Tab {
     Table,
     Umpire,
     SetUp,
+    Rules,
     Disputes,
     Charts,
     Desk,
@@ -184,6 +185,7 @@ impl PageContext {
             (Tab::Table, "", "Table"),
             (Tab::Umpire, "/umpire", "Umpire"),
             (Tab::SetUp, "/set-up", "Set-up"),
+            (Tab::Rules, "/rules", "Rules"),
             (Tab::Disputes, "/disputes", "Disputes"),
             (Tab::Charts, "/charts", "Charts"),
             (Tab::Desk, "/desk", desk),
@@ -192,6 +194,7 @@ impl PageContext {
             Tab::Desk => self.may_write(),
             Tab::Umpire => self.moderates() && self.campaign().setting().scenario.holds_orders(),
             Tab::SetUp => self.moderates() && self.campaign().setup().rulebook.about.is_freeform,
+            Tab::Rules => super::house_rules::may_change(self) || !self.campaign().setting().scenario.script.is_empty(),
             _ => true,
         };
         html! {

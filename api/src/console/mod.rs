@@ -17,6 +17,7 @@ mod form;
 mod frame;
 mod home;
 mod hosting;
+mod house_rules;
 mod mailbox;
 mod mistyped;
 mod play;
@@ -76,6 +77,8 @@ pub fn configure(config: &mut ServiceConfig) {
         .route("/export.zip", get().to(campaign::archive))
         .route("/images/{image}", get().to(board::image))
         .route("/help", get().to(play::help))
+        .route("/rules", get().to(house_rules::page))
+        .route("/rules", FORM.govern(post().to(house_rules::submit)))
         .route("/charts", get().to(charts::page))
         .route("/entries/{seq}", get().to(entry::page))
         .route("/entries/{seq}/pictures/{number}", get().to(entry::picture))

@@ -7,9 +7,10 @@ use ledger_engine::campaign::{DisputeStatus, RecordEventKind, RemedyKind, Reroll
 use ledger_engine::decide::Decision;
 use ledger_engine::ruleset::Names;
 use ledger_engine::rulings::{Effects, Exposure};
+use ledger_engine::table::Script;
 use ledger_present::orders::in_words;
 
-use super::widgets::{in_a_line, plain_value, says_nothing};
+use super::widgets::{in_a_line, listing, plain_value, says_nothing};
 use super::{board, timeline};
 use crate::console::prelude::*;
 
@@ -31,11 +32,18 @@ pub fn subject(ctx: &PageContext, remedy: &Value) -> Verdict<Markup> {
         "reinterpret" => ("The new reading holds from", "from"),
         _ => return Ok(html! {}),
     };
-    let Some(seq) = remedy[field].as_u64() else { return Ok(html! {}) };
+    let script = html! {
+        @if let Some(text) = remedy["value"].as_str().filter(|_| remedy["option"] == Script::OPTION) {
+            h3 { "The new house rules" }
+            (listing(text))
+        }
+    };
+    let Some(seq) = remedy[field].as_u64() else { return Ok(script) };
     let (campaign, order) = (ctx.campaign(), &remedy["command"]);
     let entry = show(campaign, ctx.history().entry(seq)?, ctx.reader());
     let is_written = order.is_object() && !is_set_up && order["type"] != "hidden";
     Ok(html! {
+        (script)
         h3 { (title) }
         div.note { (line(ctx, &entry)) (timeline::exhibits(ctx, &entry, ITEMS_IN_SIGHT)) }
         @if is_written {

@@ -19,6 +19,11 @@ pub async fn submit(ctx: PageContext, fields: Fields) -> Page {
         return confirm(ctx, fields.object(), previewed).await;
     }
     let (ctx, remedy) = blocking(move || read(&ctx, &fields).map(|remedy| (ctx, remedy))).await?;
+    previewed(ctx, remedy).await
+}
+
+/// The preview of a remedy, with the form that confirms it.
+pub async fn previewed(ctx: PageContext, remedy: Value) -> Page {
     let ruling = if ctx.moderates() { Some(ctx.app().preview(&ctx.access, remedy.clone()).await?) } else { None };
     let answer = blocking(move || {
         let proposed = || ctx.access.preview_agreed(&SCHEMAS.remedy.read(&remedy)?, ctx.app().ledger.now());

@@ -37,6 +37,11 @@ pub fn form(action: &str, form_key: Digest, class: &str, fields: Markup) -> Mark
     }
 }
 
+/// A script, with the numbers of its lines.
+pub fn listing(script: &str) -> Markup {
+    html! { pre.listing tabindex="0" { @for line in script.lines() { span { (line) "\n" } } } }
+}
+
 pub fn hidden(name: &str, value: &str) -> Markup {
     html! { input type="hidden" name=(name) value=(value); }
 }

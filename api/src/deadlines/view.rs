@@ -83,7 +83,7 @@ impl Deadline {
         };
         let away = timer.map(Timer::held_for).filter(|away| !away.is_empty() && status == ClockStatus::Running);
         let why = away.map(|away| format!(", put off for the absence of {}", campaign.names().seats(&away)));
-        let text = text.map(|text| text + &why.unwrap_or_default());
+        let text = text.map(|text| text + &*why.unwrap_or_default());
         let (due, closes) = step.map(|step| (step.due, step.closes)).unzip();
         let setting = timer.map(|timer| Setting::of(&timer.schedule));
         Deadline { status, due, closes, text, awaiting: campaign.awaiting().to_vec(), setting, changes: Vec::new() }

@@ -22,6 +22,5 @@ pub async fn prepare(app: &App, admin: &Admin) -> Result<DemoCampaign, Error> {
     let card = campaign.table_for(&Reader::Seat("blue".into())).cards.hand("blue").cards[0].clone();
     let mut table = Table { app, tokens, campaign };
     table.send("blue", json!({"type": "play", "card": card, "face_down": true})).await?;
-    table.send("blue", json!({"type": "done"})).await?;
     Ok(DemoCampaign { name, links: links.into() })
 }

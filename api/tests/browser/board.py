@@ -126,6 +126,10 @@ def live_changes_lose_nothing(stage, ledger):
     expect(page.get_by_label("Message")).to_have_value("Half a thought")
 
     page.locator("#draft").fill("roll 1d6\nend winners ann\nroll 2d6")
+    # A form that is still open would be left behind.
+    page.get_by_role("button", name="Send orders").click()
+    expect(page.locator("#caption")).to_contain_text("Nothing was sent")
+    page.get_by_role("button", name="Let go").click()
     page.get_by_role("button", name="Send orders").click()
     expect(page.locator("#draft")).to_have_value("end winners ann\nroll 2d6\n")
 

@@ -218,7 +218,7 @@ def main(binary):
         host(moderator, url, Path(name), expect_verdict)
         for link in demo:
             moderator.goto(link)
-            moderator.wait_for_selector("#play[aria-busy=false] [data-piece]")
+            moderator.wait_for_selector("#play[aria-busy=false] #viewport > svg")
             is_sound(moderator)
         log = ledger.stderr.read_text()
         assert not any(link.partition("#")[2] in log for link in links + demo), "a token was logged"

@@ -109,7 +109,7 @@ fn a_client_that_stops_reading_loses_its_connection() {
 fn more_large_bodies_than_there_is_room_for_wait_and_are_all_answered() {
     let server = Server::start();
     let request = json!({"name": "Acre", "ruleset": "open-table", "players": [{"id": "ann"}]}).to_string();
-    let body = request + &" ".repeat(7 << 20);
+    let body = request + &*" ".repeat(7 << 20);
     std::thread::scope(|scope| {
         for _ in 0..6 {
             scope.spawn(|| server.call("POST", "/v1/campaigns", ADMIN, &[], &body).expect(201));

@@ -30,6 +30,8 @@ pub struct Reasons {
     pub rule: Option<Code>,
     /// Every fault, when a document has been checked whole.
     pub faults: Vec<Fault>,
+    /// What the moderator must hear of, and the sender may not know.
+    pub for_moderator: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -72,10 +74,19 @@ pub struct Fault {
 impl Rejection {
     /// The code of [`unreadable`](Self::unreadable).
     pub const UNREADABLE: &str = "storage_failing";
+    pub(crate) const MISFIT: &str = "supplied_does_not_fit";
 
     pub fn new(grounds: Grounds, code: impl Into<Code>, detail: impl Into<String>) -> Self {
         let (code, detail) = (code.into(), detail.into());
-        Rejection(Box::new(Reasons { grounds, code, detail, pointer: None, rule: None, faults: Vec::new() }))
+        Rejection(Box::new(Reasons {
+            grounds,
+            code,
+            detail,
+            pointer: None,
+            rule: None,
+            faults: Vec::new(),
+            for_moderator: None,
+        }))
     }
 
     /// A refusal under a numbered rule. `detail` says what would be legal.
@@ -156,6 +167,17 @@ impl Rejection {
     pub fn introduced(mut self, words: &str) -> Self {
         self.0.detail = format!("{words}: {}", self.0.detail);
         self
+    }
+
+    #[must_use]
+    pub fn telling_the_moderator(mut self, detail: String) -> Self {
+        self.0.for_moderator = Some(detail);
+        self
+    }
+
+    /// Whether it is no judgement of the command: a preview has stopped, or real dice or the history do not serve.
+    pub fn is_beyond_the_rules(&self) -> bool {
+        matches!(self.grounds, Grounds::Halted(_) | Grounds::Damaged) || self.code == Self::MISFIT
     }
 
     /// The same words as a refusal by the rules, for a command that is judged inside another.

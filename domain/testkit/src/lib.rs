@@ -4,6 +4,7 @@ mod correspondence;
 mod memory;
 mod simulate;
 mod test_game;
+pub mod trial;
 
 pub use correspondence::Cost;
 pub use memory::MemoryCampaign;

@@ -24,13 +24,15 @@ pub struct MemoryCampaign {
 
 #[derive(Default)]
 struct Log {
+    /// A copy does not have the entries before it was made.
+    skipped: u64,
     entries: Vec<Entry>,
     checkpoints: BTreeMap<u64, Campaign>,
 }
 
 impl History for Log {
     fn entries(&self, seqs: RangeInclusive<u64>) -> Verdict<Vec<Entry>> {
-        let entry = |seq: u64| self.entries.get((seq as usize).wrapping_sub(1)).cloned();
+        let entry = |seq: u64| self.entries.get(seq.wrapping_sub(self.skipped + 1) as usize).cloned();
         seqs.map(|seq| entry(seq).ok_or_else(|| Rejection::damaged(format!("entry {seq} is missing")))).collect()
     }
 
@@ -46,7 +48,7 @@ impl MemoryCampaign {
     }
 
     /// A campaign whose set-up has not been played.
-    pub(crate) fn bare(catalogue: &Catalogue, new: &NewCampaign, seed: u64) -> Verdict<MemoryCampaign> {
+    pub fn bare(catalogue: &Catalogue, new: &NewCampaign, seed: u64) -> Verdict<MemoryCampaign> {
         MemoryCampaign::start(catalogue, new, seed, Campaign::first_entry)
     }
 
@@ -85,6 +87,13 @@ impl MemoryCampaign {
         }
         let secret = Digest::of(format!("chronicle {seed}"));
         Ok(MemoryCampaign { campaign, log, seeds: Seeds::new(secret), secret })
+    }
+
+    /// A copy to play on from here, with dice of its own. No ruling can reach back before it.
+    pub fn fork(campaign: &Campaign, seed: u64) -> MemoryCampaign {
+        let (secret, skipped) = (Digest::of(format!("chronicle {seed}")), campaign.seq());
+        let log = Log { skipped, entries: Vec::new(), checkpoints: BTreeMap::from([(skipped, campaign.clone())]) };
+        MemoryCampaign { campaign: campaign.clone(), log, seeds: Seeds::new(secret), secret }
     }
 
     pub fn campaign(&self) -> &Campaign {

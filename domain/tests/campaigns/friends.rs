@@ -4,13 +4,16 @@ use ledger_domain::CATALOGUE;
 use ledger_engine::decide::NewCampaign;
 use ledger_engine::input::{Syntax, parse_document};
 use ledger_engine::prelude::*;
+use ledger_present::orders::{Mode, language};
 use ledger_testkit::{MemoryCampaign, automatic, check_export, check_record};
 use serde_json::{Value, json};
 
-use crate::support::{Game, event, fixture};
+use crate::support::{Game, event, fixture, reader};
 
+/// Without its house rules, so that anything can be tried at any time.
 fn two_crowns(seed: u64) -> Game {
-    let new = parse_document(&fixture("scenarios/two-crowns.toml"), Syntax::Toml).unwrap();
+    let mut new = parse_document(&fixture("scenarios/two-crowns.toml"), Syntax::Toml).unwrap();
+    new["scenario"]["script"] = "".into();
     Game(MemoryCampaign::create(&CATALOGUE, &serde_json::from_value(new).unwrap(), seed).unwrap())
 }
 
@@ -99,6 +102,23 @@ fn a_conditional_order_shows_nothing_until_it_fires_in_the_opponents_entry() {
     assert_eq!(trapped.state("red")["players"]["blue"]["hand_size"], 4);
     trapped.write("red", "move red-foot to Highmoor");
     assert_eq!(trapped.state("red")["players"]["blue"]["hand_size"], 3);
+    // The card that answered the move counts in the roll that follows, and in no other.
+    for column in ["2-1", "3-1"] {
+        trapped.write("red", "consult crt 6 against 2");
+        assert_eq!(trapped.last_roll()["column"], column);
+    }
+}
+
+#[test]
+fn a_headline_is_never_shown_or_passed_over_by_a_slip() {
+    let mut game = two_crowns(1);
+    let card = game.state("red")["players"]["red"]["hand"][0].as_str().unwrap().to_owned();
+    assert!(game.try_write("red", &format!("play {card} as my headline")).unwrap_err().contains("face down"));
+    for slip in ["play royal favor face down", "propose end winer blue"] {
+        let text = format!("{slip}\ndone");
+        let read = language(game.0.campaign(), &reader("red")).read(&text, Mode::UnwrappedMail).unwrap();
+        assert!(read.ignored.is_empty(), "{slip}: {read:?}");
+    }
 }
 
 #[test]

@@ -56,6 +56,8 @@ pub(crate) struct Inner {
     pub admin: Digest,
     pub clock: Clock,
     pub folder: Folder,
+    /// By campaign, the latest that its moderator has yet to be told of.
+    pub script_failures: parking_lot::Mutex<std::collections::BTreeMap<Id, String>>,
 }
 
 impl Ledger {
@@ -71,6 +73,11 @@ impl Ledger {
 
     pub fn now(&self) -> DateTime<Utc> {
         (self.0.clock)()
+    }
+
+    /// The failures of scripts that have refused players' orders since this was last asked. They made no entry.
+    pub fn take_script_failures(&self) -> std::collections::BTreeMap<Id, String> {
+        std::mem::take(&mut self.0.script_failures.lock())
     }
 
     pub fn signer(&self) -> &Signer {

@@ -56,7 +56,19 @@ impl Store {
         let registry = Arc::new(RwLock::new(Registry::read(&disk, settings.loaded_bytes)?));
         let (signer, writer, clock) = (signer(&disk)?, Writer::new(disk.clone())?, settings.clock.clone());
         let (hooks, games) = (RwLock::default(), settings.games.clone());
-        let inner = Inner { writer, disk, replica, registry, hooks, games, signer, admin, clock, folder };
+        let inner = Inner {
+            writer,
+            disk,
+            replica,
+            registry,
+            hooks,
+            games,
+            signer,
+            admin,
+            clock,
+            folder,
+            script_failures: Default::default(),
+        };
         Ok(Store { ledger: Ledger(Arc::new(inner)) })
     }
 }

@@ -152,14 +152,19 @@ impl Ledger {
             let detail = "this campaign is archived, and can only be read; the admin can bring it back";
             return Err(Rejection::conflict("campaign_archived", detail).into());
         }
-        let now = self.now();
+        let (now, ledger) = (self.now(), self.clone());
+        let has_script = !pending.campaign.setting().scenario.script.is_empty();
         let decide = move |request: &Request| {
             let mut seeds = in_earnest.then(|| pending.handle.seeds.lock());
-            Ok(pending.campaign.decide(request, &mut host(now, seeds.as_deref_mut(), &*pending))?)
+            let decided = pending.campaign.decide(request, &mut host(now, seeds.as_deref_mut(), &*pending));
+            if let Some(detail) = decided.as_ref().err().and_then(|refusal| refusal.for_moderator.clone()) {
+                ledger.0.script_failures.lock().insert(pending.campaign.setup().id.clone(), detail);
+            }
+            Ok(decided?)
         };
-        // A remedy can play thousands of entries again, which must not hold up this thread's other requests.
+        // A script can loop, and a remedy play thousands of entries again. Neither may hold up this thread's other requests.
         let kind = request.command["type"].as_str().unwrap_or_default();
-        if SCHEMAS.remedy.has(kind) || matches!(kind, "propose" | "agree" | "take_back") {
+        if has_script || SCHEMAS.remedy.has(kind) || matches!(kind, "propose" | "agree" | "take_back") {
             let request = request.clone();
             return blocking(move || decide(&request)).await;
         }

@@ -220,7 +220,7 @@ impl Notes {
         let found_none = outcome.orders.is_empty() && outcome.problems.is_empty() && !self.has_other_business;
         if !written.skipped.is_empty() {
             let why = "Not run, since quoted text and signatures never run. If you meant one of these, write it above the quote:";
-            self.lines.push(why.to_owned() + &orders::outcome::excerpt(written.skipped.iter()));
+            self.lines.push(why.to_owned() + &*orders::outcome::excerpt(written.skipped.iter()));
         } else if found_none && written.quotes_our_orders {
             self.lines.push(
                 "Quoted text and signatures never run. Write each order on a line of your own, above the quote.".into(),

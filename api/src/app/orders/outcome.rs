@@ -116,7 +116,7 @@ impl OrderOutcome {
                     None => language.write(command),
                 };
                 let dice = supplied.as_ref().map(|values| format!(" with real dice {}", values.iter().join(", ")));
-                (order + &dice.unwrap_or_default(), Fate::NotRun)
+                (order + &*dice.unwrap_or_default(), Fate::NotRun)
             }
             Ask::Help { .. } => ("help".into(), Fate::Answered),
             Ask::Map => ("map".into(), Fate::Answered),

@@ -1,10 +1,10 @@
 //! The worker that writes a campaign's letters once it has gone quiet, so that a burst of entries makes one message.
 
-use crate::address_book::{AddressBook, correspondents};
+use crate::address_book::{AddressBook, ScriptFailure, correspondents};
 use crate::app::App;
 use crate::deadlines::timer_of;
 use crate::erasure::is_erased;
-use crate::mail::{LetterBuilder, letter_reasons};
+use crate::mail::{LetterBuilder, letter_reasons, notify};
 use crate::news::{MARKS, announce};
 use crate::prelude::*;
 use crate::time::Span;
@@ -19,6 +19,11 @@ pub struct Notifier {
 impl Notifier {
     /// Queues the letters of every campaign that has gone quiet.
     pub async fn step(&self, app: &App) -> Result<(), Error> {
+        for (id, detail) in app.ledger.take_script_failures() {
+            tell_of_failure(app, &id, detail)
+                .await
+                .or_else(|error| if is_erased(&error) { Ok(()) } else { Err(error) })?;
+        }
         for (id, marked_at) in app.ledger.scan(MARKS, "", usize::MAX)? {
             let id = String::from_utf8_lossy(&id);
             match self.tell(app, &id, marked_at).await {
@@ -65,6 +70,23 @@ impl Notifier {
         tx.batch.delete(MARKS, id);
         tx.commit().await
     }
+}
+
+/// The console shows the latest failure. A letter goes once a day for each version of the script.
+async fn tell_of_failure(app: &App, id: &str, detail: String) -> Result<(), Error> {
+    let mut tx = app.store.begin(&app.ledger.campaign(id).await?).await;
+    let (script, now) = (Digest::of(&tx.campaign().setting().scenario.script), app.ledger.now());
+    let mut book = AddressBook::of(&app.ledger, tx.campaign())?;
+    let told =
+        book.script_failure.take().filter(|last| last.script == script && now - last.told_at < TimeDelta::days(1));
+    if told.is_none() && tx.campaign().has_moderator() {
+        let text =
+            format!("An order was refused, because {detail}\n\nYou can mend the script on the console's Rules page.");
+        notify(&app.mailer, &mut tx, &Actor::Moderator, "The house rules failed", &text)?;
+    }
+    book.script_failure = Some(ScriptFailure { script, detail, told_at: told.map_or(now, |last| last.told_at) });
+    book.save(&mut tx);
+    tx.commit().await
 }
 
 /// A restore is made before anything watches the store, so its players are thought of here.

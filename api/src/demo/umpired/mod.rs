@@ -71,5 +71,10 @@ pub async fn play(mut table: Table<'_>) -> Result<(), Error> {
             );
         }
     }
+    table.send(&Actor::Moderator, json!({"type": "add_track", "track": "gold", "start": 10, "secret": true})).await?;
+    let (script, reason) = (include_str!("house-rules.rhai"), "From now on, armies must be paid");
+    table
+        .send(&Actor::Moderator, json!({"type": "reinterpret", "option": "script", "value": script, "reason": reason}))
+        .await?;
     Ok(())
 }

@@ -94,7 +94,7 @@ fn addressed(html: &str, heading: &Heading) -> String {
     let start = parts.next().unwrap_or_default().to_owned();
     parts.fold(start, |html, part| {
         let (order, rest) = part.split_at(part.find('"').unwrap_or(0));
-        html + &format!("href=\"mailto:{to}?subject=Orders&amp;body={order}{key}{rest}")
+        html + &*format!("href=\"mailto:{to}?subject=Orders&amp;body={order}{key}{rest}")
     })
 }
 

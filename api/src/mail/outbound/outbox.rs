@@ -39,7 +39,7 @@ fn recipient_prefix(campaign: &str, to: &str) -> String {
 
 impl Envelope {
     fn key(&self) -> String {
-        recipient_prefix(&self.campaign, &self.to) + &self.serial
+        recipient_prefix(&self.campaign, &self.to) + &*self.serial
     }
 
     pub fn id(&self, queued: &QueuedLetter) -> LetterId {

@@ -110,6 +110,8 @@ fn reason_for(before: &Campaign, entry: &Entry, after: &Campaign, who: &Actor) -
     let is_anothers = entry.actor != *who;
     // With no turns to wait for, each public move is news, as it is from a dice server.
     let is_free_play = before.awaiting().is_empty() && after.turn() == 0 && reader != Reader::Moderator;
+    // A roll on a table is a battle, whose losses the other side may have to take out of turn.
+    let is_battle = || seen().any(|event| event.is(Table::Rolled) && event.body()["column"].is_string());
     if in_record(&[Record::Restored]) {
         Some(LetterReason::Restored)
     } else if in_record(&[Record::Ruled]) {
@@ -122,8 +124,8 @@ fn reason_for(before: &Campaign, entry: &Entry, after: &Campaign, who: &Actor) -
         Some(LetterReason::YourTurn)
     } else if is_anothers && in_record(&[Record::Disputed, Record::Appealed]) {
         Some(LetterReason::Dispute)
-    } else if on_table(&[Table::Unsealed, Table::RoundClosed, Table::TimedOut, Table::Resigned])
-        || is_anothers && on_table(&[Table::TurnedUp])
+    } else if on_table(&[Table::Unsealed, Table::RoundClosed, Table::TimedOut, Table::Resigned, Table::ScriptFailed])
+        || is_anothers && (on_table(&[Table::TurnedUp]) || is_battle())
         || after.turn() > before.turn()
     {
         Some(LetterReason::Report)

@@ -43,7 +43,8 @@ pub(super) fn add(schemas: &mut Schemas) {
         json!({"type": "object", "description": meaning, "required": ["type"], "properties": own}),
     );
 
-    let meaning = "Any command. For a seat, its ruleset's command of a name takes the place of the table's.";
+    let meaning = "Any command. For a seat, its ruleset's command of a name takes the place of the table's. \
+        A campaign's script may declare more, which its `/actions` describes.";
     schemas.insert("Command".into(), json!({"description": meaning, "anyOf": commands}));
     events.push(reference("Hidden"));
     let meaning = "Any event. A secret one also has `audience`, the seats that may see it, and a random `salt`.";

@@ -21,6 +21,14 @@ fn every_game_is_in_progress_with_an_open_dispute_and_a_second_start_adds_nothin
     assert!(red.contains("Your move") && red.contains("Face down before Blue"), "{red}");
     let umpires = Tab::with(&server, &[&tokens[2 * CATALOGUE.len()]]).get("/c/demo-umpired/umpire").expect(200).text();
     assert!(umpires.contains("Turn 3") && umpires.contains("Not done yet: Amber Bot and Saffron Bot"), "{umpires}");
+    let umpire = &tokens[2 * CATALOGUE.len()];
+    server.call("POST", "/v1/campaigns/demo-umpired/orders", umpire, &[], "resolve\nmove militia to C7\npublish");
+    // Saffron has the rangers in a town, and 3,600 men to pay. The militia stands in the marsh.
+    let state = server.get("/v1/campaigns/demo-umpired/state", umpire).json();
+    assert_eq!(
+        [&state["players"]["saffron"]["tracks"]["gold"], &state["pieces"]["militia"]["count"]],
+        [10 + 2 + 3 - 3, 2850]
+    );
 
     for ((book, first), second) in CATALOGUE.iter().zip(first_tokens.chunks(2)).zip(tokens.chunks(2)) {
         let id = format!("demo-{}", book.about.id);

@@ -6,6 +6,7 @@ mod demo;
 mod desk;
 mod forms;
 mod hosting;
+mod house_rules;
 mod invitations;
 mod mail_servers;
 mod mailbox;

@@ -18,6 +18,15 @@ pub fn run(stage: &Stage, Block { kind, text, .. }: &Block) -> Checked {
         "ini" => text.lines().try_for_each(shell::check_setting),
         "json" => json(stage, serde_json::from_str(text).map_err(|error| error.to_string())?),
         "toml" => scenario(stage, text),
+        "rhai" => {
+            let ruling = json!({"type": "reinterpret", "option": "script", "value": text, "reason": "An example"});
+            succeeded(stage.call(
+                "POST",
+                "/commands?dry_run=true",
+                "moderator",
+                &json!({"command": ruling}).to_string(),
+            ))
+        }
         "csv" => read_deck(text.as_bytes()).map(drop).map_err(|error| error.to_string()),
         "csv pieces" | "csv table" => succeeded(stage.call("POST", "/materials?dry_run=true", "moderator", text)),
         // A diagram, and what `check-mail` prints with real mail servers.

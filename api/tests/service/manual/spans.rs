@@ -12,7 +12,7 @@ use super::{Checked, ensure, shell};
 const METHODS: [&str; 5] = ["GET", "POST", "PUT", "PATCH", "DELETE"];
 const CAMPAIGN: &str = "/v1/campaigns/{campaign}";
 /// They start with a slash, and are not routes.
-const NOT_ROUTES: [&str; 6] = ["/FOLDER", "/etc/", "/var/", "/usr/", "/dev/", "/proc/"];
+const NOT_ROUTES: [&str; 7] = ["///", "/FOLDER", "/etc/", "/var/", "/usr/", "/dev/", "/proc/"];
 static OPENAPI_TEXT: LazyLock<String> = LazyLock::new(|| OPENAPI.to_string());
 
 pub fn check(stage: &Stage, span: &Span) -> Checked {

@@ -12,7 +12,9 @@ use super::{Campaign, Event, Host, PendingEvent, Request, SCHEMAS};
 use crate::chance::{Chains, Chance, ChanceEvent, Fresh, Kept, Pile, SeededRng, Stream, Supplied};
 use crate::record::{Audience, Digest, Entry, Item, Pending, Reader, Sender};
 use crate::ruleset::Rulebook;
-use crate::table::{Decided, DecisionContext, Game, PieceNames, Replay, TableCommand, TableEvent, TableEventKind};
+use crate::table::{
+    Decided, DecisionContext, Game, PieceNames, Replay, ScriptUse, TableCommand, TableEvent, TableEventKind,
+};
 use crate::text::no_such;
 use crate::{Actor, DeckId, Halt, Id, PieceId, Rejection, SeatId, Verdict};
 
@@ -94,6 +96,7 @@ pub(crate) struct CommitBuilder<'a, 'h> {
     names: PieceNames,
     luck: &'a str,
     supplied: Option<Fresh>,
+    is_probe: bool,
 }
 
 impl<'a, 'h> CommitBuilder<'a, 'h> {
@@ -114,6 +117,7 @@ impl<'a, 'h> CommitBuilder<'a, 'h> {
             chains: campaign.record.chains,
             names: campaign.record.names.clone(),
             luck: &request.luck,
+            is_probe: request.is_probe,
             supplied: request.supplied.clone().map(|values| Fresh::Supplied(values.into())),
         }
     }
@@ -152,7 +156,9 @@ impl<'a, 'h> CommitBuilder<'a, 'h> {
         let own_names = original.map(|original| placed_in(original.entry)).transpose()?.unwrap_or_default();
         let replay = original.filter(|original| !original.is_amended).map(Original::replay).transpose()?;
         let (viewer, undisturbed) = (self.viewer.clone(), self.undisturbed.clone());
-        let mut context = DecisionContext { sender: sender.clone(), viewer, replay, undisturbed, own_names, decided };
+        let script = ScriptUse { is_off: self.is_probe, ..ScriptUse::default() };
+        let mut context =
+            DecisionContext { sender: sender.clone(), viewer, replay, undisturbed, own_names, decided, script };
         let halt = match decide(&mut context) {
             Err(stop) if stop.halt().is_some() => stop.halt(),
             Err(refusal) => {
@@ -271,8 +277,11 @@ fn judge(book: &Rulebook, context: &mut DecisionContext, command: &Value, origin
     {
         return book.rules.set_up(context);
     }
-    if !is_own && !is_tables {
-        let schemas = [&book.schemas.command, &SCHEMAS.table_command, &SCHEMAS.record_command, &SCHEMAS.remedy];
+    let setting = context.setting().clone();
+    let declared = &setting.script().schema;
+    if !is_own && !is_tables && !declared.has(kind) {
+        let schemas =
+            [declared, &book.schemas.command, &SCHEMAS.table_command, &SCHEMAS.record_command, &SCHEMAS.remedy];
         let known = schemas.iter().flat_map(|schema| schema.variants().keys());
         let detail = if kind.is_empty() {
             "a command is an object with a `type`".into()
@@ -288,6 +297,12 @@ fn judge(book: &Rulebook, context: &mut DecisionContext, command: &Value, origin
         return Err(Rejection::refused("resigned", format!("{seat} has resigned, and gives no more orders")));
     }
     match context.sender.seat().cloned() {
+        Some(seat) if declared.has(kind) => {
+            let mut command: Value = declared.read(command)?;
+            command.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+            book.rules.decide_declared(context, &seat, &command)
+        }
+        None if declared.has(kind) => Err(crate::ruleset::for_players_only(command)),
         Some(seat) if is_own => book.rules.decide(&book.schemas.command, context, &seat, command),
         _ if is_tables => {
             let read: TableCommand = SCHEMAS.table_command.read(command)?;

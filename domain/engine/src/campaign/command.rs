@@ -40,6 +40,8 @@ pub struct Request {
     pub supplied: Option<Vec<Supplied>>,
     /// Whom the answer is for.
     pub reader: Reader,
+    /// It only asks whether the table would take the command, and stops where a script would run.
+    pub is_probe: bool,
 }
 
 impl Request {
@@ -57,7 +59,7 @@ impl Request {
 
     pub fn new(sender: Sender, command: Value) -> Request {
         let reader = Reader::from(&sender.actor);
-        Request { sender, command, luck: String::new(), supplied: None, reader }
+        Request { sender, command, luck: String::new(), supplied: None, reader, is_probe: false }
     }
 }
 

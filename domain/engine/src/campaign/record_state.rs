@@ -97,7 +97,7 @@ impl RecordState {
         let mut events = Vec::new();
         for item in &entry.events {
             let placed = item
-                .is_any(&[TableEventKind::Placed, TableEventKind::PiecesChanged])
+                .is_any(&[TableEventKind::Placed, TableEventKind::PiecesChanged, TableEventKind::ScriptFailed])
                 .then(|| item.parse::<TableEvent>())
                 .transpose()?;
             let (chance, record) = (item.read::<ChanceEventKind>()?, item.read::<RecordEventKind>()?);
@@ -132,6 +132,7 @@ impl RecordState {
                         update.pieces.into_iter().filter(|(id, _)| !self.names.contains_key(id)).collect();
                     self.names.extend(new.into_iter().map(|(id, piece)| (id, (piece.kind, piece.owner))));
                 }
+                Event::Game(GameEvent::Table(TableEvent::ScriptFailed { .. })) => self.paused = true,
                 Event::Game(_) => {}
             }
         }

@@ -27,7 +27,8 @@ pub enum Remedy {
         reason: String,
         dispute: Option<u64>,
     },
-    /// Change how a rule is read, from now or from an earlier entry.
+    /// Change how a rule is read, from now or from an earlier entry. On the open table, the option `script` is the
+    /// text of the house rules.
     Reinterpret {
         option: Id,
         value: Value,

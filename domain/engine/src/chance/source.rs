@@ -61,6 +61,10 @@ impl Chance {
         self.on_record.is_some()
     }
 
+    pub fn has_served(&self) -> bool {
+        self.fresh_served > 0 || self.kept.iter().any(|kept| !kept.picks.is_empty() || !kept.cards.is_empty())
+    }
+
     pub fn has_recorded_die(&self, sides: u32) -> bool {
         self.on_record.as_ref().is_some_and(|kept| kept.has_die(sides))
     }
@@ -185,5 +189,5 @@ impl Supplied {
     }
 
     /// The code of every rejection of the supplied values themselves.
-    pub(crate) const MISFIT: &str = "supplied_does_not_fit";
+    pub(crate) const MISFIT: &str = Rejection::MISFIT;
 }

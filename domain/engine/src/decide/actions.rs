@@ -9,7 +9,7 @@ use crate::table::Talk;
 use crate::{Actor, Id, SeatId};
 
 impl Campaign {
-    /// Every example would be accepted from `reader` now.
+    /// Every example would be accepted from `reader` now, unless a script refused it.
     pub fn actions(&self, reader: &Reader, history: &dyn History) -> Vec<Action> {
         let (sender, mut actions) = match reader {
             Reader::Observer => return Vec::new(),
@@ -39,7 +39,7 @@ impl Campaign {
 
     fn would_accept(&self, sender: &Sender, command: &Value, history: &dyn History) -> bool {
         let mut host = Host { now: self.last_entry_at(), entropy: Digest::ZERO, seeds: None, history };
-        self.decide(&Request::new(sender.clone(), command.clone()), &mut host).is_ok()
+        self.decide(&Request { is_probe: true, ..Request::new(sender.clone(), command.clone()) }, &mut host).is_ok()
     }
 
     fn moderators_actions(&self) -> Vec<Action> {

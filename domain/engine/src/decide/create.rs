@@ -11,7 +11,7 @@ use crate::input::{Syntax, parse_document};
 use crate::record::{Digest, Pending, Sender, canonical, only};
 use crate::ruleset::{Catalogue, Rulebook, Seat};
 use crate::schema::{Faults, is_default};
-use crate::table::{Options, Piece, Scenario, Sides, Table, TableEvent, Update};
+use crate::table::{Options, Piece, Scenario, Script, Sides, Table, TableEvent, TableEventKind, Update};
 use crate::text::{ascii_slug, fold};
 use crate::{Actor, Grounds, Id, Rejection, SeatId, Verdict};
 
@@ -167,6 +167,12 @@ impl Campaign {
         if setup.rulebook.rules.needs_set_up(&setup.setting.scenario) {
             let second =
                 first.campaign.decide(&Request::new(Sender::new(Actor::Ledger), json!({"type": SET_UP})), host)?;
+            // Nobody has seen its cards yet, so a script that fails can still refuse the campaign.
+            if let Some(TableEvent::ScriptFailed { detail }) =
+                second.entries[0].events_of(&[TableEventKind::ScriptFailed])?.pop()
+            {
+                return Err(Rejection::refused(Script::FAILED, detail.unwrap_or_default()));
+            }
             first.entries.extend(second.entries);
             first.campaign = second.campaign;
         }

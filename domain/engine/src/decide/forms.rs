@@ -22,7 +22,11 @@ impl Campaign {
             // For a seat, the ruleset's command of a name comes first.
             let mut schemas = [own, &SCHEMAS.table_command, &SCHEMAS.record_command, &SCHEMAS.remedy];
             schemas.rotate_left(usize::from(reader.seat().is_none()));
-            let Some(schema) = schemas.into_iter().find(|schema| schema.has(&action.kind)) else { continue };
+            let Some(schema) =
+                schemas.into_iter().chain([&self.setting().script().schema]).find(|schema| schema.has(&action.kind))
+            else {
+                continue;
+            };
             action.fields = Form { action, schema, names: &names, seen: &seen, seat: reader.seat() }.fields();
             let is_asked = |name: &String| action.fields.iter().any(|field| field.name == *name);
             (action.subject, action.target) =

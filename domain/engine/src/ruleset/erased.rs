@@ -24,6 +24,7 @@ pub trait AnyRuleset: Send + Sync {
     fn set_up(&self, context: &mut DecisionContext) -> Verdict;
     fn decide(&self, schema: &Schema, context: &mut DecisionContext, seat: &SeatId, command: &Value) -> Verdict;
     fn moderate(&self, schema: &Schema, context: &mut DecisionContext, command: &Value) -> Verdict;
+    fn decide_declared(&self, context: &mut DecisionContext, seat: &SeatId, command: &Value) -> Verdict;
     fn table_command(&self, context: &mut DecisionContext, command: TableCommand) -> Verdict;
     fn moderators_actions(&self, game: &Game) -> Vec<Action>;
     fn is_in_use(&self, scenario: &Scenario, command: &str) -> bool;
@@ -99,6 +100,7 @@ fn position<R: Ruleset>(game: &Game) -> Position<'_, R> {
         rules: rules::<R>(setting),
         readings: readings::<R>(table),
         state,
+        setting,
     }
 }
 
@@ -151,6 +153,11 @@ impl<R: Ruleset> AnyRuleset for Adapter<R> {
     fn moderate(&self, schema: &Schema, context: &mut DecisionContext, command: &Value) -> Verdict {
         let setting = context.setting().clone();
         R::moderate(&mut Turn::new(context, &setting), schema.read(command)?)
+    }
+
+    fn decide_declared(&self, context: &mut DecisionContext, seat: &SeatId, command: &Value) -> Verdict {
+        let setting = context.setting().clone();
+        R::decide_declared(&mut Turn::new(context, &setting), seat, command)
     }
 
     fn moderators_actions(&self, game: &Game) -> Vec<Action> {

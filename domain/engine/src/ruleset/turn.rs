@@ -5,9 +5,9 @@ use serde_json::json;
 
 use super::erased::{TypedState, readings, rules};
 use super::{Position, Privates, Ruleset};
-use crate::chance::{Chance, Fresh, Supplied};
+use crate::chance::{Chance, Fresh};
 use crate::record::{Audience, Pending, Sender, only};
-use crate::table::{DecisionContext, GameEvent, Map, Scenario, Setting, TableCommand, TableEvent};
+use crate::table::{Decided, DecisionContext, GameEvent, Map, Scenario, Setting, TableCommand, TableEvent};
 use crate::{Actor, Rejection, SeatId, Verdict};
 
 #[derive(Deref, DerefMut)]
@@ -44,7 +44,7 @@ impl<'a, R: Ruleset> Turn<'a, R> {
 
     pub fn position(&self) -> Position<'_, R> {
         let Turn { map, scenario, rules, readings, .. } = *self;
-        Position { table: self.table(), map, scenario, rules, readings, state: self.state() }
+        Position { table: self.table(), map, scenario, rules, readings, state: self.state(), setting: self.setting() }
     }
 
     /// Emits one of the ruleset's own events in public.
@@ -72,7 +72,11 @@ impl<'a, R: Ruleset> Turn<'a, R> {
     pub fn attempt<T>(&mut self, step: impl FnOnce(&mut Self) -> Verdict<T>) -> Verdict<Result<T, Rejection>> {
         let before = self.decided.clone();
         match step(self) {
-            Err(stop) if stop.halt().is_some() || stop.code == Supplied::MISFIT => Err(stop),
+            Err(stop) if stop.is_beyond_the_rules() => Err(stop),
+            // A script's failure after a die is recorded.
+            Err(stop) if self.script.has_run && self.decided.chance.fresh_served > before.chance.fresh_served => {
+                Err(stop)
+            }
             Err(refusal) => {
                 assert_eq!(
                     self.decided.chance.fresh_served, before.chance.fresh_served,
@@ -85,19 +89,22 @@ impl<'a, R: Ruleset> Turn<'a, R> {
         }
     }
 
-    /// Whether a step would be accepted, as far as can be told with no die or card. It changes nothing.
+    /// Whether a step would be accepted, as far as can be told with no die, card or script. It changes nothing but who may
+    /// read the command.
     pub fn check(&mut self, step: impl FnOnce(&mut Self) -> Verdict) -> Verdict {
         let before = self.decided.clone();
         self.decided.chance = Chance::new(None, Fresh::Withheld);
+        let was_off = std::mem::replace(&mut self.script.is_off, true);
         let checked = step(self);
-        self.decided = before;
+        let command_audience = self.decided.command_audience.take();
+        (self.decided, self.script.is_off) = (Decided { command_audience, ..before }, was_off);
         checked.or_else(|refusal| if refusal.halt().is_some() { Ok(()) } else { Err(refusal) })
     }
 
-    /// Takes a step in the name of another seat, within the sender's entry. Who may read the command does not change.
-    pub fn as_seat<T>(&mut self, seat: &SeatId, step: impl FnOnce(&mut Self) -> T) -> T {
+    /// Takes a step in another's name, within the sender's entry. Who may read the command does not change.
+    pub fn as_sender<T>(&mut self, other: Sender, step: impl FnOnce(&mut Self) -> T) -> T {
         let (sender, audience) = (self.sender.clone(), self.decided.command_audience.take());
-        self.sender = Sender::new(seat.clone());
+        self.sender = other;
         let done = step(self);
         (self.sender, self.decided.command_audience) = (sender, audience);
         done

@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 
 use super::{About, Account, Action, Arrow, Attendance, Battlefield, BotRng, Names, Summary, Survey, Turn};
 use crate::schema::Faults;
-use crate::table::{Map, Scenario, Table, TableCommand, TableEvent};
+use crate::table::{Map, Scenario, Setting, Table, TableCommand, TableEvent};
 use crate::{Rejection, SeatId, Verdict};
 
 /// A game. It gives its results in table events wherever those fit, and has state of its own only for the rest.
@@ -161,6 +161,11 @@ pub trait Ruleset: Sized + 'static {
         Err(for_players_only(&command))
     }
 
+    /// Judges an order that the scenario's script declares, which has been read by its schema.
+    fn decide_declared(_turn: &mut Turn<Self>, _seat: &SeatId, _command: &Value) -> Verdict {
+        Err(Rejection::refused("unknown_command", "this game runs no script"))
+    }
+
     /// What the game waits for a moderator to do, and what else they may.
     fn moderators_actions(_position: &Position<Self>, _private: &Privates<Self::Private>) -> Vec<Action> {
         Vec::new()
@@ -199,6 +204,7 @@ pub struct Position<'a, R: Ruleset> {
     pub rules: &'a R::Rules,
     pub readings: R::Readings,
     pub state: &'a R::State,
+    pub setting: &'a Setting,
 }
 
 impl<R: Ruleset> Clone for Position<'_, R> {

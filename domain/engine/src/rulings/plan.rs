@@ -10,8 +10,8 @@ use super::undo;
 use crate::campaign::{Campaign, History, RecordState, Remedy, RemedyKind, SCHEMAS, SET_UP, is_play};
 use crate::record::Entry;
 use crate::schema::Faults;
-use crate::table::{TableEvent, TableEventKind};
-use crate::{Id, Rejection, Verdict};
+use crate::table::{Scenario, Script, TableEvent, TableEventKind};
+use crate::{Grounds, Id, Rejection, Verdict};
 
 /// A ruling is worked out in memory, where what it plays again takes some ten times its size.
 const MAX_REPLAYED_BYTES: usize = 8 << 20;
@@ -135,7 +135,10 @@ impl Planner<'_> {
         let mut steps = target.map_or(Ok(Vec::new()), |target| self.play_in_effect(target.max(2)))?;
         steps.drain(..self.first_from(&steps, target));
         let base = steps.first().map_or(self.campaign.seq(), |first| first.seq - 1);
-        if self.campaign.game_at(base, self.history)?.table.options.get(option.as_str()) == Some(&value) {
+        let then = self.campaign.game_at(base, self.history)?;
+        if option == Script::OPTION && value == then.setting.scenario.script {
+            return Err(Rejection::conflict("no_change", "those are the house rules there already").at("value"));
+        } else if then.table.options.get(option.as_str()) == Some(&value) {
             return Err(
                 Rejection::conflict("no_change", format!("`{option}` is already read as {value} there")).at("value")
             );
@@ -146,6 +149,9 @@ impl Planner<'_> {
 
     /// An option and its value in their exact forms.
     fn reading(&self, option: &Id, value: &Value) -> Verdict<(Id, Value)> {
+        if *option == Script::OPTION && self.campaign.setup.rulebook.about.is_freeform {
+            return self.script(value).map(|script| (option.clone(), script.into())).map_err(|error| error.at("value"));
+        }
         let (mut options, mut faults) = (json!({option.as_str(): value}), Faults::default());
         self.campaign.setup.rulebook.read_options(&mut options, &mut faults);
         let read = options.as_object().and_then(|options| options.iter().next());
@@ -158,6 +164,16 @@ impl Planner<'_> {
                 Err(Rejection::unknown("unknown_option", "option", option, known.keys()).at("option"))
             }
         }
+    }
+
+    fn script(&self, value: &Value) -> Verdict<String> {
+        let text = value.as_str().ok_or_else(|| Rejection::malformed("invalid_field", "give the script's text"))?;
+        let (book, mut faults) = (&self.campaign.setup.rulebook, Faults::default());
+        let phases = self.campaign.setting().scenario.phases.clone();
+        let mut scenario = Scenario { script: text.into(), phases, ..Scenario::default() };
+        book.rules.check(&book.schemas, &mut scenario, &[], &mut faults);
+        let faults = faults.into_vec().into_iter().map(|fault| crate::Fault { pointer: String::new(), ..fault });
+        Rejection::for_faults(Grounds::Refused, "invalid_script", faults.collect()).map(|()| scenario.script)
     }
 
     /// Where among `play` a reading takes effect that holds from the command first played at `target`.

@@ -12,8 +12,8 @@ use crate::campaign::{
     Ruled, Stopped,
 };
 use crate::chance::Supplied;
-use crate::record::{Entry, Pending, canonical, only};
-use crate::table::{Game, TableEvent, TableEventKind};
+use crate::record::{Entry, Pending, Reader, canonical, only};
+use crate::table::{Game, Script, TableEvent, TableEventKind};
 use crate::{Grounds, Halt, Rejection, Verdict};
 
 /// Drafts a moderator's remedy.
@@ -44,9 +44,10 @@ pub(super) fn carry_out(
     dispute.map(|dispute| disputes::open(campaign, dispute)).transpose()?;
 
     builder.game = campaign.game_at(plan.base, history)?.seen_by(&campaign.setup, &builder.viewer);
-    plan.option.iter().for_each(|option| builder.game.table.apply(option));
+    plan.option.iter().try_for_each(|option| builder.game.apply_event(option))?;
     builder.next_seq += 1;
-    let (replays, falls, before_last) = play_again(builder, &mut plan, remedy.chance())?;
+    let (replays, falls, before_last) =
+        play_again(builder, &mut plan, remedy.chance(), request.reader == Reader::Moderator)?;
     let partial = builder.stopped.map(|stop| as_far_as(builder, &mut plan, stop, before_last)).transpose()?;
 
     let Plan { base, target, voids, restores, option, voided, .. } = plan;
@@ -99,7 +100,12 @@ fn as_far_as(builder: &mut CommitBuilder, plan: &mut Plan, stop: Stopped, new: G
 
 /// Plays each step on the corrected game. Returns the drafts of those still legal, why the others are not, and the game
 /// just before the last step that was tried.
-fn play_again(builder: &mut CommitBuilder, plan: &mut Plan, chance: Reroll) -> Verdict<(Vec<Draft>, Vec<Fall>, Game)> {
+fn play_again(
+    builder: &mut CommitBuilder,
+    plan: &mut Plan,
+    chance: Reroll,
+    is_moderators: bool,
+) -> Verdict<(Vec<Draft>, Vec<Fall>, Game)> {
     let (mut drafts, mut falls, mut before_last) = (Vec::new(), Vec::new(), builder.game.clone());
     let (mut targets, mut earlier) =
         (Targets::new(builder.campaign, builder.host.history), plan.voided.iter().peekable());
@@ -149,6 +155,19 @@ fn play_again(builder: &mut CommitBuilder, plan: &mut Plan, chance: Reroll) -> V
         match played {
             Ok(draft) => drafts.push(draft),
             Err(error) if error.code == Supplied::MISFIT || error.grounds == Grounds::Damaged => return Err(error),
+            // A new script that fails is refused, rather than cost the players their orders, until a fresh die is cast.
+            Err(error)
+                if error.code == Script::FAILED
+                    && plan.option.is_some()
+                    && drafts.iter().all(|it: &Draft| !it.needs_chance) =>
+            {
+                let detail = error.for_moderator.as_ref().filter(|_| is_moderators).unwrap_or(&error.detail);
+                let detail = if is_moderators { detail } else { "the house rules failed" };
+                return Err(Rejection::refused(
+                    Script::FAILED,
+                    format!("when entry {} is played again, {detail}", entry.seq),
+                ));
+            }
             Err(refusal) => falls.extend(fall(builder, entry, &refusal)),
         }
         if builder.stopped.is_some() {

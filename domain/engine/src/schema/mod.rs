@@ -66,6 +66,15 @@ impl Schema {
         Schema { normalizers, ..self }
     }
 
+    /// Of an enum with these variants, which may refer to the same types as this one.
+    pub(crate) fn with_variants(&self, all: Vec<Value>) -> Schema {
+        let variants = all.iter().filter_map(|variant| Some((tag_of(variant)?.into(), variant.clone()))).collect();
+        let names = Id::SCHEMAS.iter().filter(|_| !all.is_empty());
+        let definitions =
+            names.filter_map(|name| Some(((*name).into(), self.definitions.get(*name)?.clone()))).collect();
+        Schema { root: json!({"oneOf": all}), definitions, variants, normalizers: &[] }
+    }
+
     pub fn root(&self) -> &Value {
         &self.root
     }

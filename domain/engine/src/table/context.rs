@@ -7,7 +7,9 @@ use std::sync::Arc;
 
 use imbl::OrdMap;
 
-use super::{Attribute, Game, GameEvent, Hand, Marches, Piece, Pieces, Pool, Setting, Table, TableEvent, Update};
+use super::{
+    Attribute, Game, GameEvent, Hand, Marches, Piece, Pieces, Pool, ScriptUse, Setting, Table, TableEvent, Update,
+};
 use crate::chance::{Chance, Pile};
 use crate::record::{Audience, Pending, Reader, Sender, only};
 use crate::{Actor, AreaId, CardId, DeckId, Halt, Id, PieceId, Rejection, SeatId, Verdict};
@@ -26,6 +28,7 @@ pub struct DecisionContext {
     /// The pieces that the original placed, when an entry is played again.
     pub(crate) own_names: Vec<PieceId>,
     pub(crate) decided: Decided,
+    pub script: ScriptUse,
 }
 
 /// What a time-out did when it was first played, which is all that it may do again.
@@ -90,6 +93,37 @@ impl DecisionContext {
     /// Comes before any step that depends on a secret of `holder`. A preview for someone else stops here.
     pub fn look_at(&self, holder: &str) -> Verdict {
         if self.knows(holder) { Ok(()) } else { Err(Rejection::halted(Halt::Secret)) }
+    }
+
+    /// Comes before a script is given what only `audience` knows. A preview for anyone else stops here.
+    pub fn tell_script(&mut self, audience: &Audience) -> Verdict {
+        if let Some(seats) = audience {
+            self.script.privy.get_or_insert_with(|| seats.clone()).retain(|seat| seats.contains(seat));
+        }
+        if self.viewer.is_in(audience) { Ok(()) } else { Err(Rejection::halted(Halt::Secret)) }
+    }
+
+    pub fn check_script_is_on(&self) -> Verdict {
+        if self.script.is_off { Err(Rejection::halted(Halt::Secret)) } else { Ok(()) }
+    }
+
+    /// Whether a die or a card has been served, even one that was on record.
+    pub fn has_cast(&self) -> bool {
+        self.decided.chance.has_served()
+    }
+
+    pub fn has_unrecorded_pieces(&self) -> bool {
+        self.decided.unrecorded.is_some()
+    }
+
+    pub fn event_count(&self) -> usize {
+        self.decided.events.len()
+    }
+
+    /// The table's events so far, secret ones too, less the `first` so many of any kind.
+    pub fn table_events(&self, first: usize) -> impl Iterator<Item = &TableEvent> {
+        let bodies = self.decided.events[first..].iter().map(|event| &event.body);
+        bodies.filter_map(|body| if let GameEvent::Table(event) = body { Some(event) } else { None })
     }
 
     pub fn hand(&self, holder: &str) -> Verdict<&Hand> {

@@ -166,6 +166,8 @@ pub enum TableEvent {
     Sealed { round: Id, player: SeatId },
     /// The orders just sealed.
     SealedText { round: Id, player: SeatId, text: String },
+    /// A round takes orders, though nobody has sealed any yet.
+    RoundBegan { round: Id },
     /// A round's orders came into the open.
     Unsealed { round: Id, texts: BTreeMap<SeatId, String> },
     /// Time ran out on a round, at a table with secret pieces. Its orders stay secret, for the moderator to carry out.
@@ -180,7 +182,9 @@ pub enum TableEvent {
     TimedOut { players: Vec<SeatId> },
     /// A player gave up. Their standing orders play out whatever is asked of them.
     Resigned { player: SeatId },
-    /// A rule is now read in this way.
+    /// The script failed after a die or a card, and play is paused. The event comes twice: the secret one says why.
+    ScriptFailed { detail: Option<String> },
+    /// A rule is now read in this way. The option `script` is the text of the house rules.
     OptionSet { option: Id, value: Value },
     /// The game is over. In a draw, `winners` lists all who share it.
     Ended { winners: Vec<SeatId> },

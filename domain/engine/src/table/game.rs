@@ -3,12 +3,12 @@
 //! Each has a part that belongs to the ruleset. The table carries those parts, and never looks inside them.
 
 use std::any::Any;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::{Value, json};
 
 use super::interner::Interner;
-use super::{Map, Scenario, Table, TableEvent};
+use super::{Map, Scenario, Script, Table, TableEvent};
 use crate::{Rejection, Verdict};
 
 /// A value of a type that only its ruleset knows.
@@ -20,6 +20,7 @@ pub struct Setting {
     pub map: Map,
     /// The scenario's `rules` section.
     pub rules: Erased,
+    script: OnceLock<Script>,
 }
 
 /// The part of a campaign that a ruling can take back.
@@ -36,17 +37,29 @@ pub struct RulesetState(pub Erased);
 
 impl Game {
     pub(crate) fn apply_event(&mut self, event: &TableEvent) -> Verdict {
-        if let TableEvent::Revised { changes } = event {
-            let mut document = json!(self.setting.scenario);
-            json_patch::merge(&mut document, changes);
-            self.setting = self.setting.with_scenario(document)?;
+        match event {
+            TableEvent::OptionSet { option, value } if *option == Script::OPTION => {
+                return self.patch_scenario(&json!({Script::OPTION: value}));
+            }
+            TableEvent::Revised { changes } => self.patch_scenario(changes)?,
+            _ => {}
         }
         self.table.apply(event);
         Ok(())
     }
+
+    fn patch_scenario(&mut self, changes: &Value) -> Verdict {
+        let mut document = json!(self.setting.scenario);
+        json_patch::merge(&mut document, changes);
+        self.setting.with_scenario(document).map(|setting| self.setting = setting)
+    }
 }
 
 impl Setting {
+    pub fn script(&self) -> &Script {
+        self.script.get_or_init(|| Script::read(&self.scenario.script))
+    }
+
     /// With the same rules.
     pub(crate) fn with_scenario(&self, document: Value) -> Verdict<Arc<Setting>> {
         let scenario = serde_json::from_value(document);
@@ -57,7 +70,7 @@ impl Setting {
     /// Campaigns of one scenario keep one copy of it. `rules` must have been read from `scenario`.
     pub(crate) fn shared(scenario: Scenario, rules: Erased) -> Arc<Setting> {
         static SETTINGS: Interner<Setting> = Interner::new();
-        let mut setting = Arc::new(Setting { map: Map::new(&scenario.map), scenario, rules });
+        let mut setting = Arc::new(Setting { map: Map::new(&scenario.map), scenario, rules, script: OnceLock::new() });
         SETTINGS.share(&mut setting);
         setting
     }

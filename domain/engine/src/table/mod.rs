@@ -21,6 +21,7 @@ mod roll;
 mod saving;
 mod scenario;
 mod scenario_check;
+mod script;
 mod sides;
 mod stacks;
 mod state;
@@ -50,6 +51,7 @@ pub use scenario::{
     Acts, Area, Attribute, Attributes, CardSpec, DeckSpec, MapImage, MapSpec, Phase, PieceSpec, Pixel, Preset,
     Scenario, SymbolDie, Track,
 };
+pub use script::{DeclaredField, DeclaredOrder, FieldType, Script, ScriptUse};
 pub use sides::{Party, Side, Sides};
 pub use stacks::Troops;
 pub use state::{Mark, Options, Piece, Round, Table};

@@ -39,6 +39,8 @@ pub struct Scenario {
     pub couriers: Couriers,
     /// An uploaded image for a kind of piece, or for a card.
     pub pictures: BTreeMap<Id, Digest>,
+    /// On the open table: house rules, in Rhai.
+    pub script: String,
     /// The ruleset's own values, such as prices and combat tables.
     #[serde(skip_serializing_if = "Value::is_null")]
     #[serde_with(skip_apply)]

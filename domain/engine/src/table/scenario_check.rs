@@ -67,6 +67,7 @@ impl Scenario {
     pub(crate) fn check_is_plain(&self, faults: &mut Faults) {
         let parts = [
             ("/sides", !self.sides.is_empty()),
+            ("/script", !self.script.is_empty()),
             ("/fog", self.fog.is_some()),
             ("/terrain", !self.terrain.is_empty()),
             ("/couriers", self.couriers != Default::default()),
@@ -76,7 +77,7 @@ impl Scenario {
             ("/map/areas", self.map.areas.values().any(|area| area.owner.is_some())),
             ("/map/hexes", self.map.hexes.as_ref().is_some_and(|grid| grid.is_square())),
         ];
-        let detail = "sides, fog, held orders, secret tracks, squares, hand sizes and owners of areas and decks are for the open table";
+        let detail = "scripts, sides, fog, held orders, secret tracks, squares, hand sizes and owners of areas and decks are for the open table";
         parts.into_iter().for_each(|(at, is_used)| faults.require(!is_used, at, detail));
     }
 

@@ -266,6 +266,7 @@ impl Table {
         use TableEvent as E;
         match event {
             E::Rolled(_) | E::Showed { .. } | E::Shown { .. } | E::Published { .. } => {}
+            E::ScriptFailed { .. } => {}
             E::Revised { changes } => self.sides = Arc::new(self.sides.revised(changes)),
             E::TimedOut { players } => self.wait_anew(|seat| players.contains(seat)),
             E::Peeked { .. }
@@ -329,11 +330,8 @@ impl Table {
                 self.values.entry(track.clone()).or_default().insert(holder, *to);
             }
             E::TrackAdded { track, spec } => _ = Arc::make_mut(&mut self.tracks).insert(track.clone(), spec.clone()),
-            E::Sealed { round, player } => {
-                let number = self.rounds.len();
-                let round = self.rounds.entry(round.clone()).or_insert_with(|| Round { number, ..Round::default() });
-                round.sealed.insert(player.clone());
-            }
+            E::RoundBegan { round } => _ = self.round(round),
+            E::Sealed { round, player } => _ = self.round(round).sealed.insert(player.clone()),
             E::SealedText { round, player, text } => {
                 self.rounds.entry(round.clone()).or_default().texts.insert(player.clone(), text.clone());
             }
@@ -427,6 +425,11 @@ impl Table {
     /// The entry at which the present wait for a seat began, if it is awaited.
     pub(crate) fn wait_began(&self, seat: &str) -> Option<u64> {
         self.waits.get(seat).copied()
+    }
+
+    fn round(&mut self, id: &Id) -> &mut Round {
+        let number = self.rounds.len();
+        self.rounds.entry(id.clone()).or_insert_with(|| Round { number, ..Round::default() })
     }
 
     /// In free play the next round follows at once. With phases, or after a closed one, it waits for the moderator.

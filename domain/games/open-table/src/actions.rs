@@ -6,13 +6,28 @@ use ledger_engine::prelude::*;
 use ledger_engine::table::Track;
 use serde_json::json;
 
+use super::permits::may_act;
 use super::pieces::unused;
-use super::{Command, Movement, OpenTable, Private, may_act, umpire};
+use super::script::{orders, questions};
+use super::{Command, Movement, OpenTable, Private, umpire};
 
 pub(super) fn list(position: &Position<OpenTable>, seat: &SeatId, private: &Private) -> Vec<Action> {
     if position.table.resigned.contains(seat) {
         return Vec::new();
-    } else if position.scenario.holds_orders() {
+    } else if !position.state.asked.is_empty() {
+        return Vec::from_iter(questions::action(private));
+    }
+    let script = position.setting.script();
+    let declared = script
+        .orders
+        .iter()
+        .filter(|it| orders::is_due(it, position.table, seat))
+        .filter_map(|it| orders::action(position, seat, it));
+    declared.chain(of_the_table(position, seat, private)).filter(|action| script.allows(&action.kind)).collect()
+}
+
+fn of_the_table(position: &Position<OpenTable>, seat: &SeatId, private: &Private) -> Vec<Action> {
+    if position.scenario.holds_orders() {
         return with_held_orders(position, seat);
     }
     let table = position.table;

@@ -21,9 +21,15 @@ pub const ORDER_FORMS: &[&str] = &[
     "modify all of {of} by {by}",
     "modify {attribute} of {pieces} by {by}",
     "modify {attribute} of all in {at} by {by}",
+    "done",
+    "done: end turn",
+    "done: end my turn",
     "flip {pieces}",
     "move_stack: move all in {from} to {to}",
     "move_stack: move all at {from} to {to}",
+    "move_stack: move all in {from} back to {to}",
+    "move_stack: move all from {from} to {to}",
+    "move_stack: move everything [in] [at] [from] {from} to {to}",
     "move stack [at] [in] [from] {from} to {to}",
     "conditional: if attacked at {attacked_at} then {then}",
     "conditional: if attacked at {attacked_at} {then}",
@@ -54,11 +60,13 @@ pub const ORDER_FORMS: &[&str] = &[
 
 #[serde_with::skip_serializing_none]
 #[serde_with::apply(BTreeMap => #[serde(default, skip_serializing_if = "is_default")])]
-#[derive(Debug, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Command {
     /// Finish your turn, or your part in this phase.
     Done {},
+    /// Answer what the house rules have asked you.
+    Choose { option: Id },
     /// Part some of a piece's count from it, as a new piece.
     Split {
         piece: PieceId,

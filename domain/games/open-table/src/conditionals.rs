@@ -4,10 +4,12 @@
 
 use ledger_engine::campaign::SCHEMAS;
 use ledger_engine::prelude::*;
-use ledger_engine::table::{Consultation, TableCommand};
+use ledger_engine::record::{Sender, only};
+use ledger_engine::table::{Card, Consultation, TableCommand};
 use serde_json::Value;
 
-use crate::{Conditional, Event, OpenTable, Turn};
+use crate::permits::check_step;
+use crate::{Conditional, Event, OpenTable, Reaction, Turn, house_rules};
 
 const MAX_CONDITIONALS: usize = 20;
 /// What a conditional order may be. None of these waits for anyone, or ends anything.
@@ -15,6 +17,7 @@ const ORDERS: [&str; 14] = [
     "play", "turn_up", "discard", "show", "draw", "roll", "consult", "move", "change", "reveal", "remove", "claim",
     "adjust", "set",
 ];
+const EFFECTS: [&str; 2] = ["modifier", "shift"];
 /// A card's value is read within this bound, so that it cannot make a roll too large.
 const MAX_EFFECT: i64 = 100;
 
@@ -49,7 +52,8 @@ pub fn leave(
         return Err(Rejection::refused("not_conditional", detail).at("then"));
     }
     let order: TableCommand = SCHEMAS.table_command.read(&then).map_err(|error| error.at("then"))?;
-    turn.check(|turn| turn.as_seat(seat, |turn| turn.table_command(order))).map_err(|error| error.at("then"))?;
+    turn.check(|turn| turn.as_sender(Sender::new(seat.clone()), |turn| turn.table_command(order)))
+        .map_err(|error| error.at("then"))?;
     if turn.private(seat)?.conditionals.len() >= MAX_CONDITIONALS {
         let detail = format!("you have {MAX_CONDITIONALS} conditional orders; `cancel conditionals` first");
         return Err(Rejection::refused("too_many_conditionals", detail));
@@ -88,12 +92,32 @@ pub fn set_off(turn: &mut Turn, trigger: &Trigger) -> Verdict<Vec<CardId>> {
             let index = turn.private(&seat)?.conditionals.iter().position(|it| *it == conditional).unwrap_or_default();
             let given = turn.attempt(|turn| {
                 turn.emit_own(Event::ConditionMet { player: seat.clone(), index: index as u32 });
-                turn.as_seat(&seat, |turn| crate::check_step(turn, &order).and_then(|()| turn.table_command(order)))
-            })?;
+                let give = |turn: &mut Turn| check_step(turn, &order).and_then(|()| turn.table_command(order.clone()));
+                turn.as_sender(Sender::new(seat.clone()), |turn| {
+                    house_rules::governed(turn, || conditional.then.clone(), give)
+                })
+            });
+            // Until the entry is on record, the mover must not learn of it from a script's refusal.
+            if !matches!(given, Ok(Err(_))) {
+                turn.tell_script(&only([&seat]))?;
+            }
+            let given = given?;
             played.extend(card.filter(|_| given.is_ok()));
         }
     }
     Ok(played)
+}
+
+/// A card that answers a move, and that has a say in rolls, is kept in mind for the battle.
+pub fn move_in(turn: &mut Turn, at: &AreaId) -> Verdict {
+    let (mut cards, table) = (set_off(turn, &Trigger::Attack(at))?, turn.table());
+    let counts = |card: &Card| EFFECTS.iter().any(|name| card.attributes.contains_key(*name));
+    cards.retain(|card| table.cards.kinds().get(table.cards.kind(card)).is_some_and(counts));
+    if let Some(attacker) = turn.sender.seat().cloned().filter(|_| !cards.is_empty()) {
+        let reaction = Reaction { attacker, at: at.clone(), turn: table.turn, cards };
+        turn.emit_own(Event::Reacted { reaction: Some(reaction) });
+    }
+    Ok(())
 }
 
 fn is_met(position: &Position<OpenTable>, seat: &SeatId, conditional: &Conditional, trigger: &Trigger) -> bool {
@@ -109,12 +133,21 @@ fn is_met(position: &Position<OpenTable>, seat: &SeatId, conditional: &Condition
 }
 
 /// A card that is played against a roll on a table counts in it, by its attributes `modifier` and `shift`.
-pub fn count_against(consultation: &mut Consultation, table: &Table, played: &[CardId]) {
+pub fn count_against(turn: &mut Turn, consultation: &mut Consultation, at: Option<&AreaId>) -> Verdict {
+    let is_for_this = |it: &Reaction| {
+        turn.sender.seat() == Some(&it.attacker) && it.turn == turn.table().turn && at.is_none_or(|at| *at == it.at)
+    };
+    let mut played = turn.state().reaction.clone().filter(is_for_this).map(|it| it.cards).unwrap_or_default();
+    if !played.is_empty() {
+        turn.emit_own(Event::Reacted { reaction: None });
+    }
+    played.extend(at.map(|at| set_off(turn, &Trigger::Attack(at))).transpose()?.into_iter().flatten());
+    let table = turn.table();
     for card in played.iter().filter_map(|card| table.cards.kinds().get(table.cards.kind(card))) {
-        let [modifier, shift] =
-            ["modifier", "shift"].map(|name| card.attributes.get(name).and_then(|it| it.number()).unwrap_or(0));
+        let [modifier, shift] = EFFECTS.map(|name| card.attributes.get(name).and_then(|it| it.number()).unwrap_or(0));
         consultation.add(&card.name, modifier.clamp(-MAX_EFFECT, MAX_EFFECT), shift.clamp(-MAX_EFFECT, MAX_EFFECT));
     }
+    Ok(())
 }
 
 impl Conditional {

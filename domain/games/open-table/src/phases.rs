@@ -40,6 +40,17 @@ pub(super) fn begin_next_phase(turn: &mut Turn, named: Option<Id>) -> Verdict {
     Ok(())
 }
 
+pub(super) fn set_order(turn: &mut Turn, players: Vec<SeatId>, random: bool) -> Verdict {
+    turn.seats_named(&players, "players")?;
+    let seats = if players.is_empty() { turn.table().seats.to_vec() } else { players };
+    let players = if random { turn.shuffle(seats, |_| "turn order".into())? } else { seats };
+    turn.emit(TableEvent::OrderSet { players });
+    if acts(turn) == Some(Acts::InTurn) {
+        start(turn);
+    }
+    Ok(())
+}
+
 /// Awaits those who act first.
 pub(super) fn start(turn: &mut Turn) {
     let count = match acts(turn) {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use imbl::OrdMap;
 use ledger_engine::prelude::*;
 use ledger_engine::table::OnContact;
+use serde_json::Value;
 
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -12,6 +13,42 @@ use ledger_engine::table::OnContact;
 pub struct State {
     /// Left out while orders are taken.
     pub stage: Stage,
+    /// What the script has remembered in public.
+    #[schema(value_type = Object)]
+    pub memory: OrdMap<String, Value>,
+    /// A seat for each of the script's questions that is open.
+    pub asked: Vec<SeatId>,
+    /// Whom the table waits for once those are answered.
+    pub suspended: Option<Vec<SeatId>>,
+    /// What the script has asked for, and is done once those are answered.
+    pub postponed: Vec<Step>,
+    /// Cards that conditional orders have played against a move, and that count in the roll that follows.
+    pub reaction: Option<Reaction>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Reaction {
+    pub attacker: SeatId,
+    pub at: AreaId,
+    pub turn: u32,
+    pub cards: Vec<CardId>,
+}
+
+/// A move of the turn that a script asks for. It may run hooks of its own, so it waits until the present one has returned.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Step {
+    Done { player: SeatId },
+    NextPhase { phase: Option<Id> },
+    Unseal { round: Id },
+}
+
+/// What a script asks of one seat.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Question {
+    pub topic: String,
+    pub text: String,
+    pub options: Vec<Id>,
 }
 
 /// Held orders are `open` until time runs out, when they are `closed`. A `resolved` turn is yet to be published.
@@ -24,7 +61,7 @@ pub enum Stage {
     Resolved,
 }
 
-/// A seat has the first four. The rest are the moderator's.
+/// From `resolution` on, they are the moderator's alone.
 #[serde_with::apply(_ => #[serde(skip_serializing_if = "is_default")])]
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default)]
@@ -32,6 +69,11 @@ pub struct Private {
     #[schema(value_type = BTreeMap<PieceId, Order>)]
     pub orders: OrdMap<PieceId, Order>,
     pub conditionals: Vec<Conditional>,
+    /// What the script has remembered for it.
+    #[schema(value_type = Object)]
+    pub memory: OrdMap<String, Value>,
+    /// What the script asks of it, oldest first.
+    pub questions: Vec<Question>,
     /// This turn's orders in prose.
     pub prose: Option<String>,
     /// How many couriers it has sent this turn.
@@ -58,7 +100,7 @@ pub struct Conditional {
     pub attacked_at: Option<AreaId>,
     pub played: Option<CardId>,
     #[schema(value_type = Object)]
-    pub then: serde_json::Value,
+    pub then: Value,
 }
 
 /// A held order for one piece.
@@ -152,6 +194,38 @@ pub enum Event {
     ConditionalsCancelled { player: SeatId },
     /// One of a player's conditional orders, counted from 0, was set off. What it did follows.
     ConditionMet { player: SeatId, index: u32 },
+    /// These cards count in the attacker's next roll on a table or, with none, they have been counted.
+    Reacted { reaction: Option<Reaction> },
+    /// A player gave an order that the script declares, with this form.
+    Ordered {
+        player: SeatId,
+        #[schema(value_type = Object)]
+        order: Value,
+        form: String,
+    },
+    /// What follows is the script's doing.
+    ScriptRan {},
+    /// A sentence of the script's.
+    Told { text: String },
+    /// The script keeps a value, in public or for these players. `null` forgets it.
+    Remembered {
+        key: String,
+        value: Value,
+        #[serde(default, skip_serializing_if = "is_default")]
+        players: Vec<SeatId>,
+    },
+    /// The script asked a player something. `question_put` follows with the question itself.
+    Asked { player: SeatId },
+    /// The question just asked.
+    QuestionPut { player: SeatId, question: Question },
+    /// A player answered their oldest question. `chose` follows with the answer itself.
+    Answered { player: SeatId },
+    /// The answer just given.
+    Chose { player: SeatId, option: Id },
+    /// The table waits for answers, and then for these players. With none, it has gone back to them.
+    Suspended { awaiting: Option<Vec<SeatId>> },
+    /// This step waits for the answers too. With none, those that waited are now taken.
+    Postponed { step: Option<Step> },
     /// The turn is at another stage.
     StageBegan { stage: Stage },
     /// A player's order for these pieces is held, in place of any earlier one. Its route takes so many `turns`.
@@ -198,7 +272,30 @@ pub fn moderator() -> SeatId {
 
 pub fn apply(state: &mut State, private: &mut Privates<Private>, event: &Event) {
     match event {
-        Event::Finished { .. } => {}
+        Event::Finished { .. } | Event::Ordered { .. } | Event::ScriptRan {} | Event::Told { .. } => {}
+        Event::Reacted { reaction } => state.reaction.clone_from(reaction),
+        Event::Remembered { key, value, players } => {
+            let keep = |memory: &mut OrdMap<String, Value>| match value {
+                Value::Null => _ = memory.remove(key),
+                _ => _ = memory.insert(key.clone(), value.clone()),
+            };
+            match players.is_empty() {
+                true => keep(&mut state.memory),
+                false => players.iter().for_each(|seat| keep(&mut private.of(seat).memory)),
+            }
+        }
+        Event::Asked { player } => state.asked.push(player.clone()),
+        Event::QuestionPut { player, question } => private.of(player).questions.push(question.clone()),
+        Event::Answered { player } => {
+            state.asked.iter().position(|it| it == player).into_iter().for_each(|at| _ = state.asked.remove(at));
+        }
+        Event::Chose { player, .. } => {
+            let questions = &mut private.of(player).questions;
+            questions.drain(..questions.len().min(1));
+        }
+        Event::Postponed { step: Some(step) } => state.postponed.push(step.clone()),
+        Event::Postponed { step: None } => state.postponed.clear(),
+        Event::Suspended { awaiting } => state.suspended.clone_from(awaiting),
         Event::ConditionalLeft { player, conditional } => private.of(player).conditionals.push(conditional.clone()),
         Event::ConditionalsCancelled { player } => private.of(player).conditionals.clear(),
         Event::ConditionMet { player, index } => {
@@ -245,7 +342,8 @@ pub fn apply(state: &mut State, private: &mut Privates<Private>, event: &Event) 
             papers.disclosures.clear();
         }
         Event::Briefed { player, deliveries, orders, .. } => {
-            *private.of(player) = Private { orders: orders.into(), ..Private::default() };
+            let Private { memory, questions, .. } = std::mem::take(private.of(player));
+            *private.of(player) = Private { orders: orders.into(), memory, questions, ..Private::default() };
             let papers = private.of(&moderator());
             papers.notes.remove(player);
             deliveries

@@ -203,6 +203,12 @@ impl Language<'_> {
                 true
             }
             [Verb | NearVerb, Term, ..] if !is_prose && count(Conversational) == 0 && other <= 3 => true,
+            // "play royal favor face down", "propose end winner Bo"
+            [Verb, Verb, ..] | [Verb, .., Term]
+                if starts_small(sentence) && count(Conversational) == 0 && addresses == 0 && other <= 2 =>
+            {
+                true
+            }
             _ if !has_verb && is_only_names(sentence, &classes) => false,
             _ if count(Thing) > 0 && addresses == 0 && other <= 2 + count(Thing) => true,
             _ if is_prose => game >= 2 + 2 * other,
@@ -272,6 +278,8 @@ impl Language<'_> {
             let is_first = classes.iter().all(|class| *class == Word::Neutral);
             let (class, last) = match names.last().filter(|_| !NEUTRAL.has(&first.key)) {
                 Some((sort, last)) => (class_of(sort), last),
+                // "royal favor"
+                None if !is_first && self.is_nearly_a_card(rest) => (Word::Thing, 1),
                 // "Could you move a1" asks the ledger.
                 None if first.key == "you" && is_first && !classes.is_empty() => (Word::Neutral, 0),
                 None => (self.class(first, is_first), 0),
@@ -280,6 +288,11 @@ impl Language<'_> {
             rest = &rest[last + 1..];
         }
         classes
+    }
+
+    fn is_nearly_a_card(&self, tokens: &[Token]) -> bool {
+        matches!(tokens, [one, next, ..] if one.key.len() > 2 && next.key.len() > 2
+            && self.vocabulary.sort_near(&format!("{}{}", one.key, next.key), self.grammar) == Some(NameKind::Card))
     }
 
     fn class(&self, token: &Token, is_first: bool) -> Word {

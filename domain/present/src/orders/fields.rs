@@ -61,7 +61,7 @@ impl<'o> Filling<'o> {
         // In `with guns, attack on contact`, the list ends before `attack`.
         let phrases = others.clone().flat_map(|other| match &other.takes {
             Type::Choice(choices) if other.name.starts_with("on_") => {
-                choices.iter().map(|it| key(it) + &other.key).collect()
+                choices.iter().map(|it| key(it) + &*other.key).collect()
             }
             _ => Vec::new(),
         });
@@ -304,8 +304,8 @@ impl Parser<'_> {
         }
         self.wary = was_wary;
         // In `consult crt 3-1` the value is a column, and in `consult weather -1` a modifier.
-        if fits.iter().any(|(_, value, _)| value.is_number()) {
-            fits.retain(|(field, ..)| field.name != "column");
+        if filling.object.field("column").is_some() && fits.iter().any(|(_, value, _)| value.is_number()) {
+            fits.retain(|(_, value, _)| value.is_number());
         }
         fits.sort_by_key(|(.., end)| *end);
         let (field, value, end) = fits.pop().filter(|(.., end)| fits.last().is_none_or(|(.., next)| next < end))?;

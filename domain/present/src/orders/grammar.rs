@@ -7,12 +7,13 @@ use ledger_engine::campaign::{RecordCommand, Remedy, SCHEMAS};
 use ledger_engine::ruleset::Rulebook;
 use ledger_engine::schema::Schema;
 use ledger_engine::schema::node::{allows_null, choices, not_null, referred_name, type_of, values_of};
-use ledger_engine::table::TableCommand;
+use ledger_engine::table::{Script, TableCommand};
 use ledger_engine::{Id, Verdict};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use super::Language;
 use super::forms::{self, Form, Part, flattened};
 use super::tokens::key;
 use super::vocabulary::{NameKind, Naming};
@@ -29,6 +30,8 @@ pub(crate) struct Grammar {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Source {
+    /// The scenario's script.
+    Declared,
     Ruleset,
     Table,
     Record,
@@ -83,14 +86,29 @@ pub(super) enum Type {
 impl Grammar {
     /// A game's grammar, which is worked out when it is first needed.
     pub(super) fn of(book: &Rulebook) -> &Grammar {
-        book.grammar.get_or_init(|| Arc::new(Grammar::new(book))).downcast_ref().expect("only this fills the slot")
+        book.grammar
+            .get_or_init(|| Arc::new(Grammar::new(book, &Script::read(""))))
+            .downcast_ref()
+            .expect("only this fills the slot")
     }
 
-    pub(super) fn new(book: &Rulebook) -> Grammar {
-        let sources = [Source::Ruleset, Source::Table, Source::Record, Source::Remedy];
+    /// With the orders that a script declares.
+    pub(super) fn with<'a>(book: &'a Rulebook, script: &'a Script) -> &'a Grammar {
+        match script.orders.is_empty() {
+            true => Grammar::of(book),
+            false => script
+                .grammar
+                .get_or_init(|| Arc::new(Grammar::new(book, script)))
+                .downcast_ref()
+                .expect("only this fills the slot"),
+        }
+    }
+
+    pub(super) fn new(book: &Rulebook, script: &Script) -> Grammar {
+        let sources = [Source::Declared, Source::Ruleset, Source::Table, Source::Record, Source::Remedy];
         let verbs = sources.into_iter().flat_map(|source| {
-            let schema = source.schema(book);
-            schema.variants().iter().map(move |(tag, node)| Builder { book, schema, source, tag }.verb(node))
+            let schema = source.schema(book, script);
+            schema.variants().iter().map(move |(tag, node)| Builder { book, script, schema, source, tag }.verb(node))
         });
         let mut grammar = Grammar { verbs: verbs.collect(), terms: HashSet::new() };
         for verb in &mut grammar.verbs {
@@ -113,13 +131,21 @@ impl Grammar {
         let is_hidden = |verb: &Verb| {
             verb.source != hiding && self.verbs.iter().any(|other| other.source == hiding && other.tag == verb.tag)
         };
-        self.verbs.iter().filter(|verb| !is_hidden(verb)).collect()
+        self.verbs.iter().filter(|verb| !(is_hidden(verb) || for_seat && self.is_redeclared(verb))).collect()
+    }
+
+    /// Whether an order of the script's is written with this one's name, and so takes its place for the players.
+    pub(super) fn is_redeclared(&self, verb: &Verb) -> bool {
+        let mut declared = self.verbs.iter().take_while(|other| other.source == Source::Declared);
+        matches!(verb.source, Source::Ruleset | Source::Table)
+            && declared.any(|other| other.object.forms[0].head_key == key(&verb.tag))
     }
 }
 
 impl Source {
-    fn schema(self, book: &Rulebook) -> &Schema {
+    fn schema<'a>(self, book: &'a Rulebook, script: &'a Script) -> &'a Schema {
         match self {
+            Source::Declared => &script.schema,
             Source::Ruleset => &book.schemas.command,
             Source::Table => &SCHEMAS.table_command,
             Source::Record => &SCHEMAS.record_command,
@@ -128,12 +154,14 @@ impl Source {
     }
 
     /// Checks a command, and gives the one form that all commands of the same meaning share.
-    pub fn normal(self, book: &Rulebook, command: &Value) -> Result<Value, String> {
+    pub fn normal(self, language: &Language, command: &Value) -> Result<Value, String> {
         fn through<T: Serialize + DeserializeOwned>(schema: &Schema, command: &Value) -> Verdict<Value> {
             schema.read::<T>(command).map(|command| json!(command))
         }
-        let schema = self.schema(book);
+        let (book, script) = (language.book, language.campaign.setting().script());
+        let schema = self.schema(book, script);
         let normal = match self {
+            Source::Declared => schema.read(command),
             Source::Ruleset => book.rules.normal(schema, command),
             Source::Table => through::<TableCommand>(schema, command),
             Source::Record => through::<RecordCommand>(schema, command),
@@ -210,6 +238,7 @@ impl Field {
 
 struct Builder<'a> {
     book: &'a Rulebook,
+    script: &'a Script,
     schema: &'a Schema,
     source: Source,
     tag: &'a str,
@@ -224,6 +253,7 @@ impl Builder<'_> {
         object.fields.retain(|field| field.name != "type" && !untyped.contains(&(self.tag, &field.name)));
         object.forms.push(Form::plain(self.tag));
         let for_players = match self.source {
+            Source::Declared => true,
             Source::Remedy => false,
             Source::Table if !self.book.about.is_freeform => ["roll", "resign"].contains(&self.tag),
             Source::Ruleset | Source::Table | Source::Record => !about.contains(". Moderator o"),
@@ -243,8 +273,12 @@ impl Builder<'_> {
         let mut fields: Vec<Field> = fields.collect();
         let place = |field: &Field| required.iter().position(|name| *name == field.name).unwrap_or(usize::MAX);
         fields.sort_by_key(|field| (!field.is_tag(), place(field)));
-        let templates =
-            if self.source == Source::Ruleset { self.book.rules.order_forms() } else { forms::SHARED.to_vec() };
+        let declared = self.script.order(name).map(|order| format!("{name}: {}", order.form));
+        let templates = match self.source {
+            Source::Declared => Vec::from_iter(declared.as_deref()),
+            Source::Ruleset => self.book.rules.order_forms(),
+            _ => forms::SHARED.to_vec(),
+        };
         let tags: Vec<&str> = self.schema.variants().keys().map(String::as_str).collect();
         Object { fields, forms: Form::all_for(name, &templates, &tags) }
     }
@@ -255,20 +289,23 @@ impl Builder<'_> {
         let inner = |node: &Value| self.type_of(node, field, depth + 1);
         match (type_of(node), field) {
             _ if depth > MAX_NESTING => Type::Either(Vec::new()),
-            (_, "command") if self.source == Source::Remedy => Type::Order(&[Source::Ruleset, Source::Table]),
+            (_, "command") if self.source == Source::Remedy => {
+                Type::Order(&[Source::Declared, Source::Ruleset, Source::Table])
+            }
             (_, "command") if self.source == Source::Record => {
                 Type::Order(&[Source::Table, Source::Record, Source::Ruleset])
             }
             (_, "then") if self.tag == "conditional" => Type::Order(&[Source::Table]),
             ("string", "deadline") if self.source == Source::Record => Type::Prose,
             (_, "for" | "column") if self.source == Source::Table => Type::Name(Naming::Only(NameKind::New)),
-            (_, "scenario") => Type::Either(Vec::new()),
+            (_, "scenario") if self.source == Source::Ruleset => Type::Either(Vec::new()),
             (_, "remedy") if self.source == Source::Record => Type::Order(&[Source::Remedy]),
             (_, "value") if self.source == Source::Remedy => self.reading(),
             _ if !choices(node).is_empty() => Type::Either(not_null(choices(node)).into_iter().map(inner).collect()),
             ("string", _) if !values_of(node).is_empty() => {
                 Type::Choice(values_of(node).into_iter().map(String::from).collect())
             }
+            ("string", _) if self.source == Source::Declared && referred.is_empty() => Type::Prose,
             ("string", "dice") if self.source == Source::Table => Type::Dice,
             ("string", "until") if self.source == Source::Record => Type::Date,
             ("string", "text" | "reason" | "label" | "message" | "name") if !Id::SCHEMAS.contains(&referred) => {
@@ -309,7 +346,7 @@ impl Builder<'_> {
         let is_shared = self.source != Source::Ruleset || self.book.about.is_freeform;
         let sort = match (self.tag, field) {
             ("place", "piece") | ("split", "name") | ("add_track", "track") | ("add_seat", "player") | (_, "id")
-                if is_shared =>
+                if is_shared && self.source != Source::Declared =>
             {
                 NameKind::New
             }

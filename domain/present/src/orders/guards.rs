@@ -222,7 +222,7 @@ fn guard_use(command: &Value) -> Result<(), String> {
     let purpose = command["for"].as_str().unwrap_or_default();
     let is_open = command["face_down"].is_null();
     match words(purpose)
-        .find(|word| is_open && (PRIVACY.has(word) || ["down", "facedown", "hidden"].contains(&&**word)))
+        .find(|word| is_open && (PRIVACY.has(word) || ["down", "facedown", "headline", "hidden"].contains(&&**word)))
     {
         Some(_) => Err("everyone would see this card; to hide it, write just `play CARD face down`".into()),
         None => Ok(()),

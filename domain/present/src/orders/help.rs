@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::Language;
 use super::forms::{Part, flattened};
-use super::grammar::{Field, Object, Type, Verb};
+use super::grammar::{Field, Object, Source, Type, Verb};
 use super::tokens::key;
 use super::vocabulary::NameKind;
 
@@ -33,8 +33,16 @@ pub struct Usage {
 impl Language<'_> {
     /// Every order that the sender may give, or only the one called `topic`.
     pub fn usages(&self, topic: Option<&str>) -> Vec<Usage> {
-        let verbs = self.own_verbs().into_iter().filter(|verb| topic.is_none_or(|topic| key(topic) == key(&verb.tag)));
-        let usages = verbs.map(|verb| Usage {
+        let is_called = |verb: &Verb, name: &str| {
+            key(&verb.tag) == name || verb.source == Source::Declared && verb.object.forms[0].head_key == name
+        };
+        let verbs = self.own_verbs().into_iter().filter(|verb| topic.is_none_or(|topic| is_called(verb, &key(topic))));
+        let verbs = verbs.filter(|verb| self.moderates || !self.grammar.is_redeclared(verb));
+        let is_barred = |verb: &&Verb| {
+            matches!(verb.source, Source::Ruleset | Source::Table)
+                && !self.campaign.setting().script().allows(&verb.tag)
+        };
+        let usages = verbs.filter(|verb| self.moderates || topic.is_some() || !is_barred(verb)).map(|verb| Usage {
             form: verb.usage(),
             about: verb.about.clone(),
             details: verb.object.fields.iter().flat_map(|field| field.details("")).collect(),
@@ -122,6 +130,10 @@ impl Field {
             (_, Type::Date) => "date",
             ("to" | "from" | "at", Type::Name(naming)) if naming.sort() == Some(NameKind::Seat) => "player",
             ("to" | "from" | "at" | "via", Type::Name(_)) => "place",
+            ("attacked_at", _) => "place",
+            ("for", _) => "use",
+            ("up_to", _) => "number",
+            ("with", Type::Name(naming)) if naming.sort() == Some(NameKind::Term) => "name",
             ("with", Type::Name(_)) => "piece",
             (_, Type::Order(_)) => "order",
             (name, _) => name,

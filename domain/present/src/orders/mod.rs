@@ -69,7 +69,7 @@ pub fn language<'a>(campaign: &'a Campaign, reader: &Reader) -> Language<'a> {
     Language {
         campaign,
         book,
-        grammar: Grammar::of(book),
+        grammar: Grammar::with(book, campaign.setting().script()),
         vocabulary: Vocabulary::new(campaign, reader),
         seat: reader.seat().cloned(),
         moderates: *reader == Reader::Moderator,

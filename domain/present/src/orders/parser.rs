@@ -131,7 +131,7 @@ impl<'a> Parser<'a> {
         let command = parse_document(self.rest(), Syntax::Json).map_err(|error| error.to_string())?;
         let verb = verbs.iter().find(|verb| command["type"] == *verb.tag);
         let verb = verb.ok_or("a command in JSON needs the `type` of an order; `help` lists them")?;
-        verb.source.normal(self.language.book, &command).map(|_| command)
+        verb.source.normal(self.language, &command).map(|_| command)
     }
 
     /// The forms whose first words come next, the longest first.
@@ -168,7 +168,7 @@ impl<'a> Parser<'a> {
                 let mut command = parser.fields(&verb.object, Some(form), bounds)?;
                 command["type"] = verb.tag.as_str().into();
                 parser.finish(bounds)?;
-                if let Err(detail) = verb.source.normal(parser.language.book, &command) {
+                if let Err(detail) = verb.source.normal(parser.language, &command) {
                     return parser.miss(Why::Said(detail));
                 }
                 if parser.is_guarded && parser.refusal.is_none() {

@@ -68,11 +68,11 @@ impl Language<'_> {
 
     /// What all commands of the same meaning have in common, also in the command of an amendment.
     pub(super) fn meaning(&self, verb: &Verb, command: &Value) -> Option<Value> {
-        let mut meaning = verb.source.normal(self.book, command).ok()?;
+        let mut meaning = verb.source.normal(self, command).ok()?;
         let inner = ["/command", "/remedy/command"].into_iter().find(|at| meaning.pointer(at).is_some());
         if let Some(inner) = inner.and_then(|at| meaning.pointer_mut(at)) {
             let mut verbs = self.grammar.verbs.iter().filter(|verb| inner["type"] == *verb.tag);
-            *inner = verbs.find_map(|verb| verb.source.normal(self.book, inner).ok())?;
+            *inner = verbs.find_map(|verb| verb.source.normal(self, inner).ok())?;
         }
         Some(meaning)
     }
@@ -169,7 +169,7 @@ impl Printer<'_> {
         let words = words.iter().filter(|word| !word.is_empty());
         let line = words.fold(String::new(), |line, word| {
             let gap = if line.is_empty() || word.starts_with(": ") { "" } else { " " };
-            line + gap + word
+            line + gap + word.as_str()
         });
         given.is_empty().then_some(line)
     }

@@ -191,7 +191,9 @@ impl Parser<'_> {
             let count = if parser.is_at_word(&["a", "an"]) && is_before_word {
                 1
             } else {
-                digits.parse::<u32>().ok().or_else(|| number_word(&key(digits)))?
+                // A key has no sign or point, and `-1` is not 1.
+                let is_plain = digits.starts_with(char::is_alphabetic) || digits.chars().all(char::is_alphanumeric);
+                digits.parse::<u32>().ok().or_else(|| number_word(&key(digits)).filter(|_| is_plain))?
             };
             parser.at += 1;
             parser.eat_word(&["x"]);

@@ -289,10 +289,13 @@ impl Vocabulary {
     /// Every key and short text in a ruleset's data. A `name` stands for the `id` beside it, or the key above it.
     fn add_terms(&mut self, data: &Value, under: Option<&str>) {
         match data {
-            Value::String(term) if term.len() <= MAX_TERM_BYTES && !term.contains(' ') => {
+            Value::String(term) if term.len() <= MAX_TERM_BYTES && !term.contains(' ') || under == Some("options") => {
                 self.add(NameKind::Term, term)
             }
-            Value::Array(items) => items.iter().for_each(|item| self.add_terms(item, None)),
+            // The answers to a script's question may be of several words.
+            Value::Array(items) => {
+                items.iter().for_each(|item| self.add_terms(item, under.filter(|it| *it == "options")))
+            }
             Value::Object(fields) => {
                 if let Some(id) = data["id"].as_str().or(under) {
                     self.add_called(NameKind::Term, id, data["name"].as_str());

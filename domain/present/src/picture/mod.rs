@@ -222,7 +222,7 @@ fn stacks(campaign: &Campaign, seen: &Game, names: &Names, reader: &Reader) -> B
         let words =
             survey.pieces.get(id).map_or_else(plain, |it| if it.is_empty() { words(&piece.kind) } else { it.clone() });
         let owner = piece.owner.as_ref().map(|owner| format!("{}: ", names.seat(owner))).unwrap_or_default();
-        stacks.entry(piece.at.clone()).or_default().push(Listed { piece: Some(id.clone()), words: owner + &words });
+        stacks.entry(piece.at.clone()).or_default().push(Listed { piece: Some(id.clone()), words: owner + &*words });
     }
     for sighting in seen.table.sightings(reader).values() {
         let when = if sighting.current { "In sight".into() } else { format!("Last seen on turn {}", sighting.turn) };

@@ -104,7 +104,7 @@ impl Happening {
     pub(super) fn news(&self) -> String {
         let void = self.voided_by.map(|ruling| format!("[VOID by ruling {ruling}] "));
         let remark = void.or_else(|| self.replays.map(|seq| format!("[in place of {seq}] "))).unwrap_or_default();
-        remark + &if self.is_summarised { self.headline.clone() } else { self.sentences.join("\n") }
+        remark + &*if self.is_summarised { self.headline.clone() } else { self.sentences.join("\n") }
     }
 
     /// What follows at the end of the report.
@@ -113,7 +113,7 @@ impl Happening {
         (adds_something && self.voided_by.is_none()).then(|| {
             let (shown, more) = self.sentences.split_at(self.sentences.len().min(MAX_STEPS));
             let more = (!more.is_empty()).then(|| format!("\nThe record has {} more steps.", more.len()));
-            shown.join("\n") + &more.unwrap_or_default()
+            shown.join("\n") + &*more.unwrap_or_default()
         })
     }
 }

@@ -152,10 +152,13 @@ impl Report {
             }
             [] => None,
             _ if self.awaiting.is_empty() => None,
-            [only] => Some(format!("To do: {only}.")),
+            [only] => Some(format!("To do: {only}{}", if only.ends_with(['?', '!']) { "" } else { "." })),
             _ => Some("To do: give your orders from the form below.".into()),
         };
-        [self.summary.clone()].into_iter().chain(due).chain(self.deadline.clone()).collect()
+        let proposal = self.form.iter().find_map(|offer| offer.order.strip_prefix("agree "));
+        let answer =
+            proposal.map(|id| format!("Proposal {id} waits for your answer: write `agree {id}` or `decline {id}`."));
+        [self.summary.clone()].into_iter().chain(answer).chain(due).chain(self.deadline.clone()).collect()
     }
 
     fn gap(&self) -> Option<String> {

@@ -109,8 +109,8 @@ pub fn narrate(campaign: &Campaign, entry: &Entry) -> Narrative {
         !is_own && entry.command.kind_of().is_some_and(|kind: TableCommandKind| kind != TableCommandKind::TimeOut);
     let mut narration = Narration { sender: sender(&names, entry), names, book, entry, by_hand };
     let is_report = |event: &&Item| event.is(TableEventKind::Reported) && event.audience().is_some();
-    let reads_truth =
-        entry.has_event(TableEventKind::PiecesChanged) || entry.events.iter().filter(is_report).count() > 1;
+    let audiences: std::collections::BTreeSet<_> = entry.events.iter().filter(is_report).map(Item::audience).collect();
+    let reads_truth = entry.has_event(TableEventKind::PiecesChanged) || audiences.len() > 1;
     let (mut sentences, mut run, mut next) = (Vec::new(), Vec::<TableEvent>::new(), None);
     for event in entry.events.iter().filter(|event| !event.is_hidden() && !event.is(ChanceEventKind::Chance)) {
         if event.kind_of::<TableEventKind>().is_some() {
@@ -151,7 +151,7 @@ pub fn narrate(campaign: &Campaign, entry: &Entry) -> Narrative {
         .for_seat
         .as_ref()
         .map(|seat| format!("By {} for {}: ", holder(&narration.names, &entry.actor), narration.names.seat(seat)));
-    let summary = summary.map(|line| stand_in.unwrap_or_default() + &line);
+    let summary = summary.map(|line| stand_in.unwrap_or_default() + &*line);
     let summary = summary.filter(|line| !line.contains(LINE_BREAKS) && line.chars().count() <= MAX_SUMMARY_CHARS);
     let story = entry.events_of(&[TableEventKind::Published]).unwrap_or_default().pop().and_then(|event| match event {
         TableEvent::Published { text: Some(text), .. } => sentences.iter().rposition(|sentence| *sentence == text),

@@ -7,6 +7,7 @@ use ledger_engine::campaign::{
 use ledger_engine::input::show_date;
 use ledger_engine::record::Item;
 use ledger_engine::ruleset::{Names, Rulebook, Seat, counted};
+use ledger_engine::table::Script;
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -149,6 +150,7 @@ fn ranges(seqs: &[u64]) -> String {
 pub fn proposed(book: &Rulebook, names: &Names, remedy: &Value) -> String {
     match remedy["type"].as_str().unwrap_or_default() {
         "rewind" => format!("go back to just after entry {}", remedy["to"]),
+        "reinterpret" if remedy["option"] == Script::OPTION => "change the house rules".into(),
         "reinterpret" => format!("read {} as {}", plain(&remedy["option"]), plain(&remedy["value"])),
         kind @ ("strike" | "amend") => format!("{kind} entry {}", remedy["seq"]),
         "referee" => "call in a referee, who would read every secret, as would the host".into(),

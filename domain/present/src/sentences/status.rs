@@ -20,7 +20,7 @@ pub fn summary(campaign: &Campaign, reader: &Reader) -> String {
     let duties = principals(campaign, reader)
         .into_iter()
         .map(|seat| format!(" Start each order for {} with `as {seat}`.", names.seat(seat)));
-    let away = away + &duties.collect::<String>();
+    let away = away + &*duties.collect::<String>();
     match (&table.winners, campaign.status()) {
         (Some(winners), _) => names.ending(winners),
         (_, Status::Paused) => format!("{when}Play is paused.{away}"),

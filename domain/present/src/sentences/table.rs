@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ledger_engine::prelude::*;
-use ledger_engine::table::{Attribute, Depth, Rolled, TableEvent as E};
+use ledger_engine::table::{Attribute, Depth, Rolled, Script, TableEvent as E};
 
 use super::{Narration, capitalised, card_text, cards, holder, quoted, words};
 
@@ -266,6 +266,15 @@ impl Narration<'_> {
             E::OrderSet { players } => format!("The order of play is {}.", names.seats(players)),
             E::TimedOut { players } if players.is_empty() => "Time ran out.".into(),
             E::TimedOut { players } => format!("Time ran out for {}.", names.seats(players)),
+            E::RoundBegan { round } => format!("Seal your orders for {round}."),
+            E::ScriptFailed { detail: None } => {
+                "The house rules failed after a die or a card, which stands. Play is paused.".into()
+            }
+            E::ScriptFailed { detail: Some(detail) } => format!("The cause: {}.", detail.trim_end_matches(['.', '?'])),
+            E::OptionSet { option, value } if *option == Script::OPTION => match value.as_str().map(str::trim) {
+                Some("") => "There are no house rules now.".into(),
+                _ => "There are new house rules. The console’s Rules page shows them.".into(),
+            },
             E::OptionSet { option, value } => {
                 format!(
                     "The option {option} is now {}.",

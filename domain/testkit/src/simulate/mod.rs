@@ -3,6 +3,7 @@
 mod checks;
 mod forecasts;
 mod meddling;
+mod scripted;
 mod touches;
 mod wording;
 
@@ -16,6 +17,7 @@ use serde_json::{Value, json};
 use crate::MemoryCampaign;
 pub use checks::{check_export, check_record};
 pub use forecasts::check_forecasts;
+pub use scripted::play_at_random;
 pub(crate) use wording::{check_headlines, check_order_text};
 
 /// A game that takes more commands than this is stuck.
@@ -85,6 +87,9 @@ impl Simulation {
     ) -> Result<(), Failure> {
         let mut rng = BotRng::new(self.seed ^ game.campaign().seq() << 32);
         let mut play = || {
+            if !game.campaign().setting().scenario.script.is_empty() {
+                return scripted::play_out(game, &mut rng, self.check_one_in);
+            }
             let mut meddles_left = meddling::MAX_MEDDLES;
             for commands in 0..MAX_COMMANDS {
                 if game.campaign().status() == Status::Ended || enough(game) {

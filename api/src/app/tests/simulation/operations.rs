@@ -100,7 +100,7 @@ impl Operation {
             8..=9 => (seat, json!({"type": "seal", "round": format!("round {}", number / 10), "text": mark})),
             10..=12 => (seat, json!({"type": "roll", "dice": "2d6", "label": mark, "secret": rng.one_in(3)})),
             // Large enough to be stored in chunks, and to bring on a snapshot.
-            13 if rng.one_in(4) => (seat, json!({"type": "say", "text": mark + &" ".repeat(40_000) + "."})),
+            13 if rng.one_in(4) => (seat, json!({"type": "say", "text": mark + &*" ".repeat(40_000) + "."})),
             _ => (seat, json!({"type": "adjust", "track": "gold", "by": number + 1})),
         };
         Operation::Command { campaign: TABLE, who: who.into(), command, key: number }

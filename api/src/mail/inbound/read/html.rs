@@ -149,7 +149,7 @@ fn styled(outer: Style, name: &str, tag: &StartTag<()>) -> Style {
         let value = tag.attributes.get(name.as_bytes()).map(|value| String::from_utf8_lossy(value).to_lowercase());
         value.unwrap_or_default().replace(' ', "")
     };
-    let (css, names) = (attribute("style"), attribute("class") + &attribute("id") + &attribute("name"));
+    let (css, names) = (attribute("style"), attribute("class") + &*attribute("id") + &*attribute("name"));
     // Older iPhones put the whole reply inside `AppleMailSignature`, and Gmail's inline replies are inside `gmail_quote`.
     let is_signature = names.contains("signature") && !names.contains("applemailsignature");
     // A mail program's indent button makes a `blockquote` with no bar beside it.

@@ -93,7 +93,7 @@ pub fn read_materials(
 
 /// The result tables of these files, by id, for a campaign that is yet to be created.
 pub fn read_tables(files: &[(&str, &[u8])]) -> Verdict<Value> {
-    let setting = Setting { scenario: Default::default(), map: Map::default(), rules: std::sync::Arc::new(()) };
+    let setting = Setting::shared(Default::default(), std::sync::Arc::new(()));
     let table = Table::new(&setting.scenario, Vec::new(), Default::default());
     let mut changes = read_materials(files, &setting, &table, &[])?.changes;
     let detail = "there is no result table here; put the dice in the top left corner, and the rolls under them";

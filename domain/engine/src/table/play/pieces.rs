@@ -245,8 +245,7 @@ impl DecisionContext {
             Some(owner)
                 if !self.sender.moderates() && !seat.is_some_and(|it| self.table().sides.commands(it, Some(owner))) =>
             {
-                Err(Rejection::forbidden("not_yours", format!("`{id}` is {owner}'s; ask them or the moderator"))
-                    .at("piece"))
+                Err(Rejection::forbidden("not_yours", format!("`{id}` is {owner}'s; ask them to do it")).at("piece"))
             }
             None if !self.sender.moderates() && !self.table().is_unmoderated => {
                 Err(Rejection::forbidden("not_yours", format!("`{id}` has no owner, so only the moderator handles it"))

@@ -107,6 +107,9 @@ impl DecisionContext {
         (document["pieces"], document["decks"], document["tracks"]) = (specs.into(), decks.into(), tracks.into());
         let new: Scenario = Scenario::reader().read_leniently(&mut document, "", &mut faults).unwrap_or_default();
         faults.require(new.rules == self.setting().scenario.rules, "/rules", "the rules cannot be revised");
+        let is_ruling =
+            "to change the house rules is a ruling: use the Rules page, or `reinterpret` the option `script`";
+        faults.require(new.script == self.setting().scenario.script, "/script", is_ruling);
         if new.check(&table.seats, &mut faults) && new.map != self.setting().scenario.map {
             let map = crate::table::Map::new(&new.map);
             let is_stranded = |(id, piece): &(&PieceId, &Piece)| {

@@ -1,4 +1,4 @@
-//! `publish`: the story for all, a briefing for each seat, a report for each party, and then the next phase.
+//! `publish`: the story for all, a briefing for each seat, and a report for each party.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,7 +13,7 @@ use super::routes::Land;
 use super::{check_holds_orders, handling, reports};
 use crate::pieces::seats;
 use crate::state::moderator;
-use crate::{Contact, Delivery, Encounter, Event, Order, Stage, Turn, phases};
+use crate::{Contact, Delivery, Encounter, Event, Order, Stage, Turn};
 
 #[derive(Default)]
 pub struct Story {
@@ -88,8 +88,7 @@ pub fn publish(turn: &mut Turn, Story { text, notes, pictures }: Story) -> Verdi
         };
         turn.emit_private(seat, briefed);
     }
-    reports::in_full(turn)?;
-    phases::begin_next_phase(turn, None)
+    reports::in_full(turn)
 }
 
 /// A contact as a seat knows it, if its party had a piece there.

@@ -3,9 +3,10 @@
 use ledger_engine::prelude::*;
 use ledger_engine::ruleset::Survey;
 use ledger_engine::table::{Fog, OnContact, Talk, Terrain};
+use serde_json::Value;
 
 use super::orders::in_force;
-use crate::{Contact, Dispatch, Encounter, Event, OpenTable, Order, Private, Stage};
+use crate::{Contact, Dispatch, Encounter, Event, OpenTable, Order, Private, Reaction, Stage};
 
 /// A route is told by so many of its places.
 const MAX_PLACES: usize = 12;
@@ -18,6 +19,22 @@ pub fn sentence(event: &Event, names: &Names) -> Option<String> {
         }
         Event::ConditionalsCancelled { player } => format!("{} has no conditional orders now.", names.seat(player)),
         Event::ConditionMet { player, .. } => format!("{} had left an order for this.", names.seat(player)),
+        Event::Reacted { reaction } => {
+            let Reaction { attacker, at, cards, .. } = reaction.as_ref()?;
+            let cards = Names::join(cards.iter().map(|card| names.card(card)));
+            format!("The ledger will count {cards} in {}’s roll at {}.", names.seat(attacker), names.area(at))
+        }
+        Event::Ordered { player, order, form } => {
+            format!("{} ordered “{}”.", names.seat(player), in_its_form(order, form, names))
+        }
+        Event::Told { text } => text.clone(),
+        Event::Asked { player } => format!("{} has a choice to make.", names.seat(player)),
+        Event::QuestionPut { question, .. } => question.text.clone(),
+        Event::Answered { player } => format!("{} has chosen.", names.seat(player)),
+        Event::Chose { option, .. } => format!("The choice was “{option}”."),
+        Event::ScriptRan {} | Event::Remembered { .. } | Event::Suspended { .. } | Event::Postponed { .. } => {
+            return None;
+        }
         Event::StageBegan { stage: Stage::Closed } => "The orders are with the umpire.".into(),
         Event::StageBegan { .. } | Event::SightingsNamed { .. } => return None,
         Event::OrderHeld { player, pieces, order, turns } => {
@@ -112,7 +129,7 @@ impl Order {
             _ if self.hide => "stay and hide".into(),
             _ => "stay".into(),
         };
-        way + &intent(self.on_contact).map(|verb| format!(", and {verb} on contact")).unwrap_or_default()
+        intent(self.on_contact).map_or(way.clone(), |verb| format!("{way}, and {verb} on contact"))
     }
 }
 
@@ -230,4 +247,23 @@ fn effects(terrain: &Terrain) -> String {
         (terrain.sight != 0).then(|| format!("sight {:+}", terrain.sight)),
     ];
     [entry].into_iter().chain(costs).chain(others.into_iter().flatten()).collect::<Vec<_>>().join(", ")
+}
+
+/// A script's order in its form, without the optional parts that it leaves out.
+fn in_its_form(order: &Value, form: &str, names: &Names) -> String {
+    fn shown(value: &Value, names: &Names) -> String {
+        match value {
+            Value::Array(items) => Names::join(items.iter().map(|item| shown(item, names))),
+            Value::String(id) => {
+                [names.area(id), names.card(id), names.seat(id)].into_iter().find(|it| it != id).unwrap_or(id).into()
+            }
+            other => other.to_string(),
+        }
+    }
+    let fill = |word: &str| match word.strip_prefix('{').and_then(|it| it.strip_suffix('}')) {
+        Some(field) => order.get(field).map(|value| shown(value, names)),
+        None => Some(word.into()),
+    };
+    let parts = form.split(['[', ']']).filter_map(|part| part.split_whitespace().map(fill).collect::<Option<Vec<_>>>());
+    parts.flatten().collect::<Vec<_>>().join(" ")
 }

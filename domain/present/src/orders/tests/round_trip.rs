@@ -141,7 +141,7 @@ fn every_form_is_for_a_command_and_its_fields() {
     }
     for book in CATALOGUE.iter() {
         let mut used = Vec::new();
-        Grammar::new(book).verbs.iter().for_each(|verb| forms_of(&verb.object, &mut used));
+        Grammar::of(book).verbs.iter().for_each(|verb| forms_of(&verb.object, &mut used));
         for template in book.rules.order_forms().iter().chain(SHARED) {
             let form = Form::parse(template.split_once(": ").map_or(template, |(_, form)| form));
             assert!(used.contains(&format!("{form:?}")), "{}: nothing has the form `{template}`", book.about.id);
