@@ -10,10 +10,12 @@ use crate::prelude::*;
 pub const NO_VALID_TOKEN: &str = "no_valid_token";
 pub const NO_TOKEN: &str = "send your token in a header: `Authorization: Bearer TOKEN`";
 
-/// What a use case asks of its caller. Each holds those before it.
+/// What a use case asks of its caller.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Permission {
     Play,
+    /// A moderator's, and the admin's even where nobody moderates. It touches no secret and no play.
+    Organise,
     Moderate,
     Administer,
 }
@@ -47,7 +49,7 @@ fn authorize(caller: Option<&Caller>, campaign: &str, needed: Permission) -> Ver
             "read_only",
             "this token may only read this campaign; use a player's or a moderator's",
         )),
-        (Permission::Moderate, Some(sender)) if !sender.moderates() => {
+        (Permission::Organise | Permission::Moderate, Some(sender)) if !sender.moderates() => {
             Err(Rejection::forbidden("moderator_only", "this needs a moderator's token"))
         }
         (_, Some(sender)) => Ok(sender),
@@ -84,7 +86,9 @@ impl Access {
 
     pub fn authorize(&self, needed: Permission) -> Verdict<Sender> {
         let sender = authorize(self.caller.as_ref(), self.id(), needed)?;
-        if sender.moderates() && needed != Permission::Administer && !self.campaign.has_moderator() {
+        let is_the_hosts =
+            matches!(needed, Permission::Organise | Permission::Administer) && sender.actor == Actor::Admin;
+        if sender.moderates() && !is_the_hosts && !self.campaign.has_moderator() {
             return Err(no_moderator());
         }
         Ok(sender)
@@ -101,9 +105,9 @@ impl Access {
         (self.reader == Reader::Moderator).then_some(()).ok_or_else(refusal)
     }
 
-    /// Narrows a moderator's view to a seat's, or to an `observer`'s.
+    /// Narrows a moderator's view to a seat's, or anyone's to an `observer`'s.
     pub fn look_as(&mut self, name: &str) -> Verdict {
-        if !self.reader.knows(name) {
+        if !self.reader.knows(name) && name != "observer" {
             return Err(Rejection::forbidden(
                 "moderator_only",
                 "only a moderator looks through another's eyes; leave out `as`",

@@ -3,15 +3,15 @@
 use std::collections::BTreeMap;
 
 use ledger_engine::campaign::Status;
-use ledger_engine::decide::{NewCampaign, check_email};
+use ledger_engine::decide::{NewCampaign, PlayerHandle, check_email};
 use ledger_engine::record::Receipt;
 use ledger_engine::ruleset::Seat;
-use ledger_store::{Caller, Created, PendingCampaign, Tokens, Upload, blocking};
+use ledger_store::{Caller, Created, ListedPlayer, PendingCampaign, Tokens, Upload, blocking};
 
 use super::idempotency::{Replied, repeat};
 use super::{Access, Admin, App, Reply, RequestKey, contacts};
 use crate::deadlines::{DeadlineAction, timer_of};
-use crate::images::archive::{Archive, RECORD};
+use crate::images::archive::{Archive, HANDLES, RECORD};
 use crate::images::{self, Image};
 use crate::prelude::*;
 
@@ -42,8 +42,11 @@ pub struct Summary {
     status: Status,
     /// The last entry.
     seq: u64,
-    players: Vec<Seat>,
+    #[schema(value_type = Vec<Seat>)]
+    players: Vec<Player>,
     awaiting: Vec<SeatId>,
+    /// Empty while the game goes on, and if nobody won. In a draw, all who share it.
+    winners: Vec<SeatId>,
     public: bool,
     /// Whether the admin has made it read-only.
     archived: bool,
@@ -54,11 +57,25 @@ pub struct Summary {
     created_at: String,
     #[schema(format = DateTime)]
     updated_at: String,
+    /// When the command that ended the game was first played, or `null` while it goes on.
+    #[schema(required, format = DateTime)]
+    ended_at: Option<String>,
+}
+
+/// A [`Seat`] with its handle, which the record does not hold.
+#[derive(Serialize)]
+struct Player {
+    id: SeatId,
+    name: String,
+    handle: Option<PlayerHandle>,
 }
 
 impl Summary {
     pub fn of(handle: &CampaignHandle) -> Summary {
-        let campaign = handle.head();
+        Summary::with(&handle.head(), handle.listing().players, handle.is_archived())
+    }
+
+    pub(super) fn with(campaign: &Campaign, players: Vec<ListedPlayer>, archived: bool) -> Summary {
         let setup = campaign.setup();
         Summary {
             id: setup.id.clone(),
@@ -66,14 +83,19 @@ impl Summary {
             ruleset: setup.rulebook.about.id.clone(),
             status: campaign.status(),
             seq: campaign.seq(),
-            players: campaign.seats().to_vec(),
+            players: players
+                .into_iter()
+                .map(|ListedPlayer { id, name, handle, .. }| Player { id, name, handle })
+                .collect(),
             awaiting: campaign.awaiting().to_vec(),
+            winners: campaign.winners().to_vec(),
             public: setup.public,
-            archived: handle.is_archived(),
+            archived,
             supplied_chance: setup.supplied_chance,
             moderated: campaign.has_moderator(),
             created_at: setup.created_at.clone(),
             updated_at: campaign.updated_at().into(),
+            ended_at: campaign.ended_at().map(str::to_owned),
         }
     }
 }
@@ -122,8 +144,12 @@ impl App {
         let _alone = self.import.lock().await;
         let begin = async || {
             let record = self.store.upload()?;
-            let (upload, pictures) = blocking(move || unpack(upload, record)).await?;
+            let (upload, Attachments { pictures, handles }) = blocking(move || unpack(upload, record)).await?;
             let mut pending = self.store.begin_import(upload).await?;
+            for (seat, handle) in handles {
+                let given = PlayerHandle::read(&handle).and_then(|handle| pending.tx.set_handle(&seat, handle));
+                given.map_err(|error| error.introduced(&format!("in `{HANDLES}`")))?;
+            }
             pictures.into_iter().for_each(|(sender, image)| images::keep(&mut pending.tx, &sender, image));
             Ok(pending)
         };
@@ -174,15 +200,22 @@ impl App {
         }
         self.store.erase(id).await?;
         if let Some(key) = key {
-            self.store.remember_erasure(key.stored()).await?;
+            self.store.write(key.stored().remembering(&[])).await?;
         }
         Ok(Reply::First(()))
     }
 }
 
-/// The export in an archive, put in `record`, and its pictures. Any other upload is the export itself.
-fn unpack(upload: Upload, mut record: Upload) -> Result<(Upload, Vec<(Actor, Image)>), Error> {
-    let Some(mut archive) = Archive::open(upload.file(), RECORD) else { return Ok((upload, Vec::new())) };
+/// What an archive holds beside the record.
+#[derive(Default)]
+struct Attachments {
+    pictures: Vec<(Actor, Image)>,
+    handles: BTreeMap<SeatId, String>,
+}
+
+/// The export in an archive, put in `record`, and what came with it. Any other upload is the export itself.
+fn unpack(upload: Upload, mut record: Upload) -> Result<(Upload, Attachments), Error> {
+    let Some(mut archive) = Archive::open(upload.file(), RECORD) else { return Ok((upload, Attachments::default())) };
     archive.read(RECORD, MAX_RECORD_BYTES, |part| record.add(part))?;
-    Ok((record, archive.images()?))
+    Ok((record, Attachments { pictures: archive.images()?, handles: archive.json(HANDLES)?.unwrap_or_default() }))
 }

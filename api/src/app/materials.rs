@@ -56,7 +56,7 @@ impl App {
         let images: BTreeMap<String, _> = used.map(|image| (image.to_string(), (Actor::Moderator, *image))).collect();
         let set_up = SetUp { players: campaign.seats().iter().map(|seat| seat.id.clone()).collect(), scenario };
         let write = |file: &mut dyn std::io::Write| Ok(file.write_all(format!("{:#}\n", json!(set_up)).as_bytes())?);
-        archive::pack(&self.ledger, access.id(), SET_UP, write, &images.into_values().collect::<Vec<_>>())
+        archive::pack(&self.ledger, access.id(), SET_UP, write, &[], &images.into_values().collect::<Vec<_>>())
     }
 
     /// The moderator's export, with every picture. It blocks.
@@ -72,7 +72,11 @@ impl App {
             }
             Ok(())
         };
-        archive::pack(&self.ledger, access.id(), RECORD, write, &images::list(&self.ledger, access.id())?)
+        let players = access.handle.listing().players.into_iter();
+        let handles: serde_json::Map<_, _> =
+            players.filter_map(|it| Some((it.id.to_string(), json!(it.handle?)))).collect();
+        let pictures = images::list(&self.ledger, access.id())?;
+        archive::pack(&self.ledger, access.id(), RECORD, write, &[(archive::HANDLES, &to_json(&handles))], &pictures)
     }
 }
 

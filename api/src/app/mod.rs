@@ -5,15 +5,18 @@
 
 mod access;
 mod campaigns;
+mod chronicle;
 mod contacts;
 mod deadlines;
 mod idempotency;
 mod images;
+mod listing;
 mod mail;
 mod mailbox;
 mod materials;
 mod orders;
 mod play;
+mod read_tokens;
 mod reading;
 mod seats;
 #[cfg(test)]
@@ -36,13 +39,15 @@ pub use campaigns::{CreatedCampaign, Summary};
 pub use contacts::{ContactChange, ContactView};
 pub use idempotency::{Reply, RequestKey, to_json};
 pub use images::UploadedImage;
+pub use listing::{Selection, is_listed_for};
 pub use mail::receive::{Received, receive, set_aside_too_large};
 pub use mailbox::MailCheck;
 pub use materials::Loaded;
 pub use orders::outcome::{Fate, OrderOutcome, OrdersOutcome};
 pub use play::{CommandRequest, OrderText};
-pub use reading::{PART_BYTES, STRIDE};
-pub use seats::{Replaced, Replacement, SeatAnswer};
+pub use read_tokens::NewReadToken;
+pub use reading::{Order, PART_BYTES, STRIDE};
+pub use seats::{HandleChange, Replaced, Replacement, SeatAnswer};
 pub use tokens::NewToken;
 pub use webhooks::{AddedWebhook, ListedWebhook};
 pub use workers::start_workers;
@@ -53,7 +58,8 @@ pub struct App {
     pub mailer: Mailer,
     store: Store,
     webhooks: Webhooks,
-    /// Held by a request with a key that makes or erases a campaign, since no campaign's lock keeps two of those apart.
+    /// Held by a request that no campaign's lock keeps apart from its repeat: one that makes or erases a campaign, or a
+    /// read-only token.
     keyed_request: Mutex<()>,
     /// Imports are checked one at a time.
     import: Mutex<()>,

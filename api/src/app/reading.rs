@@ -15,6 +15,36 @@ pub const PART_BYTES: usize = 256 << 10;
 /// How many entries are read from the store at a time, if they are small.
 pub const STRIDE: u64 = 128;
 
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Order {
+    #[default]
+    Asc,
+    Desc,
+}
+
+impl Order {
+    /// What is left to read of the places from 1 to `last`, after a place in this order.
+    pub fn rest(self, after: Option<u64>, last: u64) -> RangeInclusive<u64> {
+        match self {
+            Order::Asc => after.unwrap_or(0).min(last) + 1..=last,
+            Order::Desc => 1..=after.map_or(last, |after| after.saturating_sub(1).min(last)),
+        }
+    }
+
+    /// Takes up to `count` places from the end that is read first.
+    pub fn take(self, unread: &mut RangeInclusive<u64>, count: u64) -> RangeInclusive<u64> {
+        let (first, last) = (*unread.start(), *unread.end());
+        let count = count.min((last + 1).saturating_sub(first));
+        let taken;
+        (taken, *unread) = match self {
+            Order::Asc => (first..=first + count - 1, first + count..=last),
+            Order::Desc => (last + 1 - count..=last, first..=last - count),
+        };
+        taken
+    }
+}
+
 impl Access {
     /// The state just after an entry, or now. It may replay history.
     pub fn state(&self, at: Option<u64>) -> Verdict<StateView> {
@@ -33,10 +63,23 @@ impl Access {
         self.handle.show(seqs, RenderOptions { campaign: &self.campaign, reader: &self.reader, after, most }, out)
     }
 
-    /// The entries from `first` on, `count` at most, as the reader may see them.
-    pub fn shown(&self, first: u64, count: u64) -> Verdict<Vec<Entry>> {
-        let entries = self.handle.entries_within(first..=self.campaign.seq().min(first + count - 1), PART_BYTES)?;
-        Ok(entries.into_iter().map(|entry| show(&self.campaign, entry, &self.reader)).collect())
+    /// Takes the next of the `unread` entries, `count` at most, as the reader may see them. They have no notes.
+    pub fn read_on(&self, unread: &mut RangeInclusive<u64>, order: Order, count: u64) -> Verdict<Vec<Entry>> {
+        let (seqs, mut entries, mut bytes) = (order.take(&mut unread.clone(), count), Vec::new(), 0);
+        match order {
+            Order::Asc => entries = self.handle.entries_within(seqs, PART_BYTES)?,
+            Order::Desc => {
+                for seq in seqs.rev() {
+                    entries.push(self.handle.history().entry(seq)?);
+                    bytes += entries.last().map_or(0, Entry::bytes);
+                    if bytes >= PART_BYTES {
+                        break;
+                    }
+                }
+            }
+        }
+        order.take(unread, entries.len() as u64);
+        Ok(entries.into_iter().map(|entry| self.campaign.filter(entry, &self.reader)).collect())
     }
 
     /// What a moderator's command would do, up to any die. It blocks.

@@ -1,12 +1,12 @@
-//! Adding a seat, and handing one to a new player.
+//! Adding a seat, handing one to a new player, and saying who holds it.
 
-use ledger_engine::campaign::{RecordCommand, Request};
-use ledger_engine::decide::{Decision, NewSeat};
+use ledger_engine::campaign::{RecordCommand, Request, Status};
+use ledger_engine::decide::{Decision, NewSeat, PlayerHandle};
 use ledger_engine::record::Receipt;
 use ledger_store::{Contact, Role};
 
 use super::idempotency::Replied;
-use super::{Access, App, Permission, contacts, tokens};
+use super::{Access, App, Permission, Summary, contacts, tokens};
 use crate::address_book::name_of;
 use crate::deadlines::give_notice;
 use crate::mail::Mailer;
@@ -25,12 +25,23 @@ pub struct SeatAnswer {
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
+#[schema(examples(json!({"handle": "Ann"})))]
+pub struct HandleChange {
+    /// With `null`, the seat has none, and is in no standings.
+    #[schema(required)]
+    pub handle: Option<String>,
+}
+
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
 #[schema(examples(json!({"name": "Cy", "email": "cy@example.org"})))]
 pub struct Replacement {
     /// Left out, the seat keeps its name.
     pub name: Option<String>,
     /// Where the catch-up report goes.
     pub email: Option<String>,
+    /// The newcomer's. The former player's goes, unless the game is over.
+    pub handle: Option<String>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -44,16 +55,19 @@ pub struct Replaced {
 }
 
 impl App {
-    pub async fn add_seat(&self, access: &Access, NewSeat { id, name, email }: NewSeat) -> Replied<SeatAnswer> {
+    pub async fn add_seat(&self, access: &Access, new: NewSeat) -> Replied<SeatAnswer> {
+        let NewSeat { id, name, email, handle } = new;
         let sender = access.authorize(Permission::Moderate)?;
         let contact = Contact::new(email.map(|email| contacts::checked(&self.mailer, &email)).transpose()?);
         let request = Request::new(sender, json!(RecordCommand::AddSeat { player: id.clone(), name }));
         let work = async |tx: &mut Transaction| {
             // A new seat may be dealt cards, and after that nothing can be refused.
             tokens::check_room(tx)?;
+            let handle = free_handle(tx, &id, handle.as_deref())?;
             let Decision { entries, campaign, .. } = tx.decide(&request, None).await?;
             let mail = self.mailer.address_of(&contact);
             tx.set_contact(&Actor::from(&id), contact)?;
+            tx.set_handle(&id, handle)?;
             let token = tx.issue(Role::Player, Some(id), None)?.token;
             let entries = entries.into_iter().map(|entry| show(&campaign, entry, &access.reader)).collect();
             Ok(SeatAnswer { entries, receipt: self.ledger.receipt(&campaign), token, mail })
@@ -73,6 +87,28 @@ impl App {
         };
         self.transact(access, work).await
     }
+
+    /// It works in a campaign that has ended or is archived too. Players cannot, or a loser could leave the standings.
+    pub async fn change_handle(&self, access: &Access, seat: &str, change: HandleChange) -> Replied<Summary> {
+        access.authorize(Permission::Organise)?;
+        let who = contacts::correspondent(&access.campaign, seat)?;
+        let work = async |tx: &mut Transaction| {
+            let handle = free_handle(tx, &who, change.handle.as_deref())?;
+            tx.set_handle(&who, handle)?;
+            Ok(Summary::with(tx.campaign(), tx.listing().players, access.handle.is_archived()))
+        };
+        self.transact(access, work).await
+    }
+}
+
+/// Reads a handle that no other seat has.
+fn free_handle(tx: &Transaction, seat: &str, typed: Option<&str>) -> Verdict<Option<PlayerHandle>> {
+    let (players, at) = (tx.listing().players, |error: Rejection| error.at("handle"));
+    let Some(handle) = PlayerHandle::read(typed.unwrap_or_default()).map_err(at)? else { return Ok(None) };
+    handle
+        .check_free(players.iter().filter(|player| player.id != seat).flat_map(|player| &player.handle))
+        .map_err(at)?;
+    Ok(Some(handle))
 }
 
 /// Ends every token, address and webhook of a seat, tells the table, and returns the newcomer's token.
@@ -89,6 +125,10 @@ pub(super) async fn replace(
         return Err(Rejection::missing("unknown_player", detail).into());
     };
     let email = newcomer.email.map(|email| contacts::checked(mailer, &email)).transpose()?;
+    let handle = free_handle(tx, seat, newcomer.handle.as_deref())?;
+    if handle.is_some() || campaign.status() != Status::Ended {
+        tx.set_handle(seat, handle)?;
+    }
     let mut old = ledger.grants(&campaign.setup().id);
     old.retain(|grant| grant.player.as_ref() == Some(seat));
     if old.is_empty() {

@@ -7,7 +7,7 @@ use super::{Access, App, Permission};
 use crate::invitations::{Invitation, TOKEN_NAME};
 use crate::prelude::*;
 
-const MAX_TOKENS: usize = 1000;
+pub(super) const MAX_TOKENS: usize = 1000;
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]

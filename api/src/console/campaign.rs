@@ -6,7 +6,7 @@ use ledger_present::sentences::proposed;
 
 use super::desk::deadline;
 use super::widgets::to_copy;
-use super::{board, play, timeline, umpire};
+use super::{board, play, share, timeline, umpire};
 use crate::console::prelude::*;
 use crate::web::{EntryQuery, Params, archive_file, export_file, follow};
 
@@ -37,6 +37,7 @@ fn content(ctx: &PageContext, at: u64) -> Result<Markup, Problem> {
             section #timeline .sheet data-live { (timeline::up_to(ctx, at)?) }
             div.column {
                 section #standings .sheet data-live { (board::standings(ctx, &state)) }
+                section.sheet { (share::section(ctx)) }
                 section.sheet { (record(ctx)) }
             }
         }

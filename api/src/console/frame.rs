@@ -17,7 +17,7 @@ use crate::web::{Problem, blocking};
 
 pub const HTML: &str = "text/html; charset=utf-8";
 /// Nothing inline runs, and nothing comes from elsewhere.
-const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
+pub const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; \
     connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
 
 pub type Page = Result<HttpResponse, Problem>;
@@ -115,7 +115,7 @@ fn brand() -> Markup {
     html! { a.brand href="/" { img src="/icon.svg" alt="" width="22" height="22"; "Campaign Ledger" } }
 }
 
-fn document(title: &str, body: Markup) -> Markup {
+pub fn document(title: &str, body: Markup) -> Markup {
     html! {
         (DOCTYPE)
         html lang="en" {

@@ -39,7 +39,10 @@ pub async fn page(browser: Browser, request: HttpRequest) -> Page {
     let content = html! {
         div.row.spread {
             h1 { "Campaigns" }
-            @if browser.admin().is_some() { a.button.primary href="/new" { "New campaign" } }
+            span.row {
+                a.button href="/league" { "The league" }
+                @if browser.admin().is_some() { a.button.primary href="/new" { "New campaign" } }
+            }
         }
         @if let Some(admin) = browser.admin() { (hosting::alerts(ledger, admin.form_key)) (troubles(&browser.app)) }
         @if browser.credentials.is_empty() {
@@ -135,7 +138,7 @@ pub async fn join(browser: Browser, request: HttpRequest, fields: Fields) -> Pag
         Problem::unauthorized("this link is cut short, or has been replaced; ask your moderator for a new one")
     })?;
     let mut response = go_to(match &caller {
-        Caller::Admin => "/".into(),
+        Caller::Admin | Caller::ReadOnly(_) => "/".into(),
         Caller::Member(grant) => address(&grant.campaign, "", caller.reader(&grant.campaign).as_ref()),
     });
     response.add_cookie(&browser.cookie(&caller, token)).expect("our cookies are plain text");

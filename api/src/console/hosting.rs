@@ -50,6 +50,7 @@ pub fn section(app: &App) -> Markup {
             code { "campaign-ledger restore" } " brings it back."
         }
         p.row { a.button href="/backup" { "Download a backup" } a.button href="/import" { "Import a campaign" } }
+        p { a href="/tokens" { "Read-only tokens, for a league table or a dashboard" } }
         p { a href="/mail" { "Letters that wait, and mail that belongs to no campaign" } }
     }
 }

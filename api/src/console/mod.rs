@@ -12,21 +12,25 @@ mod create;
 mod desk;
 mod disputes;
 mod draft;
+mod embed;
 mod entry;
 mod form;
 mod frame;
 mod home;
 mod hosting;
+mod league;
 mod mailbox;
 mod mistyped;
 mod play;
 mod prelude;
 mod preview;
 mod proposal;
+mod read_tokens;
 mod remedy;
 mod retire;
 mod session;
 mod set_up;
+mod share;
 mod shown_once;
 mod timeline;
 mod umpire;
@@ -55,6 +59,9 @@ pub fn configure(config: &mut ServiceConfig) {
         ("/mail", vec![get().to(desk::mail::stray)]),
         ("/mailbox", vec![get().to(mailbox::page), FORM.govern(post().to(mailbox::submit))]),
         ("/retire/{campaign}", vec![get().to(retire::page), FORM.govern(post().to(retire::submit))]),
+        ("/league", vec![get().to(league::table::page)]),
+        ("/league/{handle}", vec![get().to(league::person::page)]),
+        ("/tokens", vec![get().to(read_tokens::page), FORM.govern(post().to(read_tokens::submit))]),
         ("/backup", vec![get().to(hosting::backup)]),
         ("/notices", vec![FORM.govern(post().to(hosting::dismiss_notices))]),
         ("/verify", vec![get().to(assets::verifier)]),
@@ -75,6 +82,10 @@ pub fn configure(config: &mut ServiceConfig) {
         .route("/export", get().to(campaign::export))
         .route("/export.zip", get().to(campaign::archive))
         .route("/images/{image}", get().to(board::image))
+        .route("/chronicle", get().to(share::chronicle))
+        .route("/share", get().to(share::page))
+        .route("/share/frame", FORM.govern(post().to(share::make_frame)))
+        .route("/share/handle", FORM.govern(post().to(share::change_handle)))
         .route("/help", get().to(play::help))
         .route("/charts", get().to(charts::page))
         .route("/entries/{seq}", get().to(entry::page))
@@ -90,5 +101,6 @@ pub fn configure(config: &mut ServiceConfig) {
         .configure(umpire::routes)
         .default_service(web::to(frame::no_page));
     config.service(campaign.wrap(from_fn(frame::finish)));
+    config.configure(embed::routes);
     config.configure(mistyped::routes);
 }

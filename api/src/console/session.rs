@@ -86,9 +86,13 @@ impl Browser {
         self.acting.unwrap_or(Digest::ZERO)
     }
 
-    /// A link for somebody else, who may not reach the service at the address that this browser does.
+    /// The service's address for somebody else, who may not reach it at the one that this browser does.
+    pub fn public_base(&self) -> &str {
+        self.app.mailer.public_url.as_ref().unwrap_or(&self.base)
+    }
+
     pub fn link_for(&self, token: &str) -> String {
-        sign_in_link(self.app.mailer.public_url.as_ref().unwrap_or(&self.base), token)
+        sign_in_link(self.public_base(), token)
     }
 
     /// The credentials for a campaign, each with what it may read. The one that reads most is first.
@@ -99,7 +103,7 @@ impl Browser {
             (Reader::Moderator, Caller::Member(_)) => 0,
             (Reader::Moderator, Caller::Admin) => 1,
             (Reader::Seat(_), _) => 2,
-            (Reader::Observer, _) => 3,
+            (Reader::Observer, _) | (_, Caller::ReadOnly(_)) => 3,
         });
         credentials
     }
@@ -121,6 +125,7 @@ impl Browser {
     pub fn cookie(&self, caller: &Caller, token: &str) -> Cookie<'static> {
         let (holder, stays) = match caller {
             Caller::Admin => (String::new(), ADMIN_STAYS),
+            Caller::ReadOnly(grant) => (grant.id.clone(), MEMBER_STAYS),
             Caller::Member(grant) => (format!("{} {:?} {:?}", grant.campaign, grant.role, grant.player), MEMBER_STAYS),
         };
         let name = Digest::of(format!("{} {holder}", self.app.ledger.signer().public_key())).to_string();

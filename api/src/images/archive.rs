@@ -10,21 +10,29 @@ use super::{Image, get};
 use crate::prelude::*;
 
 pub const RECORD: &str = "record.jsonl";
+/// Beside the record: each seat's handle.
+pub const HANDLES: &str = "handles.json";
 pub const SET_UP: &str = "set-up.json";
 /// All of an archive's pictures are committed together.
 const MAX_IMAGE_BYTES: u64 = 128 << 20;
+const MAX_SMALL_BYTES: u64 = 64 << 10;
 
-/// `write` gives the document. Each picture is `images/SENDER/DIGEST`, with its ending.
+/// `write` gives the document, and `beside` any small files by name. Each picture is `images/SENDER/DIGEST`, with its ending.
 pub fn pack(
     ledger: &Ledger,
     campaign: &str,
     document: &str,
     write: impl FnOnce(&mut dyn Write) -> Result<(), Error>,
+    beside: &[(&str, &[u8])],
     images: &[(Actor, Digest)],
 ) -> Result<File, Error> {
     let mut zip = ZipWriter::new(tempfile::tempfile_in(ledger.data_folder())?);
     zip.start_file(document, SimpleFileOptions::default()).map_err(io::Error::from)?;
     write(&mut zip)?;
+    for (name, bytes) in beside {
+        zip.start_file(*name, SimpleFileOptions::default()).map_err(io::Error::from)?;
+        zip.write_all(bytes)?;
+    }
     for (sender, digest) in images {
         let Some(image) = get(ledger, campaign, sender, digest)? else { continue };
         let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
@@ -65,6 +73,12 @@ impl<R: Read + Seek> Archive<R> {
     pub fn whole(&mut self, name: &str, most: u64) -> Result<Vec<u8>, Error> {
         let mut bytes = Vec::new();
         self.read(name, most, |part| Ok(bytes.write_all(part)?)).map(|()| bytes)
+    }
+
+    /// A small JSON file, if it is there.
+    pub fn json<T: serde::de::DeserializeOwned>(&mut self, name: &str) -> Result<Option<T>, Error> {
+        let bytes = self.0.index_for_name(name).map(|_| self.whole(name, MAX_SMALL_BYTES)).transpose()?;
+        Ok(bytes.map(|bytes| serde_json::from_slice(&bytes).map_err(damaged)).transpose()?)
     }
 
     /// Each with its sender. A picture must be the one that its name says.

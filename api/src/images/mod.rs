@@ -117,8 +117,11 @@ pub fn of_table(
 
 /// Gives the moderator's images as `data:` addresses, for a map that must stand alone.
 pub fn inline<'a>(ledger: &'a Ledger, campaign: &'a Campaign) -> impl Fn(&Digest) -> Option<String> + 'a {
-    |digest| {
-        let image = get(ledger, &campaign.setup().id, &Actor::Moderator, digest).ok()??;
-        Some(format!("data:{};base64,{}", image.media_type(), BASE64_STANDARD.encode(&image.bytes)))
+    |digest| Some(get(ledger, &campaign.setup().id, &Actor::Moderator, digest).ok()??.data_url())
+}
+
+impl Image {
+    pub fn data_url(&self) -> String {
+        format!("data:{};base64,{}", self.media_type(), BASE64_STANDARD.encode(&self.bytes))
     }
 }

@@ -1,12 +1,12 @@
 //! Every operation of the API, with how it behaves.
 
-use super::campaigns::{deadline, lifecycle, materials};
+use super::campaigns::{deadline, lifecycle, lists, materials};
 use super::endpoint::Endpoint;
-use super::people::{contacts, mail, seats, tokens};
+use super::people::{contacts, mail, read_tokens, seats, tokens};
 use super::play::{commands, disputes, images, reports, state};
 use super::record::{entries, feed, figures, spreadsheet, webhooks};
 use super::service::{rulesets, site};
-use crate::app::Permission::{Administer, Moderate, Play};
+use crate::app::Permission::{Administer, Moderate, Organise, Play};
 use crate::images::MAX_FILE_BYTES;
 use crate::web::{COMMAND_BYTES, DOCUMENT_BYTES, IMPORT_BYTES, Policy};
 
@@ -33,22 +33,28 @@ pub fn all_routes() -> Vec<Endpoint> {
         state::list_actions: Policy::VIEW,
         state::get_scenario: Policy::VIEW,
         state::list_cards: Policy::VIEW,
-        entries::stream_entries: Policy { cached: false, token_in_url: true, ..Policy::VIEW },
+        entries::stream_entries: Policy { cached: false, ..Policy::VIEW },
         figures::get_diff: Policy::VIEW,
         figures::get_stats: Policy::VIEW,
         commands::send_orders: Policy { viewpoint: true, ..Policy::write(Play) },
         reports::get_report: Policy::VIEW,
-        reports::get_map: Policy { token_in_url: true, ..Policy::VIEW },
-        reports::get_map_png: Policy { token_in_url: true, ..Policy::VIEW },
-        images::get_picture: Policy { token_in_url: true, ..Policy::VIEW },
-        images::get_image: Policy { token_in_url: true, ..Policy::VIEW },
+        reports::get_map: Policy::VIEW,
+        reports::get_map_png: Policy::VIEW,
+        images::get_picture: Policy::VIEW,
+        images::get_image: Policy::VIEW,
         materials::load_materials: Policy { body_bytes: MAX_FILE_BYTES, ..Policy::write(Moderate) },
         materials::get_set_up: Policy { cached: false, ..Policy::read(Moderate) },
         materials::get_archive: Policy { cached: false, ..Policy::read(Moderate) },
         images::upload_image: Policy { body_bytes: MAX_FILE_BYTES, ..Policy::write(Play) },
-        spreadsheet::get_entries_csv: Policy { token_in_url: true, ..Policy::VIEW },
-        feed::get_feed: Policy::read(Administer),
-        feed::stream_feed: Policy { cached: false, ..Policy::read(Administer) },
+        spreadsheet::get_entries_csv: Policy::VIEW,
+        spreadsheet::get_events_csv: Policy::VIEW,
+        reports::get_chronicle: Policy::VIEW,
+        feed::get_feed: Policy::READ,
+        feed::stream_feed: Policy { cached: false, ..Policy::READ },
+        lists::get_standings: Policy::READ,
+        read_tokens::list_read_tokens: Policy::read(Administer),
+        read_tokens::issue_read_token: Policy::write(Administer),
+        read_tokens::revoke_read_token: Policy::write(Administer),
         webhooks::list_webhooks: Policy::read(Moderate),
         webhooks::add_webhook: Policy::write(Moderate),
         webhooks::delete_webhook: Policy::write(Moderate),
@@ -65,6 +71,7 @@ pub fn all_routes() -> Vec<Endpoint> {
         tokens::revoke_token: Policy::write(Play),
         seats::add_seat: Policy::write(Moderate),
         seats::replace_player: Policy::write(Moderate),
+        seats::change_handle: Policy::write(Organise),
         mail::receive_mail: Policy { idempotent: false, body_bytes: DOCUMENT_BYTES, ..Policy::write(Administer) },
         mail::list_stray_mail: Policy::read(Administer),
         mail::list_mail: Policy::read(Moderate),
@@ -82,7 +89,7 @@ pub fn all_routes() -> Vec<Endpoint> {
         deadline::resume_deadline: Policy::write(Moderate),
         lifecycle::create_campaign: Policy { body_bytes: DOCUMENT_BYTES + COMMAND_BYTES, ..Policy::write(Administer) },
         lifecycle::import_campaign: Policy { body_bytes: IMPORT_BYTES, ..Policy::write(Administer) },
-        lifecycle::list_campaigns: Policy::READ,
+        lists::list_campaigns: Policy::READ,
         lifecycle::get_campaign: Policy::VIEW,
         lifecycle::archive_campaign: Policy::write(Administer),
         lifecycle::unarchive_campaign: Policy::write(Administer),

@@ -1,17 +1,22 @@
-//! The files that both REST and the console give out: a campaign's export, archive and set-up, and a backup of the whole service.
+//! The files that both REST and the console give out: a campaign's export, archive, set-up and chronicle, and a
+//! backup of the whole service.
 
 use std::fs::File;
 use std::io::Read;
 
-use actix_web::http::header::{self, ContentDisposition};
+use actix_web::http::header::{self, ContentDisposition, ContentType, DispositionType};
 use actix_web::web::{Bytes, Data};
 use actix_web::{HttpRequest, HttpResponse};
 use futures_util::{StreamExt, stream};
 use ledger_engine::record::ExportHeader;
 
-use super::{Problem, blocking};
+use super::{Problem, blocking, is_cached};
 use crate::app::{Access, Admin, App, PART_BYTES, to_json};
 use crate::prelude::*;
+
+/// For an answer that runs no script and fetches nothing.
+pub const INERT: (header::HeaderName, &str) =
+    (header::CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'; img-src data:");
 
 /// It names its reader, so that a file with every secret is not sent to a player by a slip.
 fn export_name(access: &Access, extension: &str) -> String {
@@ -41,6 +46,26 @@ pub fn export_file(app: &App, request: &HttpRequest, access: Access) -> HttpResp
         .insert_header(ContentDisposition::attachment(name))
         .insert_header(tag)
         .streaming(stream::iter([Ok(header.into())]).chain(entries))
+}
+
+/// A browser shows it, and saves it under a name that tells whose copy it is.
+pub async fn chronicle_file(
+    app: Data<App>,
+    request: &HttpRequest,
+    access: Access,
+    (from, to): (Option<u64>, Option<u64>),
+) -> Result<HttpResponse, Problem> {
+    let tag = access.etag(request);
+    if is_cached(request, &tag) {
+        return Ok(HttpResponse::NotModified().insert_header(tag).finish());
+    }
+    let name = ContentDisposition::attachment(export_name(&access, "html"));
+    Ok(HttpResponse::Ok()
+        .content_type(ContentType::html())
+        .insert_header(ContentDisposition { disposition: DispositionType::Inline, ..name })
+        .insert_header(INERT)
+        .insert_header(tag)
+        .body(blocking(move || app.chronicle(&access, from, to)).await?))
 }
 
 pub async fn archive_file(app: Data<App>, access: Access) -> Result<HttpResponse, Problem> {

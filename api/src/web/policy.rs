@@ -30,7 +30,7 @@ pub struct Policy {
     pub cached: bool,
     /// It answers with somebody's view of a campaign, which a moderator may choose with `?as=`.
     pub viewpoint: bool,
-    /// It is read by programs that cannot send a header: `EventSource`, spreadsheets and `<img>`.
+    /// It takes `?access_token=`, for programs that cannot send a header. All that an observer may read does.
     pub token_in_url: bool,
     pub body_bytes: u64,
 }
@@ -49,11 +49,12 @@ impl Policy {
         token_in_url: false,
         body_bytes: COMMAND_BYTES,
     };
-    pub const READ: Policy = Policy { authenticated: true, strict: true, cached: true, ..Policy::OPEN };
+    pub const READ: Policy =
+        Policy { authenticated: true, strict: true, cached: true, token_in_url: true, ..Policy::OPEN };
     pub const VIEW: Policy = Policy { viewpoint: true, ..Policy::READ };
 
     pub const fn read(needs: Permission) -> Policy {
-        Policy { permission: Some(needs), ..Policy::READ }
+        Policy { permission: Some(needs), token_in_url: false, ..Policy::READ }
     }
 
     pub const fn write(needs: Permission) -> Policy {

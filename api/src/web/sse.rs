@@ -14,7 +14,7 @@ use ledger_store::Caller;
 use tokio::sync::watch;
 
 use super::{EntryFilter, EntryQuery, Problem, blocking, peer, state_of};
-use crate::app::{Access, App};
+use crate::app::{Access, App, Order};
 use crate::erasure::is_kept;
 use crate::prelude::*;
 
@@ -27,13 +27,19 @@ const MAX_AHEAD_ENTRIES: u64 = 128;
 
 /// Streams a campaign to a reader, however that reader was authenticated.
 pub fn follow(app: &App, request: &HttpRequest, access: Access, query: EntryQuery) -> Result<HttpResponse, Problem> {
-    let filter = query.checked()?;
+    let filter = query.checked(&access.campaign)?;
+    refuse_backwards(filter.order)?;
     let seen = last_event_id(request)?.or(filter.after).unwrap_or(0);
     access.campaign.check_seq(seen.max(1))?;
     let (caller, heads) = (access.caller.clone(), access.handle.subscribe());
     let follower = Follower { ledger: app.ledger.clone(), heads, access, seen, left: filter.most(), filter };
     let events = stream::try_unfold(follower, Follower::next_events);
     event_stream(request, caller.as_ref(), events)
+}
+
+pub fn refuse_backwards(order: Order) -> Verdict {
+    let refusal = || Rejection::malformed("invalid_parameter", "a stream goes forward; leave out `order`").at("order");
+    (order == Order::Asc).then_some(()).ok_or_else(refusal)
 }
 
 struct Follower {
@@ -76,7 +82,7 @@ impl Follower {
             self.seen += 1;
             let entry = show(campaign, handle.history().entry(self.seen)?, reader);
             // An entry is sent once, so only the ruling can tell its reader that it has become void.
-            if self.filter.wants(&entry) || entry.has_event(RecordEventKind::Ruled) {
+            if self.filter.wants(campaign, &entry) || entry.has_event(RecordEventKind::Ruled) {
                 ahead.extend_from_slice(&events([(entry.seq, &entry)].into_iter()));
                 self.left -= 1;
             }
@@ -111,6 +117,7 @@ pub fn event_stream(
     let holder = match caller {
         Some(Caller::Admin) => "admin".into(),
         Some(Caller::Member(grant)) => grant.id.clone(),
+        Some(Caller::ReadOnly(grant)) => grant.id.clone(),
         None => peer(request),
     };
     let permit = state_of(request).streams.admit(holder).ok_or_else(|| {

@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use ledger_engine::campaign::{RecordEventKind, SCHEMAS};
+use ledger_engine::campaign::RecordEventKind;
 
 use super::AddressFilter;
+use crate::event_types;
 use crate::prelude::*;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -88,9 +89,9 @@ impl NewWebhook {
         if !views.clone().any(|known| view == known) {
             return Err(Rejection::unknown("unknown_player", "view", &view, views).at("view"));
         }
-        let schemas = [&SCHEMAS.events()[..], &[&campaign.setup().rulebook.schemas.event]].concat();
-        if let Some(unknown) = self.events.iter().find(|kind| !schemas.iter().any(|schema| schema.has(kind))) {
-            let known = schemas.iter().flat_map(|schema| schema.variants().keys());
+        let schemas = event_types::schemas_of(&campaign.setup().rulebook);
+        if let Some(unknown) = self.events.iter().find(|kind| !schemas.clone().any(|schema| schema.has(kind))) {
+            let known = schemas.flat_map(|schema| schema.variants().keys());
             return Err(Rejection::unknown("unknown_event", "event", unknown, known).at("events"));
         }
         self.events.sort();

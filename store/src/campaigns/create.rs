@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ledger_engine::campaign::{Campaign, NoHistory};
 use ledger_engine::chance::Seeds;
-use ledger_engine::decide::{NewCampaign, NewSeat, check_email};
+use ledger_engine::decide::{NewCampaign, NewSeat, PlayerHandle, check_email};
 use ledger_engine::record::{Digest, Entry, Receipt};
 use ledger_engine::{Actor, Id, Rejection};
 use parking_lot::RwLock;
@@ -58,7 +58,7 @@ impl Store {
     pub async fn begin_create(&self, new: NewCampaign) -> Result<PendingCampaign, Error> {
         let reserved = self.reserve(new.wanted_id(), new.id.is_none()).map_err(|error| error.at("id"))?;
         let email = |seat: &NewSeat| Some((Actor::from(&seat.id), check_email(seat.email.as_deref()?).ok()?));
-        let emails = new.players.iter().filter_map(email).collect();
+        let (emails, seats) = (new.players.iter().filter_map(email).collect(), new.players.clone());
         let (store, id, number, secret) = (self.clone(), reserved.id.clone(), reserved.number, reserved.seed_secret);
         let (log, entries, campaign) = blocking(move || {
             let seeds = Some(&mut Seeds::new(secret));
@@ -71,7 +71,24 @@ impl Store {
             Ok((log, entries, campaign))
         })
         .await?;
-        self.stage_campaign(reserved, log, &entries, &campaign, emails, Vec::new()).await
+        let mut pending = self.stage_campaign(reserved, log, &entries, &campaign, emails, Vec::new()).await?;
+        self.give_handles(&mut pending.tx, &seats)?;
+        Ok(pending)
+    }
+
+    /// Those that were asked for, and then those that the others last had.
+    fn give_handles(&self, tx: &mut Transaction, seats: &[NewSeat]) -> Result<(), Rejection> {
+        for (seat, handle) in seats.iter().filter_map(|seat| Some((seat, seat.handle.as_deref()?))) {
+            tx.set_handle(&seat.id, PlayerHandle::read(handle)?)?;
+        }
+        for seat in seats.iter().filter(|seat| seat.handle.is_none()) {
+            let name = seat.name.as_deref().unwrap_or(&seat.id);
+            let last = tx.row.email_of(&seat.id).and_then(|email| self.last_handle_of(name, email));
+            if let Some(handle) = last.filter(|handle| tx.listing().player_with(handle).is_none()) {
+                tx.set_handle(&seat.id, Some(handle))?;
+            }
+        }
+        Ok(())
     }
 
     /// With `or_next`, a taken id gets a number after it.
@@ -106,7 +123,8 @@ impl Store {
             .collect();
         let Reservation { number, seed_secret, .. } = reserved;
         let (id, public) = (reserved.id.clone(), campaign.setup().public);
-        let row = CampaignRow { id, number, public, archived: false, seed_secret, contacts, restored: None };
+        let row =
+            CampaignRow { id, number, public, archived: false, seed_secret, contacts, restored: None, listing: None };
         let handle = Arc::new(CampaignHandle::new(log, Arc::new(row), campaign.clone(), SnapshotSchedule::default()));
         let mut tx = self.begin(&handle).await;
         tx.keep(entries, campaign);

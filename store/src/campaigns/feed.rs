@@ -24,30 +24,28 @@ impl Ledger {
         self.0.writer.feed_end().subscribe()
     }
 
-    /// The next `limit` entries after position `after`, or all that there are, and the position to read on from.
-    pub fn feed(&self, after: u64, limit: u64) -> Result<(Vec<FeedRange>, u64), Error> {
-        let (end, mut found, mut reached, mut wanted) = (*self.0.writer.feed_end().borrow(), Vec::new(), after, limit);
-        let mut groups = self.0.disk.range(keys::feed(after.saturating_add(1))..=keys::feed(end));
-        while reached < end && wanted > 0 {
+    /// The entries at these positions, but for those of erased campaigns.
+    pub fn feed(&self, positions: RangeInclusive<u64>) -> Result<Vec<FeedRange>, Error> {
+        let (end, mut found) = (*self.0.writer.feed_end().borrow(), Vec::new());
+        let (mut reached, last) = (positions.start().saturating_sub(1), end.min(*positions.end()));
+        let mut groups = self.0.disk.range(keys::feed(reached + 1)..=keys::feed(end));
+        while reached < last {
             let missing = || Error::Storage("part of the feed is missing".into());
             let (key, bytes) = groups.next().ok_or_else(missing)??;
             let records: Vec<FeedRecord> = from_json(&bytes)?;
             let start = keys::last_number(&key).checked_sub(total(&records));
             let mut start = start.filter(|start| *start <= reached).ok_or_else(missing)?;
             for FeedRecord(number, first, count) in records {
-                if wanted > 0 && start + count > reached {
-                    let (first, left) = (first + reached - start, start + count - reached);
-                    let campaign = self.0.registry.read().ids.get(&number).cloned();
-                    let taken = if campaign.is_some() { left.min(wanted) } else { left };
-                    if let Some(campaign) = campaign {
-                        found.push(FeedRange { campaign, seqs: first..=first + taken - 1, position: reached + 1 });
-                        wanted -= taken;
-                    }
+                let taken = last.min(start + count).saturating_sub(reached);
+                if taken > 0 {
+                    let (first, campaign) = (first + reached - start, self.0.registry.read().ids.get(&number).cloned());
+                    let run = |campaign| FeedRange { campaign, seqs: first..=first + taken - 1, position: reached + 1 };
+                    found.extend(campaign.map(run));
                     reached += taken;
                 }
                 start += count;
             }
         }
-        Ok((found, reached))
+        Ok(found)
     }
 }

@@ -15,7 +15,7 @@ use tokio::sync::watch;
 
 use crate::kv::keys;
 use crate::log::{Log, SnapshotSchedule};
-use crate::{Contact, Error, RenderOptions, Restoration};
+use crate::{CampaignInfo, Contact, Error, Listing, RenderOptions, Restoration};
 
 /// A loaded campaign takes about this much memory, and `BYTES_PER_JSON_BYTE` for each byte of its scenario and state.
 const BASE_BYTES: usize = 16 << 10;
@@ -34,6 +34,19 @@ pub(crate) struct CampaignRow {
     pub contacts: BTreeMap<Actor, Contact>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub restored: Option<Restoration>,
+    /// A campaign of release 1 gets one at the first start that can read it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub listing: Option<Arc<Listing>>,
+}
+
+impl CampaignRow {
+    pub fn info(&self) -> CampaignInfo<'_> {
+        CampaignInfo { id: &self.id, public: self.public, archived: self.archived, listing: self.listing.as_deref() }
+    }
+
+    pub fn email_of(&self, seat: &str) -> Option<&str> {
+        self.contacts.get(seat)?.email.as_deref()
+    }
 }
 
 /// A loaded campaign. It stays loaded for as long as anyone holds it.

@@ -5,9 +5,9 @@ use ledger_engine::record::Digest;
 use serde::{Deserialize, Serialize};
 
 use crate::kv::{Write, keys};
-use crate::{Error, Keyspace, Ledger, PendingCampaign, Store, Transaction, WriteBatch};
+use crate::{Error, Keyspace, Ledger, PendingCampaign, Transaction, WriteBatch};
 
-/// The keys of requests that make or erase a campaign. It holds nothing of the campaign, so it may outlive it.
+/// The keys of requests that belong to no campaign, or that make or erase one. They may outlive it.
 const GLOBAL: Keyspace = Keyspace("idempotency");
 
 #[derive(Debug, Clone, Copy)]
@@ -21,6 +21,9 @@ struct GlobalRecord {
     body: Digest,
     /// The number of the campaign that was made, under which the answer is kept.
     made: Option<u64>,
+    /// If none was made: the answer, in hex.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    answer: String,
 }
 
 impl Idempotency {
@@ -34,8 +37,16 @@ impl Idempotency {
         Ok(answer.ok_or_else(|| Rejection::refused("idempotency_key_reused", detail))?.into())
     }
 
-    fn write(self, made: Option<u64>, writes: &mut WriteBatch) {
-        writes.put(GLOBAL, format!("\0{}", self.key), &GlobalRecord { body: self.body, made });
+    fn write(self, made: Option<u64>, answer: &[u8], writes: &mut WriteBatch) {
+        let record = GlobalRecord { body: self.body, made, answer: hex::encode(answer) };
+        writes.put(GLOBAL, format!("\0{}", self.key), &record);
+    }
+
+    /// The writes that keep the answer to a request which belongs to no campaign, for [`Ledger::first_answer`].
+    pub fn remembering(self, answer: &[u8]) -> WriteBatch {
+        let mut writes = WriteBatch::default();
+        self.write(None, answer, &mut writes);
+        writes
     }
 }
 
@@ -58,29 +69,21 @@ impl PendingCampaign {
     /// As [`Transaction::remember`], for [`Ledger::first_answer`] to find.
     pub fn remember(&mut self, idempotency: Idempotency, answer: &[u8]) {
         self.tx.remember(idempotency, answer);
-        idempotency.write(Some(self.tx.row.number), &mut self.tx.batch);
+        idempotency.write(Some(self.tx.row.number), &[], &mut self.tx.batch);
     }
 }
 
 impl Ledger {
-    /// As [`Transaction::first_answer`], for a request that makes or erases a campaign. An erasure's answer is empty,
+    /// As [`Transaction::first_answer`], for a request that no campaign's lock covers. An erasure's answer is empty,
     /// and that of a campaign which has since been erased is gone with it.
     pub fn first_answer(&self, idempotency: Idempotency) -> Result<Option<Vec<u8>>, Error> {
-        let Some(GlobalRecord { body, made }) = self.get(GLOBAL, format!("\0{}", idempotency.key))? else {
+        let Some(GlobalRecord { body, made, answer }) = self.get(GLOBAL, format!("\0{}", idempotency.key))? else {
             return Ok(None);
         };
         let stored = match made {
             Some(number) => self.0.disk.get(&keys::idempotency(number, &idempotency.key))?.map(|bytes| bytes.to_vec()),
-            None => Some(body.0.to_vec()),
+            None => Some([&body.0[..], &hex::decode(answer).unwrap_or_default()].concat()),
         };
         stored.map(|stored| idempotency.answer_in(&stored)).transpose()
-    }
-}
-
-impl Store {
-    pub async fn remember_erasure(&self, idempotency: Idempotency) -> Result<(), Error> {
-        let mut writes = WriteBatch::default();
-        idempotency.write(None, &mut writes);
-        self.write(writes).await
     }
 }

@@ -21,7 +21,9 @@ use crate::kv::Disk;
 use crate::log::Log;
 use crate::replica::Replica;
 use crate::writer::Writer;
-use crate::{Caller, CampaignHandle, Clock, CommitHook, Error, Games, Grant, Notice, ReplicaStatus, blocking, random};
+use crate::{
+    Caller, CampaignHandle, Clock, CommitHook, Error, Games, Grant, Listing, Notice, ReplicaStatus, blocking, random,
+};
 
 const SNAPSHOT_BYTES_AT_A_TIME: usize = 1 << 20;
 
@@ -31,6 +33,8 @@ pub struct CampaignInfo<'a> {
     pub id: &'a Id,
     pub public: bool,
     pub archived: bool,
+    /// `None` for a campaign of release 1 that is too damaged to be read.
+    pub listing: Option<&'a Listing>,
 }
 
 /// The half of the store that reads. Cheap to clone. The folder is released when the last clone, and the last
@@ -95,16 +99,30 @@ impl Ledger {
     pub fn authenticate(&self, token: &str) -> Option<Caller> {
         let digest = Digest::of(token);
         if digest == self.0.admin {
-            Some(Caller::Admin)
-        } else {
-            self.0.registry.read().grants.get(&digest).cloned().map(Caller::Member)
+            return Some(Caller::Admin);
+        }
+        let registry = self.0.registry.read();
+        let member = registry.grants.get(&digest).cloned().map(Caller::Member);
+        member.or_else(|| registry.read_grants.get(&digest).cloned().map(Caller::ReadOnly))
+    }
+
+    /// A caller with the rights that their token gives now, or `None` if it has been revoked.
+    pub fn current(&self, caller: &Caller) -> Option<Caller> {
+        match caller {
+            Caller::Admin => Some(Caller::Admin),
+            Caller::Member(grant) => {
+                let held = self.grants_by_digest(&grant.campaign).into_iter().find(|(_, held)| held.id == grant.id);
+                held.map(|(_, grant)| Caller::Member(grant))
+            }
+            Caller::ReadOnly(grant) => {
+                self.0.registry.read().read_grants.get(&grant.digest).cloned().map(Caller::ReadOnly)
+            }
         }
     }
 
     /// Whether a caller's token has not been revoked since it was authenticated.
     pub fn is_current(&self, caller: &Caller) -> bool {
-        let Caller::Member(grant) = caller else { return true };
-        self.grants_by_digest(&grant.campaign).iter().any(|(_, held)| held.id == grant.id)
+        self.current(caller).is_some()
     }
 
     /// What each of a campaign's tokens grants, oldest first.
@@ -155,8 +173,7 @@ impl Ledger {
         let registry = self.0.registry.read();
         let later =
             registry.campaigns.range::<str, _>((after.map_or(Bound::Unbounded, Bound::Excluded), Bound::Unbounded));
-        let is_wanted =
-            |row: &&CampaignRow| wanted(CampaignInfo { id: &row.id, public: row.public, archived: row.archived });
+        let is_wanted = |row: &&CampaignRow| wanted(row.info());
         later.map(|(_, listed)| &*listed.row).filter(is_wanted).map(|row| row.id.clone()).take(limit).collect()
     }
 
@@ -186,7 +203,7 @@ impl Ledger {
     }
 
     /// Snapshots are a cache, so those that cannot be written are done without.
-    fn load(&self, row: Arc<CampaignRow>) -> Result<CampaignHandle, Error> {
+    pub(super) fn load(&self, row: Arc<CampaignRow>) -> Result<CampaignHandle, Error> {
         let (log, mut rebuilt, mut bytes) =
             (Log::open(&self.0.disk, &self.0.games, &row.id, row.number)?, Vec::new(), 0);
         let (head, schedule) = log.head(|snapshot| {

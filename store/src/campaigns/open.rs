@@ -39,6 +39,7 @@ impl Store {
         let store = Store::open_on(disk.clone(), Some(replica.clone()), folder, &settings)?;
         replica.renew(&mut replica.state.lock());
         store.0.writer.start(Maintenance::new(disk, replica, notices, settings))?;
+        store.list_the_unlisted();
         store.finish_restore().map(|()| store)
     }
 

@@ -10,7 +10,7 @@ use tokio::sync::OnceCell;
 
 use super::CampaignRow;
 use crate::kv::{Disk, from_json, keys};
-use crate::{CampaignHandle, Error, Grant};
+use crate::{CampaignHandle, Error, Grant, ReadGrant};
 
 /// How many loaded campaigns are looked at for each that is loaded.
 const MAX_LOOKS: usize = 64;
@@ -23,6 +23,7 @@ pub(crate) struct Registry {
     /// The numbers of campaigns that are being erased.
     pub withdrawn: HashSet<u64>,
     pub grants: HashMap<Digest, Arc<Grant>>,
+    pub read_grants: HashMap<Digest, Arc<ReadGrant>>,
     /// The campaign and seat of each secret address.
     pub mail: HashMap<String, (Id, Actor)>,
     /// Ids of campaigns that are being created or imported.
@@ -58,6 +59,10 @@ impl Registry {
             let (key, bytes) = found?;
             registry.grant(Digest(key.last_chunk().copied().unwrap_or_default()), from_json(&bytes)?);
         }
+        for found in disk.with_prefix(keys::READ_TOKENS) {
+            let (key, bytes) = found?;
+            registry.grant_reading(Digest(key.last_chunk().copied().unwrap_or_default()), from_json(&bytes)?);
+        }
         Ok(registry)
     }
 
@@ -92,6 +97,7 @@ impl Registry {
     pub fn remove(&mut self, id: &Id) -> Option<RegistryEntry> {
         let listed = self.campaigns.remove(id)?;
         self.ids.remove(&listed.row.number);
+        self.end_reading(id);
         listed.tokens.iter().for_each(|digest| _ = self.grants.remove(digest));
         listed.row.contacts.values().for_each(|contact| _ = self.mail.remove(&contact.mail_secret));
         Some(listed)
@@ -119,7 +125,7 @@ impl Registry {
         }
     }
 
-    fn list(&mut self, row: Arc<CampaignRow>) -> &RegistryEntry {
+    pub fn list(&mut self, row: Arc<CampaignRow>) -> &RegistryEntry {
         let listed = self.campaigns.entry(row.id.clone()).or_insert_with(|| {
             self.ids.insert(row.number, row.id.clone());
             RegistryEntry { row: row.clone(), tokens: Vec::new(), handle: Arc::default(), unloaded_at: None }

@@ -337,6 +337,7 @@ impl Transaction {
 
     fn queue(&mut self, held: impl Send + 'static) -> Result<PendingWrite, Error> {
         let mut lock = self.lock.take().expect("a transaction is committed once");
+        self.list(self.listing());
         let (ledger, schedule, is_new, row) = (&self.ledger, self.schedule, self.is_new, self.row.clone());
         let (issued, revoked, packed) = (take(&mut self.issued), take(&mut self.revoked), take(&mut self.packed));
         let (mut writes, mut batch) = (take(&mut self.writes), take(&mut self.batch));

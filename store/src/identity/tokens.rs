@@ -1,6 +1,6 @@
 //! Who holds which token. Only a token's digest is kept, so the store cannot give one away.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use ledger_engine::record::{Digest, Reader, Sender};
@@ -43,6 +43,30 @@ pub struct Issued {
     pub grant: Grant,
 }
 
+/// What a read-only token allows: an observer's view of several campaigns, or of all.
+#[derive(Debug, Clone, PartialEq, Serialize, ToSchema)]
+pub struct ReadGrant {
+    /// Names the token without revealing it.
+    pub id: String,
+    /// Whom or what it was issued for.
+    pub name: Id,
+    /// With `null`, all that there are or will be.
+    #[schema(required)]
+    pub campaigns: Option<BTreeSet<Id>>,
+    #[schema(format = DateTime)]
+    pub issued_at: String,
+    #[serde(skip)]
+    pub(crate) digest: Digest,
+}
+
+/// A new read-only token. This is the only time that it is shown.
+#[derive(Clone, Serialize, ToSchema)]
+pub struct IssuedReadToken {
+    pub token: String,
+    #[serde(flatten)]
+    pub grant: ReadGrant,
+}
+
 /// The tokens that a campaign starts with.
 #[derive(Clone, Serialize, ToSchema)]
 pub struct Tokens {
@@ -56,6 +80,7 @@ pub struct Tokens {
 pub enum Caller {
     Admin,
     Member(Arc<Grant>),
+    ReadOnly(Arc<ReadGrant>),
 }
 
 impl Caller {
@@ -63,6 +88,9 @@ impl Caller {
     pub fn reader(&self, campaign: &str) -> Option<Reader> {
         match self {
             Caller::Admin => Some(Reader::Moderator),
+            Caller::ReadOnly(grant) => {
+                grant.campaigns.as_ref().is_none_or(|ids| ids.contains(campaign)).then_some(Reader::Observer)
+            }
             Caller::Member(grant) if grant.campaign != campaign => None,
             Caller::Member(grant) => Some(match (grant.role, &grant.player) {
                 (Role::Moderator, _) => Reader::Moderator,
@@ -86,6 +114,7 @@ impl Caller {
     pub fn identity(&self) -> String {
         match self {
             Caller::Admin => "admin".into(),
+            Caller::ReadOnly(grant) => format!("token {}", grant.id),
             Caller::Member(grant) => {
                 grant.player.as_ref().map_or(format!("token {}", grant.id), |seat| format!("seat {seat}"))
             }

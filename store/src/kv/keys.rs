@@ -5,7 +5,7 @@
 //! | (none) | | the name of the journal's present generation; no scan or backup meets it |
 //! | `a` | | the text of the file `admin-token` |
 //! | `b` | | the store's revision, which every commit writes |
-//! | `c` | campaign id | its number, seed secret and contacts |
+//! | `c` | campaign id | its number, seed secret, contacts and listing |
 //! | `e` | number, seq | the entry, as `log/stored.rs` lays it out |
 //! | `f` | position of the last of them | the entries of one group of commits, in the feed's order |
 //! | `g` | number, seq | a snapshot of the game |
@@ -18,6 +18,7 @@
 //! | `q` | | nothing: marks a restore whose campaigns do not all have new seeds yet |
 //! | `r` | | the service's last run |
 //! | `t` | digest of a token | what it grants |
+//! | `u` | digest of a read-only token | the campaigns that it reads |
 //! | `x` | keyspace name, 0, key | whatever the keyspace's owner keeps |
 //! | `~` | another key, index | one chunk of that key's value |
 
@@ -35,6 +36,7 @@ pub const CHUNKS: &[u8] = b"~";
 pub const ENTRIES: &[u8] = b"e";
 pub const ERASED: &[u8] = b"n";
 pub const GENERATION: &[u8] = b"";
+pub const READ_TOKENS: &[u8] = b"u";
 pub const RESTORING: &[u8] = b"q";
 pub const REVISION: &[u8] = b"b";
 pub const RUN: &[u8] = b"r";
@@ -85,6 +87,10 @@ pub fn record(number: u64, seq: u64) -> Key {
 
 pub fn token(digest: &Digest) -> Key {
     [TOKENS, &digest.0].concat()
+}
+
+pub fn read_token(digest: &Digest) -> Key {
+    [READ_TOKENS, &digest.0].concat()
 }
 
 pub fn chunk(key: &[u8], index: u32) -> Key {

@@ -11,8 +11,9 @@
 
 use std::io::Write as _;
 
-use ledger_engine::campaign::{Campaign, Describe};
-use ledger_engine::record::{Entry, Reader};
+use ledger_engine::campaign::{Campaign, Describe, Period};
+use ledger_engine::record::{Entry, Notes, Reader};
+use serde::Serialize;
 
 use crate::kv::{Key, keys, to_json};
 
@@ -37,6 +38,19 @@ pub(crate) struct StoredEntry<'a> {
     sentences: Option<&'a [u8]>,
 }
 
+/// The part of an entry's notes that is stored. The rest follows from the state of the record.
+#[derive(Serialize)]
+pub(super) struct Words {
+    headline: String,
+    text: String,
+}
+
+impl From<Notes> for Words {
+    fn from(Notes { headline, text, .. }: Notes) -> Words {
+        Words { headline, text }
+    }
+}
+
 /// `campaign` is as it stands after these entries, and `number` is its number in the store.
 pub(crate) fn pack_all(number: u64, entries: &[Entry], campaign: &Campaign, describe: Describe) -> Packed {
     let pack_one = |entry: &Entry| {
@@ -59,7 +73,8 @@ pub(crate) fn pack_all(number: u64, entries: &[Entry], campaign: &Campaign, desc
 
 /// `campaign` is as it stands after the entry, or after the entry's commit.
 pub(crate) fn pack(key: &[u8], entry: &Entry, campaign: &Campaign, describe: Describe) -> Vec<u8> {
-    let sentences = Some(describe(campaign, entry)).filter(|notes| notes.text.len() <= MAX_SENTENCES_BYTES);
+    let sentences =
+        Some(Words::from(describe(campaign, entry))).filter(|words| words.text.len() <= MAX_SENTENCES_BYTES);
     let mut bytes = Vec::with_capacity(1024);
     bytes.resize(HEAD_BYTES, 0);
     serde_json::to_writer(&mut bytes, entry).expect("an entry is plain JSON");
@@ -100,16 +115,29 @@ impl<'a> StoredEntry<'a> {
         serde_json::from_str(std::str::from_utf8(self.json).ok()?).ok()
     }
 
+    /// Its time, unless that needs parsing. The JSON starts with `campaign`, which has no quote in it, `seq` and `at`.
+    fn at(&self) -> Option<&str> {
+        let mut parts = self.json.split(|byte| *byte == b'"');
+        let (name, at) = (parts.nth(7)?, parts.nth(1)?);
+        str::from_utf8(at).ok().filter(|at| name == b"at" && !at.contains('\\'))
+    }
+
     /// Appends the JSON of what [`Campaign::annotate`] gives.
     pub fn show(&self, campaign: &Campaign, reader: &Reader, describe: Describe, out: &mut Vec<u8>) -> Option<()> {
         let sees_all = !self.has_secret || *reader == Reader::Moderator;
-        let Some(sentences) = self.sentences.filter(|_| sees_all) else {
+        let played_at = campaign.first_played(self.seq).or_else(|| self.at());
+        let Some((sentences, played_at)) = self.sentences.filter(|_| sees_all).zip(played_at) else {
             out.extend(to_json(&campaign.annotate(self.entry()?, reader, describe)));
             return Some(());
         };
         out.extend_from_slice(self.json.strip_suffix(b"}")?);
         out.extend_from_slice(br#","notes":"#);
         out.extend_from_slice(sentences.strip_suffix(b"}")?);
+        let Period { turn, phase, .. } = campaign.period_of(self.seq);
+        write!(out, r#","turn":{turn},"phase":"#).ok()?;
+        serde_json::to_writer(&mut *out, phase).ok()?;
+        out.extend_from_slice(br#","played_at":"#);
+        serde_json::to_writer(&mut *out, played_at).ok()?;
         if let Some(ruling) = campaign.voided_by(self.seq) {
             write!(out, r#","voided_by":{ruling}"#).ok()?;
             campaign.stand_in(self.seq).map_or(Ok(()), |seq| write!(out, r#","stand_in":{seq}"#)).ok()?;

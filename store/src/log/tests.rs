@@ -9,7 +9,7 @@ use ledger_testkit::MemoryCampaign;
 use sha2::{Digest as _, Sha256};
 
 use super::snapshots::TAG_DIGEST;
-use super::stored::WORDING_DIGEST;
+use super::stored::{WORDING_DIGEST, Words};
 
 const UNLESS: &str = "beside it in store/src/log, unless only fixtures/campaigns has changed";
 
@@ -37,6 +37,8 @@ fn snapshots_are_those_that_their_tag_stands_for() {
 
 #[test]
 fn sentences_are_those_that_their_wording_stands_for() {
-    let found = digest(|entry, after| serde_json::to_vec(&ledger_present::sentences::describe(after, entry)).unwrap());
+    let found = digest(|entry, after| {
+        serde_json::to_vec(&Words::from(ledger_present::sentences::describe(after, entry))).unwrap()
+    });
     assert!(found == WORDING_DIGEST, "sentences differ: set WORDING_DIGEST to {found}, and raise WORDING {UNLESS}");
 }

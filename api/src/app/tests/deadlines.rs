@@ -123,7 +123,7 @@ async fn a_pause_an_extension_a_ruling_and_a_new_player_each_give_time() {
     assert_eq!(test.deadline().due, Some(utc("03-31T12:00")));
 
     test.run_until("03-31T11:00").await;
-    let (mut tx, newcomer) = (test.begin().await, Replacement { name: None, email: None });
+    let (mut tx, newcomer) = (test.begin().await, Replacement::default());
     seats::replace(&test.app.mailer, &mut tx, Sender::new("moderator"), &"bo".into(), newcomer).await.unwrap();
     tx.commit().await.unwrap();
     assert_eq!(test.deadline().due, Some(utc("04-01T11:00")));
@@ -170,7 +170,7 @@ async fn a_newcomer_during_a_pause_has_the_notice_once_play_resumes() {
     test.run_until("03-24T08:00").await;
     test.play("moderator", json!({"type": "pause"})).await;
     test.run_until("03-26T08:00").await;
-    let (mut tx, newcomer) = (test.begin().await, Replacement { name: None, email: None });
+    let (mut tx, newcomer) = (test.begin().await, Replacement::default());
     seats::replace(&test.app.mailer, &mut tx, Sender::new("moderator"), &"bo".into(), newcomer).await.unwrap();
     tx.commit().await.unwrap();
     test.run_until("03-30T08:00").await;

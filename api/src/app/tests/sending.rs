@@ -68,7 +68,7 @@ async fn a_newcomer_catches_up_and_gets_none_of_the_letters_that_waited() {
     let test = TestApp::new().await;
     test.write("bo", "roll 1d6 # before the change").await;
     let (old, mut tx) = (test.message("bo", "roll 1d6"), test.begin().await);
-    let newcomer = Replacement { name: Some("Cy".into()), email: Some("cy@example.org".into()) };
+    let newcomer = Replacement { name: Some("Cy".into()), email: Some("cy@example.org".into()), handle: None };
     seats::replace(&test.app.mailer, &mut tx, Sender::new("moderator"), &"bo".into(), newcomer).await.unwrap();
     tx.commit().await.unwrap();
     let letters = test.delivered().await;

@@ -101,17 +101,18 @@ fn players(sends_mail: bool) -> Markup {
         h2 { "Players" }
         p.soft {
             "A player with an email address is sent an invitation, and can play by mail. Orders and scenario files \
-             use the short name; left empty, it is made from the name."
+             use the short name; left empty, it is made from the name. A handle is a person’s public name in the league."
         }
         @if !sends_mail {
             p.note.warn { "No mailbox is connected, so no invitation will arrive. To play by mail, " a href="/mailbox" { "connect one" } " first." }
         }
         div.ruled {
             @for _ in 0..FIRST_ROWS {
-                div.fields {
+                div.fields.four {
                     (field("Name", html! { input name="player" autocomplete="off"; }, ""))
                     (field("Email", html! { input name="email" inputmode="email" autocomplete="off" placeholder="optional"; }, ""))
                     (field("Short name", html! { input name="seat" autocapitalize="none" placeholder="optional"; }, ""))
+                    (field("League handle", html! { input name="handle" autocomplete="off" placeholder="optional"; }, ""))
                 }
             }
         }

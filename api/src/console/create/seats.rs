@@ -11,6 +11,7 @@ struct Row {
     name: Option<String>,
     email: Option<String>,
     id: Option<String>,
+    handle: Option<String>,
 }
 
 /// `seats` are those that the scenario file names. A row takes the one that it names, or else the first that is left.
@@ -31,14 +32,14 @@ pub fn seats(fields: &Fields, mut seats: Vec<NewSeat>) -> Verdict<Vec<NewSeat>> 
             row.take(&mut seats[index]);
             continue;
         }
-        let Row { name, email, id } = row;
+        let Row { name, email, id, handle } = row;
         let id = id.unwrap_or_else(|| short_name(name.as_deref().unwrap_or_default(), &taken));
         let refusal = |why| {
             Rejection::refused("invalid_id", why).introduced(&format!("{}’s short name", name.as_ref().unwrap_or(&id)))
         };
         let seat = Id::parse(&id).map_err(refusal)?.into();
         taken.push(fold(&id));
-        seats.push(NewSeat { id: seat, name, email });
+        seats.push(NewSeat { id: seat, name, email, handle });
     }
     Ok(seats)
 }
@@ -46,13 +47,16 @@ pub fn seats(fields: &Fields, mut seats: Vec<NewSeat>) -> Verdict<Vec<NewSeat>> 
 /// Those that are not empty.
 fn rows(fields: &Fields) -> Verdict<Vec<Row>> {
     let mut rows = Vec::new();
-    for ((name, email), id) in fields.all("player").zip(fields.all("email")).zip(fields.all("seat")) {
-        match [name, email, id].map(|text| Some(text.trim().to_owned()).filter(|text| !text.is_empty())) {
-            [None, None, None] => {}
-            [None, Some(email), None] => {
-                return Err(Rejection::refused("invalid_name", format!("give `{email}` a name")));
+    let handles = fields.all("handle").chain(std::iter::repeat(""));
+    for (name, email, id, handle) in
+        itertools::izip!(fields.all("player"), fields.all("email"), fields.all("seat"), handles)
+    {
+        match [name, email, id, handle].map(|text| Some(text.trim().to_owned()).filter(|text| !text.is_empty())) {
+            [None, None, None, None] => {}
+            [None, Some(known), None, _] | [None, None, None, Some(known)] => {
+                return Err(Rejection::refused("invalid_name", format!("give `{known}` a name")));
             }
-            [name, email, id] => rows.push(Row { name, email, id }),
+            [name, email, id, handle] => rows.push(Row { name, email, id, handle }),
         }
     }
     Ok(rows)
@@ -71,9 +75,9 @@ impl Row {
         }
     }
 
-    /// An address in the file may be another person's, so it does not stay.
+    /// An address or a handle in the file may be another person's, so it does not stay.
     fn take(self, seat: &mut NewSeat) {
-        (seat.name, seat.email) = (self.name.or(seat.name.take()), self.email);
+        (seat.name, seat.email, seat.handle) = (self.name.or(seat.name.take()), self.email, self.handle);
     }
 }
 

@@ -76,6 +76,7 @@ fn newcomer() -> Markup {
         div.fields {
             (field("Name", html! { input name="name" required autocomplete="off"; }, ""))
             (field("Email", html! { input name="email" inputmode="email" autocomplete="off" placeholder="optional"; }, ""))
+            (field("League handle", html! { input name="handle" autocomplete="off" placeholder="optional"; }, ""))
         }
     }
 }
@@ -102,14 +103,15 @@ pub async fn add(ctx: PageContext, fields: Fields) -> Page {
     let ((app, access), name) = (ctx.checked(&fields)?, fields.text("name"));
     let taken: Vec<String> = access.campaign.seats().iter().map(|seat| fold(&seat.id)).collect();
     let (id, email) = (short_name(name, &taken).into(), fields.given("email").map(str::to_owned));
-    let added = app.add_seat(access, NewSeat { id, name: Some(name.into()), email }).await?.first();
+    let handle = fields.given("handle").map(str::to_owned);
+    let added = app.add_seat(access, NewSeat { id, name: Some(name.into()), email, handle }).await?.first();
     done(links::shown(&ctx, name, &added.token))
 }
 
 pub async fn hand_over(ctx: PageContext, fields: Fields) -> Page {
     let (app, access) = ctx.checked(&fields)?;
-    let [name, email] = ["name", "email"].map(|name| fields.given(name).map(str::to_owned));
-    let replaced = app.hand_over(access, fields.text("who"), Replacement { name, email }).await?.first();
+    let [name, email, handle] = ["name", "email", "handle"].map(|name| fields.given(name).map(str::to_owned));
+    let replaced = app.hand_over(access, fields.text("who"), Replacement { name, email, handle }).await?.first();
     done(links::shown(&ctx, fields.text("name"), &replaced.token))
 }
 

@@ -1,33 +1,12 @@
-//! Creating, listing, describing, archiving and erasing campaigns.
+//! Creating, describing, archiving and erasing campaigns.
 
 use actix_web::http::header;
 use ledger_engine::decide::NewCampaign;
 use ledger_engine::input::{Syntax, decode_text, parse_document};
-use ledger_store::CampaignInfo;
 
 use crate::app::{CreatedCampaign, Reply, Summary};
 use crate::rest::prelude::*;
-use crate::web::{MaybeCaller, page_size, read_leniently, schema_of};
-
-#[derive(Deserialize, ToSchema, IntoParams)]
-#[serde(deny_unknown_fields)]
-#[into_params(parameter_in = Query)]
-pub struct CampaignQuery {
-    /// Start after this id.
-    after: Option<String>,
-    /// At most this many campaigns: 100 unless given, and never over 1,000.
-    limit: Option<u32>,
-    /// `true` lists the archived campaigns instead of the others.
-    archived: Option<bool>,
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct CampaignPage {
-    campaigns: Vec<Summary>,
-    /// The `after` for the next page, or `null` at the end.
-    #[schema(required)]
-    next: Option<Id>,
-}
+use crate::web::{read_leniently, schema_of};
 
 /// Create a campaign. Admin only.
 ///
@@ -45,7 +24,8 @@ pub async fn create_campaign(app: Data<App>, admin: Admin, body: Body) -> Respon
 /// Import a campaign from another host, or recover one. Admin only.
 ///
 /// It takes a moderator's export, verifies it, and stores all of it or nothing. Play goes on with new tokens and new
-/// chains of seeds, and the former host's receipts still check. An `export.zip` brings the pictures too. Email addresses are not in an export.
+/// chains of seeds, and the former host's receipts still check. An `export.zip` brings the pictures and
+/// handles too. Email addresses are not in an export.
 #[utoipa::path(post, path = "/v1/campaigns/import", tag = "campaigns",
     request_body(content = String, content_type = "application/x-ndjson", description = "A moderator's export"),
     responses((status = CREATED, description = "The campaign is on record here", body = CreatedCampaign)))]
@@ -77,32 +57,6 @@ fn created(reply: Reply<CreatedCampaign>) -> HttpResponse {
     let mut response = reply.respond(StatusCode::CREATED);
     response.headers_mut().insert(header::LOCATION, location.try_into().expect("an id is fit for a header"));
     response
-}
-
-/// List the campaigns that you may read, in order of id: all for the admin, and otherwise your own and the public ones.
-#[utoipa::path(get, path = "/v1/campaigns", tag = "campaigns", params(CampaignQuery),
-    responses((status = OK, description = "One page", body = CampaignPage)))]
-pub async fn list_campaigns(
-    app: Data<App>,
-    MaybeCaller(caller): MaybeCaller,
-    Params(query): Params<CampaignQuery>,
-) -> Result<Json<CampaignPage>, Problem> {
-    let limit = page_size(query.limit)?;
-    let is_own = |id: &Id| caller.as_ref().is_some_and(|caller| caller.reader(id).is_some());
-    let is_wanted =
-        |info: CampaignInfo| info.archived == (query.archived == Some(true)) && (info.public || is_own(info.id));
-    let ids = app.ledger.campaign_ids(query.after.as_deref(), limit + 1, is_wanted);
-    let mut campaigns = Vec::new();
-    for id in ids.iter().take(limit) {
-        match app.ledger.campaign(id).await {
-            Ok(handle) => campaigns.push(Summary::of(&handle)),
-            Err(error @ Error::Storage(_)) => return Err(error.into()),
-            Err(error) => {
-                tracing::error!(campaign = %id, %error, "a campaign cannot be loaded, and is left out of the list")
-            }
-        }
-    }
-    Ok(Json(CampaignPage { campaigns, next: (ids.len() > limit).then(|| ids[limit - 1].clone()) }))
 }
 
 /// Describe a campaign.

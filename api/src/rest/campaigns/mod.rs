@@ -2,4 +2,5 @@
 
 pub mod deadline;
 pub mod lifecycle;
+pub mod lists;
 pub mod materials;

@@ -58,6 +58,11 @@ pub fn openapi_document() -> &'static Value {
         let mut schemas: Schemas =
             raw.iter().map(|(name, schema)| (name.clone(), tidy(schema.clone(), &raw))).collect();
         unions::add(&mut schemas);
+        // Clients have one type for a seat, in the record and in a `Campaign`.
+        schemas.get_mut("Seat").expect("a campaign has seats")["properties"]["handle"] = json!({
+            "type": ["string", "null"],
+            "description": "In a `Campaign`: the player's one public name across campaigns. The record holds none.",
+        });
         document["components"]["schemas"] = json!(schemas);
         operations::add_components(&mut document);
         for (path, method, policy) in routes {

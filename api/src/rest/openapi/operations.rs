@@ -106,7 +106,7 @@ fn parameters(path: &str, policy: Policy, operation: &Value) -> Vec<Value> {
     }
     if policy.viewpoint {
         let meaning = if !policy.writes {
-            "For a moderator: answer as this seat, or an `observer`, would be answered"
+            "Answer as an `observer` would be answered or, for a moderator, as this seat would"
         } else {
             "For a moderator: show the answer as this seat, or an `observer`, would see it. It does not act for the seat."
         };

@@ -2,5 +2,6 @@
 
 pub mod contacts;
 pub mod mail;
+pub mod read_tokens;
 pub mod seats;
 pub mod tokens;

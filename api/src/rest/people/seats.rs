@@ -1,8 +1,8 @@
-//! Adding a seat, and handing one to a new player.
+//! Adding a seat, handing one to a new player, and saying who holds it.
 
 use ledger_engine::decide::NewSeat;
 
-use crate::app::{Replaced, Replacement, SeatAnswer};
+use crate::app::{HandleChange, Replaced, Replacement, SeatAnswer, Summary};
 use crate::rest::prelude::*;
 
 /// Add a player to a campaign in progress. Moderator only.
@@ -27,4 +27,13 @@ pub async fn add_seat(app: Data<App>, access: Access, body: Body) -> Response {
     responses((status = CREATED, description = "The seat has changed hands", body = Replaced)))]
 pub async fn replace_player(app: Data<App>, access: Access, path: Path<(String, String)>, body: Body) -> Response {
     Ok(app.hand_over(&access, &path.1, body.json().await?).await?.respond(StatusCode::CREATED))
+}
+
+/// Give a seat a handle, or take it away. For a moderator, or the admin.
+///
+/// It works in a campaign that has ended, is archived or has no moderator too, and the standings follow at once.
+#[utoipa::path(put, path = "/v1/campaigns/{campaign}/seats/{player}/handle", tag = "access", request_body = HandleChange,
+    responses((status = OK, description = "The campaign", body = Summary)))]
+pub async fn change_handle(app: Data<App>, access: Access, path: Path<(String, String)>, body: Body) -> Response {
+    Ok(app.change_handle(&access, &path.1, body.json().await?).await?.respond(StatusCode::OK))
 }

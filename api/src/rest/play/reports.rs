@@ -1,16 +1,14 @@
-//! The game for eyes: a report in words, and the map as a picture.
+//! The game for eyes: a report in words, the map as a picture, and a chronicle with both.
 
 use actix_web::http::header::{self, Accept, ContentType, Header};
 use ledger_present::picture::{Picture, Subject};
 use ledger_present::report::{Report, report};
 
 use crate::rest::prelude::*;
+use crate::web::{INERT, chronicle_file};
 
 /// How many entries a report tells when it is not told where to start.
 const RECENT_ENTRIES: u64 = 20;
-/// What these routes answer runs no script and fetches nothing.
-const INERT: (header::HeaderName, &str) =
-    (header::CONTENT_SECURITY_POLICY, "default-src 'none'; style-src 'unsafe-inline'; img-src data:");
 
 #[derive(Deserialize, ToSchema, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -39,6 +37,16 @@ pub struct MapQuery {
     at: Option<u64>,
     /// Draw the field of the battle in progress instead, in a game that has such fields.
     battle: Option<bool>,
+}
+
+#[derive(Deserialize, ToSchema, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub struct ChronicleQuery {
+    /// The first entry to tell. Left out, entry 1.
+    from: Option<u64>,
+    /// The last entry to tell. Left out, the latest.
+    to: Option<u64>,
 }
 
 fn accepted(http: &HttpRequest) -> Option<ReportFormat> {
@@ -75,6 +83,21 @@ pub async fn get_report(
         ReportFormat::Html => response.content_type(ContentType::html()).body(report.html()),
         ReportFormat::Json => response.json(report),
     })
+}
+
+/// Read the chronicle.
+///
+/// The campaign as one HTML file that needs nothing else: the story of each turn, with its map. It holds what you may
+/// see, so for a copy to publish, add `as=observer`.
+#[utoipa::path(get, path = "/v1/campaigns/{campaign}/chronicle.html", tag = "dashboards", params(ChronicleQuery),
+    responses((status = OK, description = "The page", content_type = "text/html", body = String)))]
+pub async fn get_chronicle(
+    app: Data<App>,
+    http: HttpRequest,
+    access: Access,
+    Params(query): Params<ChronicleQuery>,
+) -> Response {
+    chronicle_file(app, &http, access, (query.from, query.to)).await
 }
 
 /// Draw the map, now or just after any entry.

@@ -21,22 +21,24 @@ pub struct EntryPage {
 
 impl Access {
     fn page(&self, query: &EntryFilter) -> Verdict<EntryPage> {
-        let (limit, head) = (page_size(query.limit)?, self.campaign.seq());
-        let start = query.after.unwrap_or(0).min(head);
-        let (mut entries, mut bytes, mut seen) = (Vec::new(), 0, start);
-        'reading: while seen < head && seen - start < MAX_SCANNED {
-            for entry in self.shown(seen + 1, if seen == start { STRIDE.min(limit as u64) } else { STRIDE })? {
-                seen = entry.seq;
-                if query.wants(&entry) {
+        let (limit, Access { campaign, reader, .. }) = (page_size(query.limit)?, self);
+        let mut unread = query.order.rest(query.after, campaign.seq());
+        let (mut entries, mut bytes, mut scanned, mut last) = (Vec::new(), 0, 0, None);
+        while !unread.is_empty() && scanned < MAX_SCANNED {
+            let count = if scanned == 0 { STRIDE.min(limit as u64) } else { STRIDE };
+            let mut part = self.read_on(&mut unread, query.order, count)?.into_iter();
+            while let Some(entry) = part.next() {
+                (scanned, last) = (scanned + 1, Some(entry.seq));
+                if query.wants(campaign, &entry) {
                     bytes += entry.bytes();
-                    entries.push(entry);
+                    entries.push(show(campaign, entry, reader));
                 }
                 if entries.len() == limit || bytes > MAX_PAGE_BYTES {
-                    break 'reading;
+                    return Ok(EntryPage { entries, next: last.filter(|_| part.len() > 0 || !unread.is_empty()) });
                 }
             }
         }
-        Ok(EntryPage { entries, next: (seen < head).then_some(seen) })
+        Ok(EntryPage { entries, next: last.filter(|_| !unread.is_empty()) })
     }
 
     /// The JSON of a [`page`](Self::page) with no filter, put together from the stored text.
@@ -51,11 +53,11 @@ impl Access {
     }
 }
 
-/// List entries, oldest first.
+/// List entries, oldest first unless `order` says otherwise.
 #[utoipa::path(get, path = "/v1/campaigns/{campaign}/entries", tag = "record", params(EntryQuery),
     responses((status = OK, description = "One page", body = EntryPage)))]
 pub async fn list_entries(request: HttpRequest, access: Access, Params(query): Params<EntryQuery>) -> Response {
-    let (query, tag) = (query.checked()?, access.etag(&request));
+    let (query, tag) = (query.checked(&access.campaign)?, access.etag(&request));
     let (limit, is_whole) = (page_size(query.limit)?, query.wants_all());
     // The usual page is too little work to hand to another thread.
     let quick = (is_whole && limit <= STRIDE as usize).then(|| access.whole_page(query.after, limit, PART_BYTES));

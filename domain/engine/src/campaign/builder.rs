@@ -31,6 +31,8 @@ pub struct Stopped {
 pub(crate) struct Draft {
     pub sender: Sender,
     pub replays: Option<u64>,
+    /// The time of the entry that it replays.
+    pub replayed_at: Option<String>,
     pub command: Pending<Value>,
     pub events: Vec<PendingEvent>,
     /// Whether it took, or in a preview would take, a die or card that was not on record.
@@ -41,7 +43,7 @@ impl Draft {
     /// The request's own entry, whose command `audience` may read.
     pub fn new(request: &Request, audience: Audience, events: Vec<PendingEvent>) -> Draft {
         let command = Pending::new(request.command.clone(), audience);
-        Draft { sender: request.sender.clone(), replays: None, command, events, needs_chance: false }
+        Draft { sender: request.sender.clone(), replays: None, replayed_at: None, command, events, needs_chance: false }
     }
 }
 
@@ -174,6 +176,7 @@ impl<'a, 'h> CommitBuilder<'a, 'h> {
         Ok(Draft {
             sender: sender.clone(),
             replays: original.map(|original| original.entry.seq),
+            replayed_at: original.map(|original| original.entry.at.clone()),
             command: Pending { body: command.clone(), audience: command_audience },
             events: accounts.into_iter().chain(events).chain(renewals).collect(),
             needs_chance: chance.fresh_served > 0 || halt == Some(Halt::Chance),
@@ -230,6 +233,10 @@ impl<'a, 'h> CommitBuilder<'a, 'h> {
         let mut entries = Vec::new();
         for draft in drafts {
             let entry = chain(&after.setup.id, after.seq() + 1, after.hash(), &draft, self.host)?;
+            if let Some((replayed, at)) = draft.replays.zip(draft.replayed_at) {
+                let origin = after.origin(replayed);
+                after.record.calendar.date(origin, at);
+            }
             after.record.fold(&entry, draft.events);
             entries.push(entry);
         }

@@ -135,9 +135,15 @@ impl Campaign {
         ))
     }
 
-    /// Applies the next entry. `history` is read only if the entry is a ruling.
+    /// Applies the next entry. `history` is read only if the entry is a ruling or a stand-in.
     pub fn apply(&mut self, entry: &Entry, history: &dyn History) -> Verdict {
         let mut apply = || {
+            if let Some(origin) = entry.replays.map(|replayed| self.origin(replayed))
+                && (1..entry.seq).contains(&origin)
+                && self.first_played(origin).is_none()
+            {
+                self.record.calendar.date(origin, history.entry(origin)?.at);
+            }
             self.record.apply(entry)?;
             if let Some(ruling) = self.record.rulings.get(&entry.seq) {
                 self.game = self.game_at(ruling.ruled.base, history)?;

@@ -2,6 +2,7 @@
 
 mod absence;
 mod builder;
+mod calendar;
 mod command;
 mod docket;
 mod event;
@@ -24,6 +25,8 @@ use crate::{Actor, Id, Rejection, SeatId, Verdict};
 pub use absence::Absence;
 pub(crate) use builder::{CommitBuilder, Draft, Original, chain, chance_of};
 pub use builder::{SET_UP, Stopped};
+pub(crate) use calendar::Calendar;
+pub use calendar::Period;
 pub(crate) use command::moderators_only;
 pub use command::{Host, MAX_PICTURES, RecordCommand, RecordCommandKind, Request};
 pub(crate) use docket::Docket;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use imbl::OrdMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Absence, Docket, Event, PendingEvent, RecordEvent, RecordEventKind, Ruling};
+use super::{Absence, Calendar, Docket, Event, PendingEvent, Period, RecordEvent, RecordEventKind, Ruling};
 use crate::chance::{Chains, ChanceEventKind};
 use crate::record::{Digest, Entry, Item, Pending};
 use crate::ruleset::Seat;
@@ -32,6 +32,7 @@ pub(crate) struct RecordState {
     stops: OrdMap<u64, bool>,
     /// The last entry whose secrets the game's end has opened. It is 0 unless the game is over now.
     pub opened_through: u64,
+    pub calendar: Calendar,
     pub docket: Docket,
     pub rulings: OrdMap<u64, Arc<Ruling>>,
     /// Each void entry, with the ruling that voided it.
@@ -96,12 +97,11 @@ impl RecordState {
     pub fn apply(&mut self, entry: &Entry) -> Verdict {
         let mut events = Vec::new();
         for item in &entry.events {
-            let placed = item
-                .is_any(&[TableEventKind::Placed, TableEventKind::PiecesChanged])
-                .then(|| item.parse::<TableEvent>())
-                .transpose()?;
+            use TableEventKind::{Ended, PhaseBegan, PiecesChanged, Placed};
+            let bears = item.is_any(&[Placed, PiecesChanged, PhaseBegan, Ended]);
+            let table = bears.then(|| item.parse::<TableEvent>()).transpose()?;
             let (chance, record) = (item.read::<ChanceEventKind>()?, item.read::<RecordEventKind>()?);
-            let event = placed.map(Event::from).or(chance.map(Event::from)).or(record.map(Event::from));
+            let event = table.map(Event::from).or(chance.map(Event::from)).or(record.map(Event::from));
             events.extend(event.map(|body| Pending { body, audience: item.audience().clone() }));
         }
         self.fold(entry, events);
@@ -131,6 +131,15 @@ impl RecordState {
                     let new: Vec<_> =
                         update.pieces.into_iter().filter(|(id, _)| !self.names.contains_key(id)).collect();
                     self.names.extend(new.into_iter().map(|(id, piece)| (id, (piece.kind, piece.owner))));
+                }
+                Event::Game(GameEvent::Table(TableEvent::PhaseBegan { phase, turn })) if audience.is_none() => {
+                    let period = Period { turn, phase: Some(phase), ..self.calendar.after(entry.seq).clone() };
+                    self.calendar.change(entry.seq, period);
+                }
+                Event::Game(GameEvent::Table(TableEvent::Ended { .. })) => {
+                    let at = self.calendar.first_played(self.origin(entry.seq)).unwrap_or(&entry.at);
+                    let period = Period { ended_at: Some(at.into()), ..self.calendar.after(entry.seq).clone() };
+                    self.calendar.change(entry.seq, period);
                 }
                 Event::Game(_) => {}
             }
@@ -166,6 +175,7 @@ impl RecordState {
             RecordEvent::Paused { .. } => self.paused = true,
             RecordEvent::Resumed {} => self.paused = false,
             RecordEvent::Ruled(ruled) => {
+                self.calendar.change(entry.seq, self.calendar.after(ruled.base).clone());
                 self.voided.extend(ruled.voids.iter().map(|seq| (*seq, entry.seq)));
                 ruled.restores.iter().for_each(|seq| _ = self.voided.remove(seq));
                 let carried = self.docket.carried_by(entry.seq);

@@ -1,6 +1,6 @@
 //! What a reader may see of a campaign's entries and of its game. All that leaves the service is built from these.
 
-use super::{Campaign, RecordCommandKind as Command, RecordEvent, RecordEventKind, Setup};
+use super::{Campaign, Period, RecordCommandKind as Command, RecordEvent, RecordEventKind, Setup};
 use crate::record::{Entry, Item, Notes, Reader};
 use crate::table::{Game, Table};
 
@@ -12,7 +12,9 @@ impl Campaign {
     pub fn annotate(&self, entry: Entry, reader: &Reader, describe: Describe) -> Entry {
         let mut entry = self.filter(entry, reader);
         let (voided_by, stand_in) = (self.voided_by(entry.seq), self.stand_in(entry.seq));
-        entry.notes = Some(Notes { voided_by, stand_in, ..describe(self, &entry) });
+        let Period { turn, phase, .. } = self.period_of(entry.seq).clone();
+        let played_at = self.first_played(entry.seq).unwrap_or(&entry.at).into();
+        entry.notes = Some(Notes { turn, phase, played_at, voided_by, stand_in, ..describe(self, &entry) });
         entry
     }
 

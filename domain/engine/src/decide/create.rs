@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
-use super::Decision;
+use super::{Decision, PlayerHandle};
 use crate::campaign::{Campaign, Created, Draft, Host, PendingEvent, RecordEvent, Request, SET_UP, chain};
 use crate::chance::Stream;
 use crate::input::{Syntax, parse_document};
@@ -57,6 +57,16 @@ pub struct NewSeat {
     pub name: Option<String>,
     /// Kept beside the record, never in it.
     pub email: Option<String>,
+    /// One public name across campaigns, by which the standings know this person. Left out on creation, it is the one
+    /// that the same `name` and `email` last had. Empty text is none.
+    pub handle: Option<String>,
+}
+
+impl NewSeat {
+    /// With nothing but its id.
+    pub fn new(id: impl Into<SeatId>) -> NewSeat {
+        NewSeat { id: id.into(), name: None, email: None, handle: None }
+    }
 }
 
 impl NewCampaign {
@@ -70,7 +80,7 @@ impl NewCampaign {
             id: None,
             name: name.into(),
             ruleset: ruleset.into(),
-            players: seats.iter().map(|seat| NewSeat { id: (*seat).into(), name: None, email: None }).collect(),
+            players: seats.iter().map(|seat| NewSeat::new(*seat)).collect(),
             scenario: Value::Null,
             options: Options::new(),
             public: false,
@@ -135,10 +145,17 @@ impl NewCampaign {
 
     fn check_seats(&self, book: &Rulebook, faults: &mut Faults) -> Vec<Seat> {
         let (least, most) = book.about.players.clone().into_inner();
-        let mut seats = Vec::new();
+        let (mut seats, mut handles) = (Vec::new(), Vec::new());
         for (index, seat) in self.players.iter().enumerate().take(MAX_PLAYERS + 1) {
             faults.keep(&format!("/players/{index}/id"), check_seat_id(&seat.id, &seats));
             faults.keep(&format!("/players/{index}/email"), seat.email.as_deref().map(check_email).transpose());
+            let place = format!("/players/{index}/handle");
+            if let Some(Some(handle)) =
+                faults.keep(&place, PlayerHandle::read(seat.handle.as_deref().unwrap_or_default()))
+            {
+                faults.keep(&place, handle.check_free(handles.iter()));
+                handles.push(handle);
+            }
             let name =
                 faults.keep(&format!("/players/{index}/name"), check_name(seat.name.as_deref().unwrap_or(&seat.id)));
             seats.push(Seat { id: seat.id.clone(), name: name.unwrap_or_default() });

@@ -5,6 +5,7 @@ mod actions;
 mod consent;
 mod create;
 mod forms;
+mod handle;
 
 use chrono::NaiveDate;
 use serde_json::json;
@@ -21,6 +22,7 @@ use crate::text::fold;
 use crate::{Actor, Grounds, Rejection, SeatId, Verdict};
 use create::{MAX_PLAYERS, check_name, check_seat_id};
 pub use create::{NewCampaign, NewSeat, check_email};
+pub use handle::PlayerHandle;
 
 const MAX_LUCK_BYTES: usize = 1024;
 

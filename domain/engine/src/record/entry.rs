@@ -45,6 +45,16 @@ pub struct Notes {
     #[serde(default)]
     #[schema(examples("Ann rolled 2d6+1 for siege: 3, 4, total 8."))]
     pub text: String,
+    /// The turn in which it was played, or 0 before the first. An entry that begins a turn belongs to the one before.
+    #[serde(default)]
+    pub turn: u32,
+    /// The phase in which it was played, or `null` before the first.
+    #[serialize_always]
+    pub phase: Option<Id>,
+    /// When its command was first played: `at` or, for a stand-in, its original's.
+    #[serde(default)]
+    #[schema(format = DateTime)]
+    pub played_at: String,
     /// The ruling that voided this entry.
     pub voided_by: Option<u64>,
     /// The entry in effect that stands in for this void one.

@@ -150,7 +150,7 @@ pub fn check_record(ledger: &Ledger, handle: &CampaignHandle, entries: &[Entry])
 
 /// The feed holds each of a campaign's entries once, in order.
 pub fn check_feed(ledger: &Ledger, id: &str, last_seq: u64) {
-    let runs = ledger.feed(0, u64::MAX).unwrap().0.into_iter().filter(|run| run.campaign == id);
+    let runs = ledger.feed(1..=u64::MAX).unwrap().into_iter().filter(|run| run.campaign == id);
     assert!(runs.flat_map(|run| run.seqs).eq(1..=last_seq), "the feed of {id} is not its entries");
 }
 
