@@ -27,8 +27,10 @@ pub async fn page(ctx: PageContext) -> Page {
 
 fn charts(ctx: &PageContext, stats: &Stats) -> Markup {
     let is_flat_zero = |group: &Vec<&Series>| group.iter().flat_map(|it| &it.points).all(|point| point.value == 0);
-    let groups: Vec<_> =
-        by_name(&stats.tracks).chain(by_name(&stats.holdings)).filter(|it| !is_flat_zero(it)).collect();
+    let is_the_score = |group: &Vec<&Series>| stats.scores.first().is_some_and(|score| score.name == group[0].name);
+    let others =
+        by_name(&stats.tracks).chain(by_name(&stats.holdings)).filter(|it| !is_flat_zero(it) && !is_the_score(it));
+    let groups: Vec<_> = by_name(&stats.scores).chain(others).collect();
     let points = groups.iter().flatten().flat_map(|series| &series.points);
     let moments = Vec::from_iter(points.map(|point| point.seq).collect::<BTreeSet<_>>());
     let (tally, voided) = (&stats.in_effect, stats.voided.entries.values().sum::<u64>());

@@ -1,6 +1,7 @@
 //! Campaigns on the open table, played through the crate's public interface.
 
 mod audit;
+mod battles;
 mod cards;
 mod dice;
 mod disputes;

@@ -20,7 +20,7 @@ pub(super) fn differs(entry: &Entry, before: &Campaign, history: &dyn History) -
     let Ok(decided) = catch_unwind(AssertUnwindSafe(|| decide(entry, before, history))) else {
         return Some("they cannot decide it".into());
     };
-    let (today, is_whole) = match decided {
+    let (mut today, is_whole) = match decided {
         Ok(decided) => decided,
         Err(refusal) => return Some(format!("they would refuse it: {refusal}")),
     };
@@ -28,6 +28,10 @@ pub(super) fn differs(entry: &Entry, before: &Campaign, history: &dyn History) -
     if !is_whole && !entry.has_any(&[RecordEventKind::Ruled, RecordEventKind::ProposalClosed]) {
         return Some("they would need dice or cards that it does not have".into());
     }
+    // What only explains may have been added since the entry was made.
+    let commentary = before.setup.rulebook.rules.commentary();
+    let explains = |event: &Item| event.is(TableEventKind::BattleFought) || commentary.contains(&event.kind());
+    today.retain(|event| !explains(event) || entry.events.iter().any(|then| then.kind() == event.kind()));
     let (then, today) = (comparable(&entry.events, is_whole), comparable(&today, is_whole));
     let index = (0..then.len().max(today.len())).find(|index| then.get(*index) != today.get(*index))?;
     let show = |event: Option<&Pending<Value>>| event.map_or("nothing".into(), |event| event.body.to_string());

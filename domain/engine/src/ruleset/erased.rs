@@ -49,6 +49,26 @@ pub trait AnyRuleset: Send + Sync {
     fn view(&self, own: &RulesetState) -> Value;
     fn save(&self, own: &RulesetState) -> Value;
     fn load(&self, saved: Value) -> Option<RulesetState>;
+
+    fn score_name(&self) -> Option<&str> {
+        None
+    }
+
+    fn score(&self, _game: &Game, _seat: &SeatId) -> i64 {
+        0
+    }
+
+    fn faction(&self, _game: &Game, _seat: &SeatId) -> Option<String> {
+        None
+    }
+
+    fn ending(&self, _game: &Game) -> Option<String> {
+        None
+    }
+
+    fn commentary(&self) -> &[&str] {
+        &[]
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -173,6 +193,26 @@ impl<R: Ruleset> AnyRuleset for Adapter<R> {
     fn automatic(&self, seen: &Game, seat: &SeatId, rng: &mut BotRng) -> Option<Value> {
         let private = TypedState::<R>::of(&seen.own).private_of(seat);
         R::automatic(&position(seen), seat, &private, rng).map(|command| json!(command))
+    }
+
+    fn score_name(&self) -> Option<&str> {
+        R::SCORE
+    }
+
+    fn score(&self, game: &Game, seat: &SeatId) -> i64 {
+        R::score(&position(game), seat)
+    }
+
+    fn faction(&self, game: &Game, seat: &SeatId) -> Option<String> {
+        R::faction(&position(game), seat)
+    }
+
+    fn ending(&self, game: &Game) -> Option<String> {
+        R::ending(&position(game))
+    }
+
+    fn commentary(&self) -> &[&str] {
+        R::COMMENTARY
     }
 
     fn sentence(&self, event: &Item, names: &Names) -> Option<String> {

@@ -38,6 +38,12 @@ pub trait Ruleset: Sized + 'static {
     /// Other words for the values of its fields, each with the value: `("bowmen", "BW")`.
     const SYNONYMS: &'static [(&'static str, &'static str)] = &[];
 
+    /// What the figure that decides the game is called, such as `castles`. [`score`](Self::score) gives it.
+    const SCORE: Option<&'static str> = None;
+
+    /// The types of its own events that only explain, and change nothing. An entry is sound without them.
+    const COMMENTARY: &'static [&'static str] = &[];
+
     /// The scenario's `rules` section.
     type Rules: DeserializeOwned + ToSchema + Send + Sync;
     /// The options: one field for each, an enum or a `bool`, whose doc comment explains the values.
@@ -88,6 +94,21 @@ pub trait Ruleset: Sized + 'static {
         private: &Self::Private,
         rng: &mut BotRng,
     ) -> Option<Self::Command>;
+
+    /// A seat's [`SCORE`](Self::SCORE), from public facts alone.
+    fn score(_position: &Position<Self>, _seat: &SeatId) -> i64 {
+        0
+    }
+
+    /// The people, kingdom or army that a seat plays, in a game where they differ.
+    fn faction(_position: &Position<Self>, _seat: &SeatId) -> Option<String> {
+        None
+    }
+
+    /// What brought a finished game to its end, such as "conquest".
+    fn ending(_position: &Position<Self>) -> Option<String> {
+        None
+    }
 
     /// One of the ruleset's own events as a plain sentence, or `None` for bookkeeping that tells a player nothing.
     fn sentence(event: &Self::Event, names: &Names) -> Option<String>;

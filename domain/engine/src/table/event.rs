@@ -170,6 +170,8 @@ pub enum TableEvent {
     Unsealed { round: Id, texts: BTreeMap<SeatId, String> },
     /// Time ran out on a round, at a table with secret pieces. Its orders stay secret, for the moderator to carry out.
     RoundClosed { round: Id },
+    /// A battle is over. It changes nothing: other events tell what became of the pieces and the place.
+    BattleFought(#[schema(inline)] BattleFought),
     /// A phase began.
     PhaseBegan { phase: Id, turn: u32 },
     /// The players now act in this order.
@@ -239,6 +241,21 @@ pub struct Rolled {
     pub result: Option<String>,
     /// The numbered rule that called for the roll.
     pub rule: Option<String>,
+}
+
+/// A side is a seat, or one that nobody plays, such as `the peasants`.
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct BattleFought {
+    /// Left out for a battle that is fought nowhere on the map.
+    pub place: Option<AreaId>,
+    pub attacker: SeatId,
+    pub defender: SeatId,
+    /// Left out if neither side won.
+    pub winner: Option<SeatId>,
+    /// In what the game counts its troops by, such as units, figures or stands.
+    pub attacker_losses: u32,
+    pub defender_losses: u32,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]

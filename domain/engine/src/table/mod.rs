@@ -35,7 +35,7 @@ pub(crate) use deck::Pool;
 pub use deck::{Deck, Depth};
 pub use deck_file::read_deck;
 use deck_file::tidy_card;
-pub use event::{GameEvent, Modifier, Rolled, TableEvent, TableEventKind};
+pub use event::{BattleFought, GameEvent, Modifier, Rolled, TableEvent, TableEventKind};
 pub use game::{Erased, Game, RulesetState, Setting};
 pub use grid::{Grid, Hex, Labels, Shift};
 pub use knowledge::{Knowledge, Marches, Pieces, Sighting, Update};

@@ -265,7 +265,7 @@ impl Table {
     pub fn apply(&mut self, event: &TableEvent) {
         use TableEvent as E;
         match event {
-            E::Rolled(_) | E::Showed { .. } | E::Shown { .. } | E::Published { .. } => {}
+            E::Rolled(_) | E::Showed { .. } | E::Shown { .. } | E::Published { .. } | E::BattleFought(_) => {}
             E::Revised { changes } => self.sides = Arc::new(self.sides.revised(changes)),
             E::TimedOut { players } => self.wait_anew(|seat| players.contains(seat)),
             E::Peeked { .. }

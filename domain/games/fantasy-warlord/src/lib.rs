@@ -17,7 +17,7 @@ use ledger_engine::ruleset::{
 
 use model::{Command, Event, Private, Readings, Rules, State};
 use rules::board::Board;
-use rules::{actions, flow, scenario_check};
+use rules::{actions, flow, scenario_check, victory};
 use text::{report, sentences, summary, survey};
 
 pub struct FantasyWarlord;
@@ -74,6 +74,8 @@ impl Ruleset for FantasyWarlord {
         ("heavy cavalry", "HC"),
         ("heroes", "hero"),
     ];
+
+    const SCORE: Option<&'static str> = Some("points");
 
     type Rules = Rules;
     type Readings = Readings;
@@ -135,6 +137,16 @@ impl Ruleset for FantasyWarlord {
 
     fn automatic(position: &Position<Self>, seat: &SeatId, private: &Private, rng: &mut BotRng) -> Option<Command> {
         bot::choose(&Board::seen(position), seat, private, rng)
+    }
+
+    fn score(position: &Position<Self>, seat: &SeatId) -> i64 {
+        victory::score(&Board::seen(position), seat)
+    }
+
+    fn ending(position: &Position<Self>) -> Option<String> {
+        let board = Board::seen(position);
+        let is_sudden = board.state.players.keys().any(|seat| victory::holds_enough_homes(&board, seat));
+        Some(if is_sudden { "home castles" } else { "the last year" }.into())
     }
 
     fn sentence(event: &Event, names: &Names) -> Option<String> {

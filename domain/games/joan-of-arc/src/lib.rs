@@ -78,6 +78,8 @@ impl Ruleset for JoanOfArc {
         "pledge {influence} [influence] {leaning} {player} [at {town}]",
     ];
 
+    const SCORE: Option<&'static str> = Some(PRESTIGE);
+
     type Rules = Rules;
     type Readings = Readings;
     type Command = Command;
@@ -161,6 +163,18 @@ impl Ruleset for JoanOfArc {
 
     fn automatic(position: &Position<Self>, seat: &SeatId, private: &Private, rng: &mut BotRng) -> Option<Command> {
         bot::choose(&Board::seen(position), seat, private, rng)
+    }
+
+    fn score(position: &Position<Self>, seat: &SeatId) -> i64 {
+        position.table.track(PRESTIGE, seat)
+    }
+
+    fn faction(position: &Position<Self>, seat: &SeatId) -> Option<String> {
+        position.state.factions.get(seat).map(Id::to_string)
+    }
+
+    fn ending(position: &Position<Self>) -> Option<String> {
+        Some(if position.table.turn < position.rules.last_turn { "the die" } else { "the last turn" }.into())
     }
 
     fn sentence(event: &Event, names: &Names) -> Option<String> {

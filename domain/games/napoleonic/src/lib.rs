@@ -76,6 +76,8 @@ impl Ruleset for Napoleonic {
         "standing [for {unit}]",
     ];
 
+    const SCORE: Option<&'static str> = Some(BANNERS);
+
     type Rules = Rules;
     type Readings = Readings;
     type Command = Command;
@@ -137,6 +139,19 @@ impl Ruleset for Napoleonic {
 
     fn automatic(position: &Position<Self>, seat: &SeatId, private: &Private, rng: &mut BotRng) -> Option<Command> {
         bot::choose(&Board::seen(position), seat, private, rng)
+    }
+
+    fn score(position: &Position<Self>, seat: &SeatId) -> i64 {
+        position.table.track(BANNERS, seat)
+    }
+
+    fn faction(position: &Position<Self>, seat: &SeatId) -> Option<String> {
+        position.state.edges.get(seat).map(|edge| format!("{edge:?}"))
+    }
+
+    fn ending(position: &Position<Self>) -> Option<String> {
+        let has_won = |seat: &SeatId| Self::score(position, seat) >= position.rules.banners.into();
+        Some(if position.table.seats.iter().any(has_won) { "banners" } else { "the last turn" }.into())
     }
 
     fn sentence(event: &Event, names: &Names) -> Option<String> {

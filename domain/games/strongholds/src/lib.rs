@@ -62,6 +62,8 @@ impl Ruleset for Strongholds {
         "standing recruit {auto_recruit}",
     ];
 
+    const SCORE: Option<&'static str> = Some("buildings");
+
     type Rules = Rules;
     type Readings = Readings;
     type Command = Command;
@@ -119,6 +121,19 @@ impl Ruleset for Strongholds {
 
     fn automatic(position: &Position<Self>, seat: &SeatId, private: &Private, rng: &mut BotRng) -> Option<Command> {
         Some(bot::choose(&Board::seen(position), seat, private, rng))
+    }
+
+    fn score(position: &Position<Self>, seat: &SeatId) -> i64 {
+        Board::seen(position).score(seat).into()
+    }
+
+    fn faction(position: &Position<Self>, seat: &SeatId) -> Option<String> {
+        position.state.races.get(seat).map(Id::to_string)
+    }
+
+    fn ending(position: &Position<Self>) -> Option<String> {
+        let remaining = position.table.seats.len().saturating_sub(position.state.out.len());
+        Some(if remaining < 2 { "conquest" } else { "the last round" }.into())
     }
 
     fn sentence(event: &Event, names: &Names) -> Option<String> {

@@ -94,6 +94,8 @@ impl Ruleset for WarlordsOfEurope {
         "Bonus: [{count}] in {fief}",
     ];
 
+    const SCORE: Option<&'static str> = Some("castles");
+
     type Rules = Rules;
     type Readings = Readings;
     type Command = Command;
@@ -173,6 +175,18 @@ impl Ruleset for WarlordsOfEurope {
 
     fn automatic(position: &Position<Self>, seat: &SeatId, private: &Private, rng: &mut BotRng) -> Option<Command> {
         bot::choose(&Board::seen(position), seat, private, rng)
+    }
+
+    fn score(position: &Position<Self>, seat: &SeatId) -> i64 {
+        Board::seen(position).castles_of(seat).len() as i64
+    }
+
+    fn faction(position: &Position<Self>, seat: &SeatId) -> Option<String> {
+        position.state.kingdoms.get(seat).map(Id::to_string)
+    }
+
+    fn ending(position: &Position<Self>) -> Option<String> {
+        Some(victory::ending(&Board::seen(position)).into())
     }
 
     fn sentence(event: &Event, names: &Names) -> Option<String> {

@@ -3,6 +3,7 @@
 
 mod dice;
 mod responses;
+mod scores;
 mod series;
 mod symbols;
 #[cfg(test)]
@@ -18,6 +19,7 @@ pub use dice::DiceTally;
 use dice::Rolls;
 pub use responses::ResponseTimes;
 use responses::Waits;
+use scores::Scorer;
 use series::Chart;
 pub use series::{Point, Series};
 pub use symbols::{SymbolCount, SymbolTally};
@@ -27,6 +29,8 @@ pub use symbols::{SymbolCount, SymbolTally};
 pub struct Stats {
     /// The last entry counted.
     pub seq: u64,
+    /// The figure that decides the game, such as `castles`, over the play that is in effect: a series for each player.
+    pub scores: Vec<Series>,
     /// Each track over the play that is in effect: a series for each player, or one for a shared track.
     pub tracks: Vec<Series>,
     /// Each side's `areas`, `cards` and `pieces` over the play that is in effect.
@@ -67,6 +71,7 @@ pub fn stats(campaign: &Campaign, reader: &Reader, history: &dyn History) -> Ver
     let mut chart = Chart::new(&history.entry(1)?, campaign.seq(), campaign.effective_reader(reader, campaign.seq()))?;
     let (mut counts, mut rolls, mut waits) =
         (Apart::<BTreeMap<Actor, u64>>::default(), Apart::<Rolls>::default(), Waits::default());
+    let mut scorer = Scorer::new(campaign);
     history.each(1..=campaign.seq(), &mut |entry| {
         let entry = campaign.filter(entry, reader);
         let (events, is_void) = (table_events(&entry)?, campaign.voided_by(entry.seq).is_some());
@@ -74,8 +79,9 @@ pub fn stats(campaign: &Campaign, reader: &Reader, history: &dyn History) -> Ver
         rolls.side(is_void).count(&entry, &events)?;
         // An answer that a ruling has played again was still given, and still stands.
         waits.follow(&entry, &events, campaign.in_effect(entry.seq).is_none())?;
-        chart.follow(&entry, &events, is_void)
+        chart.follow(&entry, &events, is_void, scorer.as_mut())
     })?;
+    let scores = scorer.map(|scorer| chart.take_scores(&scorer.name)).unwrap_or_default();
     let ((tracks, holdings), responses) = (chart.finish(), waits.finish());
     let tally = |entries, rolls: Rolls, responses| Tally {
         entries,
@@ -86,6 +92,7 @@ pub fn stats(campaign: &Campaign, reader: &Reader, history: &dyn History) -> Ver
     };
     Ok(Stats {
         seq: campaign.seq(),
+        scores,
         tracks,
         holdings,
         in_effect: tally(counts.in_effect, rolls.in_effect, responses.in_effect),

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use ledger_engine::campaign::{RecordEvent, RecordEventKind};
 use ledger_engine::prelude::*;
 
+use super::scores::Scorer;
+
 /// A longer campaign is cut into this many stretches, and a series keeps its last point in each.
 const MAX_STRETCHES: u64 = 1000;
 
@@ -12,7 +14,7 @@ const MAX_STRETCHES: u64 = 1000;
 #[serde_with::skip_serializing_none]
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
 pub struct Series {
-    /// A track's id or, for a holding, `areas`, `cards` (in hand) or `pieces`.
+    /// A track's id, a score's name or, for a holding, `areas`, `cards` (in hand) or `pieces`.
     pub name: Id,
     /// Whose it is. Left out for a shared track.
     pub player: Option<SeatId>,
@@ -54,6 +56,7 @@ pub(super) struct Chart {
     first_played: BTreeMap<u64, String>,
     seats: Vec<SeatId>,
     stretch: u64,
+    scores: BTreeMap<SeatId, Vec<Point>>,
 }
 
 impl Chart {
@@ -61,9 +64,10 @@ impl Chart {
         let Some(RecordEvent::Created(created)) = first.events_of(&[RecordEventKind::Created])?.pop() else {
             return Err(Rejection::damaged("the first entry does not create a campaign"));
         };
-        let (table, (held, touched, points, first_played, seats)) = (created.table(), Default::default());
+        let (table, (held, touched, points, first_played, seats, scores)) = (created.table(), Default::default());
         let stretch = last_seq.div_ceil(MAX_STRETCHES);
-        let mut chart = Chart { reader, table: table.clone(), held, touched, points, first_played, seats, stretch };
+        let mut chart =
+            Chart { reader, table: table.clone(), held, touched, points, first_played, seats, stretch, scores };
         table.seats.iter().for_each(|seat| chart.add_seat(seat.clone()));
         table.pieces.values().for_each(|piece| chart.count_piece(piece, 1));
         let held = table.marks.values().filter_map(|mark| mark.owner.clone());
@@ -71,7 +75,13 @@ impl Chart {
         Ok(chart)
     }
 
-    pub fn follow(&mut self, entry: &Entry, events: &[TableEvent], is_void: bool) -> Verdict {
+    pub fn follow(
+        &mut self,
+        entry: &Entry,
+        events: &[TableEvent],
+        is_void: bool,
+        scorer: Option<&mut Scorer>,
+    ) -> Verdict {
         let at = entry.replays.and_then(|seq| self.first_played.get(&seq)).unwrap_or(&entry.at).clone();
         if is_void {
             self.first_played.insert(entry.seq, at);
@@ -98,7 +108,18 @@ impl Chart {
             let point = Point { seq: entry.seq, at: at.clone(), turn: self.table.turn, value: self.value(&quantity) };
             plot(self.points.entry(quantity).or_default(), point, self.stretch);
         }
+        let scores = scorer.map(|scorer| scorer.follow(entry, &self.table, &self.seats)).transpose()?;
+        for (seat, value) in self.seats.iter().zip(scores.unwrap_or_default()) {
+            let point = Point { seq: entry.seq, at: at.clone(), turn: self.table.turn, value };
+            plot(self.scores.entry(seat.clone()).or_default(), point, self.stretch);
+        }
         Ok(())
+    }
+
+    /// Each seat's score, under the name that the game gives it.
+    pub fn take_scores(&mut self, name: &Id) -> Vec<Series> {
+        let series = |(seat, points)| Series { name: name.clone(), player: Some(seat), kind: None, points };
+        std::mem::take(&mut self.scores).into_iter().map(series).collect()
     }
 
     fn seen_pieces(&self) -> ledger_engine::table::Pieces {

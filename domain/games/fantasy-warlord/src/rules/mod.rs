@@ -9,5 +9,5 @@ pub(super) mod pieces;
 pub(super) mod scenario_check;
 pub(super) mod seasons;
 mod standing;
-mod victory;
+pub(super) mod victory;
 pub(super) mod winter;

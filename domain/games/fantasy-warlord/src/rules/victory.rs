@@ -8,7 +8,7 @@ use super::board::MINE;
 use crate::model::Event;
 use crate::{Board, Turn};
 
-fn score(board: &Board, seat: &SeatId) -> i64 {
+pub(crate) fn score(board: &Board, seat: &SeatId) -> i64 {
     let victory = &board.rules.victory;
     let worth = |hex: &AreaId| {
         let buildings = board.city(hex).filter(|city| !city.revolted).map_or(0, |city| city.buildings);
@@ -18,13 +18,17 @@ fn score(board: &Board, seat: &SeatId) -> i64 {
     board.hexes().filter(|hex| board.holds(seat, hex)).map(worth).sum()
 }
 
+pub(crate) fn holds_enough_homes(board: &Board, seat: &SeatId) -> bool {
+    let held = board.rules.homes.iter().filter(|home| board.holds_castle(seat, home));
+    held.count() >= board.rules.victory.home_castles as usize
+}
+
 /// Ends the game, if this fall does.
 pub(super) fn ends_the_game(turn: &mut Turn) -> bool {
     let (board, rules) = (Board::of(turn), turn.rules);
-    let homes = |seat: &SeatId| rules.homes.iter().filter(|home| board.holds_castle(seat, home)).count();
     let mut winners = board.state.by_slot();
-    if winners.iter().any(|seat| homes(seat) >= rules.victory.home_castles as usize) {
-        winners.retain(|seat| homes(seat) >= rules.victory.home_castles as usize);
+    if winners.iter().any(|seat| holds_enough_homes(&board, seat)) {
+        winners.retain(|seat| holds_enough_homes(&board, seat));
     } else if board.state.year < rules.years {
         return false;
     }

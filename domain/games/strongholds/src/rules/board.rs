@@ -41,6 +41,11 @@ impl<'a> Board<'a> {
         if self.is_out(seat) { 0 } else { self.buildings.of(seat).filter(|it| it.kind == *kind).count() as u32 }
     }
 
+    /// SH-G12: the buildings that count for a player after the last round.
+    pub fn score(&self, seat: &SeatId) -> u32 {
+        if self.is_out(seat) { 0 } else { self.buildings.of(seat).count() as u32 }
+    }
+
     pub fn capital(&self, seat: &SeatId) -> Option<Building<'a>> {
         self.buildings.of(seat).find(|building| building.spec.capital)
     }

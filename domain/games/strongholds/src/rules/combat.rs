@@ -1,11 +1,15 @@
 //! ATTACK, and the bonuses that buildings give.
 
 use ledger_engine::prelude::*;
+use ledger_engine::table::BattleFought;
 
 use super::board::Unit;
 use super::citation;
 use crate::model::{BonusStacking, CombatRoll, Event, Outcome};
 use crate::{Board, Turn};
+
+/// The side of a unit that a moderator has placed for nobody. No seat's id has a space in it.
+const UNOWNED: &str = "no player";
 
 /// SH-G11: each side rolls one die, the attacker first.
 pub(crate) fn attack(turn: &mut Turn, seat: &SeatId, unit: &str, target: &str) -> Verdict {
@@ -23,6 +27,7 @@ pub(crate) fn attack(turn: &mut Turn, seat: &SeatId, unit: &str, target: &str) -
 
     let attack = board.roll(unit, CombatRoll::Attack, format!("{} attacking {}", unit.id, target.id));
     let defense = board.roll(target, CombatRoll::Defense, format!("{} defending", target.id));
+    let (place, defender) = (target.at.clone(), target.owner.clone().unwrap_or(UNOWNED.into()));
     let (unit, target) = (unit.id.clone(), target.id.clone());
     let attack = turn.roll(attack)?.total;
     let defense = turn.roll(defense.needing(attack))?.total;
@@ -33,6 +38,18 @@ pub(crate) fn attack(turn: &mut Turn, seat: &SeatId, unit: &str, target: &str) -
     };
     turn.emit_own(Event::Fought { unit, target, attack, defense, outcome });
     fallen.iter().for_each(|unit| turn.remove(unit));
+    turn.emit(TableEvent::BattleFought(BattleFought {
+        place: Some(place),
+        winner: match outcome {
+            Outcome::TargetRemoved => Some(seat.clone()),
+            Outcome::AttackerRemoved => Some(defender.clone()),
+            Outcome::NoEffect => None,
+        },
+        attacker: seat.clone(),
+        defender,
+        attacker_losses: (outcome == Outcome::AttackerRemoved).into(),
+        defender_losses: (outcome == Outcome::TargetRemoved).into(),
+    }));
     Ok(())
 }
 

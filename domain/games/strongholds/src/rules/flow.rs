@@ -70,8 +70,7 @@ fn begin_turn(turn: &mut Turn, seat: &SeatId, round: u32) {
 /// SH-G12: most buildings win, then most resource points. Those still level draw.
 fn score(turn: &mut Turn, remaining: &[SeatId]) {
     let board = Board::of(turn);
-    let buildings: BTreeMap<SeatId, u32> =
-        remaining.iter().map(|seat| (seat.clone(), board.buildings.of(seat).count() as u32)).collect();
+    let buildings: BTreeMap<SeatId, u32> = remaining.iter().map(|seat| (seat.clone(), board.score(seat))).collect();
     let rp: BTreeMap<SeatId, i64> = remaining.iter().map(|seat| (seat.clone(), board.rp(seat))).collect();
     let winners = foremost(remaining, |seat| (buildings[seat], rp[seat]));
     turn.emit_own(Event::Scored { buildings, rp });

@@ -103,6 +103,11 @@ pub struct Battle {
     /// Hits for which casualties have yet to be removed.
     pub hits_on_attacker: u32,
     pub hits_on_defender: u32,
+    /// The units lost so far. Peasants count, and so do warlords who are taken.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub attacker_losses: u32,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub defender_losses: u32,
 }
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize, ToSchema)]
@@ -210,6 +215,8 @@ impl State {
                     rolled: None,
                     hits_on_attacker: 0,
                     hits_on_defender: 0,
+                    attacker_losses: 0,
+                    defender_losses: 0,
                 });
             }
             E::DiceSet { attack_die: attack, defence_die: defence, .. } => {
@@ -222,6 +229,7 @@ impl State {
             E::CasualtiesTaken { player, units, .. } => self.take_casualties(player, units),
             E::PeasantsFell { count, .. } => self.in_battle(|battle| {
                 (battle.peasants, battle.hits_on_defender) = (battle.peasants.saturating_sub(count), 0);
+                battle.defender_losses = battle.defender_losses.saturating_add(count);
             }),
             E::FoughtOn { .. } => {
                 self.in_battle(|battle| (battle.round, battle.rolled) = (battle.round.saturating_add(1), None));
@@ -319,11 +327,11 @@ impl State {
     /// A fallen warlord is the other player's captive (WE-26), or goes home from a battle with peasants (WE-25).
     fn take_casualties(&mut self, owner: SeatId, units: Force) {
         let Some(battle) = &mut self.battle else { return };
-        let (hits, captor) = match owner == battle.attacker {
-            true => (&mut battle.hits_on_attacker, battle.defender.clone()),
-            false => (&mut battle.hits_on_defender, Some(battle.attacker.clone())),
+        let (hits, losses, captor) = match owner == battle.attacker {
+            true => (&mut battle.hits_on_attacker, &mut battle.attacker_losses, battle.defender.clone()),
+            false => (&mut battle.hits_on_defender, &mut battle.defender_losses, Some(battle.attacker.clone())),
         };
-        *hits = 0;
+        (*hits, *losses) = (0, losses.saturating_add(units.total()));
         for _ in 0..units.warlord.min(MAX_WARLORDS) {
             match captor.clone() {
                 Some(captor) => self.captives.push(Captive { owner: owner.clone(), captor, fief: battle.fief.clone() }),

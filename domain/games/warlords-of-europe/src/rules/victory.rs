@@ -15,6 +15,11 @@ impl Board<'_> {
         self.players().find(|seat| castles.keys().filter(|fief| self.owns(seat, fief)).count() >= needed).cloned()
     }
 
+    /// WE-40: every rival has had a turn since the seat claimed victory.
+    fn has_held_claim(&self, seat: &SeatId) -> bool {
+        self.state.claims.get(seat).is_some_and(|since| self.rivals(seat).iter().all(|rival| since.contains(rival)))
+    }
+
     /// WE-G17: no units and no fiefs.
     pub(super) fn is_destroyed(&self, seat: &SeatId) -> bool {
         !self.map.ids().any(|fief| self.owns(seat, fief)) && self.forces(seat).is_empty()
@@ -84,16 +89,21 @@ pub(crate) fn check(turn: &mut Turn) {
     let master = Board::of(turn).master_of_castles();
     end_claims_but(turn, master.as_ref());
     let board = Board::of(turn);
-    let is_unanswered = |claimant: &SeatId| {
-        let since = board.state.claims.get(claimant);
-        since.is_some_and(|since| board.rivals(claimant).iter().all(|rival| since.contains(rival)))
-    };
-    if let Some(winner) = master.filter(is_unanswered) {
+    if let Some(winner) = master.filter(|master| board.has_held_claim(master)) {
         declare(turn, vec![winner], Victory::Castles);
     } else if board.table.turn >= board.rules.last_round {
         let score = |seat: &SeatId| (board.castles_of(seat).len(), board.fiefs(seat).len(), board.gold(seat));
         let winners = foremost(&board.players().cloned().collect::<Vec<_>>(), score);
         declare(turn, winners, Victory::LastRound);
+    }
+}
+
+/// What decided a game that is over.
+pub(crate) fn ending(board: &Board) -> &'static str {
+    match board.players().count() {
+        0 | 1 => "conquest",
+        _ if board.players().any(|seat| board.has_held_claim(seat)) => "castles",
+        _ => "the last round",
     }
 }
 

@@ -3,6 +3,7 @@
 use std::slice::from_ref;
 
 use ledger_engine::prelude::*;
+use ledger_engine::table::BattleFought;
 
 use crate::model::{
     Battle, Cause, Code, Ending, Event, Force, Kind, Party, PursuitChoice, Quarry, Side, Spell, Terrain, Unit, Way,
@@ -61,6 +62,18 @@ pub(crate) fn end(turn: &mut Turn, losing: Side, ending: Ending) -> Verdict {
         winner_lost: winner.lost.clone(),
         loser_lost: loser.lost.clone(),
     });
+    let [attacker_losses, defender_losses] = Side::BOTH.map(|side| {
+        let lost = &battle.army(side).lost;
+        lost.force.stands().saturating_add(lost.leaders.len() as u32)
+    });
+    turn.emit(TableEvent::BattleFought(BattleFought {
+        place: Some(hex.clone()),
+        attacker: battle.attacker.owner.clone(),
+        defender: battle.defender.owner.clone(),
+        winner: Some(winner.owner.clone()),
+        attacker_losses,
+        defender_losses,
+    }));
     let board = Board::of(turn);
     let [attackers, defenders] = Side::BOTH.map(|side| {
         let (army, present) = (battle.army(side), board.party(battle.owner(side), hex));

@@ -10,6 +10,7 @@ pub(crate) mod reactions;
 use std::collections::BTreeMap;
 
 use ledger_engine::prelude::*;
+use ledger_engine::table::BattleFought;
 
 use super::hand::{Hand, Red};
 use super::standing;
@@ -196,6 +197,15 @@ pub(super) fn settle(turn: &mut Turn, combat: &Combat) -> Verdict {
         town: combat.town.clone(),
         conquered,
     });
+    // The only troops on the board are garrisons, and only a conquered town loses its own.
+    turn.emit(TableEvent::BattleFought(BattleFought {
+        place: combat.town.clone(),
+        attacker: combat.attacker.clone(),
+        defender: combat.defender.clone(),
+        winner: winner.cloned(),
+        attacker_losses: 0,
+        defender_losses: conquered.into(),
+    }));
     match (&combat.town, winner) {
         (Some(town), _) if conquered => turn.claim(town, winner),
         (None, Some(winner)) => {

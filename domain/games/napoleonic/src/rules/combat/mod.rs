@@ -7,7 +7,7 @@ mod retreat;
 pub(crate) mod sight;
 
 use ledger_engine::prelude::*;
-use ledger_engine::table::Rolled;
+use ledger_engine::table::{BattleFought, Rolled};
 
 use super::{cards, flow, standing};
 use crate::model::{Blow, CountedDie, CountsAs, Event, IgnoreFlags, LimberedFightBack};
@@ -22,23 +22,38 @@ pub(super) struct Side {
 
 /// An attack by one unit on the board on another. Gives the hex that a melee has vacated, if play goes on.
 pub(super) fn fight(turn: &mut Turn, attacker: &Side, defender: &Side, blow: Blow) -> Verdict<Option<AreaId>> {
-    let pieces = &turn.table().pieces;
-    let (from, at) = (pieces[&attacker.unit].at.clone(), pieces[&defender.unit].at.clone());
-    let is_melee = turn.map.distance(&from, &at).is_some_and(|range| range <= 1);
+    let [charger, target] = [attacker, defender].map(|side| turn.table().pieces[&side.unit].clone());
+    let is_melee = turn.map.distance(&charger.at, &target.at).is_some_and(|range| range <= 1);
     let firmness = if is_melee { cards::stand_firm(turn, &defender.seat, &defender.unit)? } else { 0 };
     let was_bold = strike(turn, attacker, defender, blow, firmness)?;
-    if !is_melee || turn.table().has_ended() {
-        return Ok(None);
-    }
-    let Some(survivor) = turn.table().pieces.get(&defender.unit).filter(|piece| piece.at == at) else {
-        return Ok(Some(at));
-    };
+    let (_, target_stands) = fate(turn, defender, &target);
     // NA-G11.
-    let is_able = !survivor.is(LIMBERED) || turn.readings.limbered_fight_back == LimberedFightBack::Yes;
-    if was_bold && is_able && standing::of(turn, &defender.seat, &defender.unit)?.fight_back != Some(false) {
+    let is_able = !target.is(LIMBERED) || turn.readings.limbered_fight_back == LimberedFightBack::Yes;
+    let may_fight_back = is_melee && target_stands && was_bold && is_able;
+    if may_fight_back && standing::of(turn, &defender.seat, &defender.unit)?.fight_back != Some(false) {
         strike(turn, defender, attacker, Blow::FightBack, 0)?;
     }
-    Ok(None)
+
+    let ((attacker_losses, charger_stands), (defender_losses, _)) =
+        (fate(turn, attacker, &charger), fate(turn, defender, &target));
+    let winner = if target_stands { (!charger_stands).then_some(defender) } else { Some(attacker) };
+    turn.emit(TableEvent::BattleFought(BattleFought {
+        place: Some(target.at.clone()),
+        attacker: attacker.seat.clone(),
+        defender: defender.seat.clone(),
+        winner: winner.map(|side| side.seat.clone()),
+        attacker_losses,
+        defender_losses,
+    }));
+    // NA-G19: the last banner needed stops play at once.
+    flow::end_if_won(turn);
+    Ok((is_melee && !target_stands && !turn.table().has_ended()).then_some(target.at))
+}
+
+/// The figures that a unit has lost since it `was` so, and whether it is still in that hex.
+fn fate(turn: &Turn, side: &Side, was: &Piece) -> (u32, bool) {
+    let now = turn.table().pieces.get(&side.unit);
+    (was.count.saturating_sub(now.map_or(0, |piece| piece.count)), now.is_some_and(|piece| piece.at == was.at))
 }
 
 /// NA-G8: one roll. Lore is collected, then hits are taken, then flags. Says whether the target was bold (NA-G10).
@@ -83,7 +98,7 @@ fn face_flags(turn: &mut Turn, side: &Side, flags: u32, boldness: u32, enemy: &S
     Ok(())
 }
 
-/// NA-G19: an eliminated unit is a banner for the enemy, and the last one needed stops play at once.
+/// NA-G19: an eliminated unit is a banner for the enemy.
 fn lose_figures(turn: &mut Turn, unit: &PieceId, lost: u32, enemy: &SeatId) {
     let Some(&Piece { count, .. }) = turn.table().pieces.get(unit).filter(|_| lost > 0) else { return };
     let left = count.saturating_sub(lost);
@@ -91,7 +106,6 @@ fn lose_figures(turn: &mut Turn, unit: &PieceId, lost: u32, enemy: &SeatId) {
     turn.set_count(unit, left);
     if left == 0 {
         turn.adjust(BANNERS, enemy, 1, format!("eliminating {unit}"));
-        flow::end_if_won(turn);
     }
 }
 

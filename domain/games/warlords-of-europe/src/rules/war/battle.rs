@@ -5,6 +5,7 @@
 use std::cmp::Reverse;
 
 use ledger_engine::prelude::*;
+use ledger_engine::table::BattleFought;
 
 use super::capture;
 use crate::model::{ArcherFire, Battle, Clash, DefendCards, Die, Event, Force, Orders, Outcome, Phase, Unit};
@@ -17,6 +18,9 @@ use crate::{Board, Turn};
 const MAX_DICE: u32 = 1000;
 /// No fair fight lasts this long. It bounds one between stacks that a moderator has made enormous.
 const MAX_ROUNDS: u32 = 200;
+
+/// The side that defends a fief with no units. No seat's id has a space in it.
+const PEASANTS: &str = "the peasants";
 
 /// What a battle needs next.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -269,13 +273,25 @@ pub(crate) fn retreat(turn: &mut Turn, battle: &Battle, to: &AreaId) -> Verdict 
     let units = battle.force(&Board::of(turn), Side::Attack);
     turn.emit_own(Event::Retreated { fief: fief.clone(), player: player.clone(), units, to: to.clone() });
     pieces::move_units(turn, &player, &fief, to, units);
-    turn.emit_own(Event::BattleEnded {
-        fief,
-        attacker: player,
-        outcome: Outcome::Retreated,
-        survivors: Force::default(),
-    });
+    declare(turn, battle, Outcome::Retreated, Force::default());
     Ok(())
+}
+
+fn declare(turn: &mut Turn, battle: &Battle, outcome: Outcome, survivors: Force) {
+    let (attacker, defender) = (battle.attacker.clone(), battle.defender.clone().unwrap_or(PEASANTS.into()));
+    turn.emit_own(Event::BattleEnded { fief: battle.fief.clone(), attacker: attacker.clone(), outcome, survivors });
+    turn.emit(TableEvent::BattleFought(BattleFought {
+        place: Some(battle.fief.clone()),
+        winner: match outcome {
+            Outcome::Conquered => Some(attacker.clone()),
+            Outcome::Repulsed | Outcome::Retreated | Outcome::CastleHeld => Some(defender.clone()),
+            Outcome::BothDestroyed => None,
+        },
+        attacker,
+        defender,
+        attacker_losses: battle.attacker_losses,
+        defender_losses: battle.defender_losses,
+    }));
 }
 
 fn check_retreat(board: &Board, seat: &SeatId, fief: &AreaId, to: &AreaId) -> Verdict {
@@ -298,7 +314,7 @@ fn end(turn: &mut Turn, battle: &Battle) {
         (true, false) => Outcome::BothDestroyed,
     };
     let survivors = if outcome == Outcome::Conquered { attackers } else { Force::default() };
-    turn.emit_own(Event::BattleEnded { fief: fief.clone(), attacker: attacker.clone(), outcome, survivors });
+    declare(turn, battle, outcome, survivors);
     match (outcome, &battle.defender) {
         (Outcome::Conquered, _) if is_castle => capture::take_castle(turn, attacker, fief),
         // WE-G7: the fief falls if only attackers survive.

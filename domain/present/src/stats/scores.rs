@@ -1,0 +1,35 @@
+//! The figure that decides the game, which only its ruleset can work out.
+
+use ledger_engine::prelude::*;
+use ledger_engine::ruleset::Rulebook;
+use ledger_engine::table::Game;
+
+/// Follows the ruleset's own state beside a chart's table.
+pub(super) struct Scorer<'a> {
+    pub name: Id,
+    book: &'a Rulebook,
+    game: Game,
+}
+
+impl<'a> Scorer<'a> {
+    /// `None` for a game that no one figure decides.
+    pub fn new(campaign: &'a Campaign) -> Option<Scorer<'a>> {
+        let book = &*campaign.setup().rulebook;
+        let name = book.rules.score_name()?.into();
+        Some(Scorer {
+            name,
+            book,
+            game: Game { own: book.rules.begin(), ..campaign.game_for(campaign, &Reader::Observer) },
+        })
+    }
+
+    /// Each seat's score just after an entry in effect, which has left the table as `table`.
+    pub fn follow(&mut self, entry: &Entry, table: &Table, seats: &[SeatId]) -> Verdict<Vec<i64>> {
+        let Scorer { book, game, .. } = self;
+        for event in entry.events.iter().filter(|event| book.schemas.event.has(event.kind())) {
+            book.rules.apply(&mut game.own, event)?;
+        }
+        game.table = table.clone();
+        Ok(seats.iter().map(|seat| book.rules.score(game, seat)).collect())
+    }
+}
