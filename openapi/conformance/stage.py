@@ -24,6 +24,10 @@ class Stage:
         self.foundings: dict[str, Any] = {}
         # One open table that has one of everything that a path can name, and is only ever read.
         self.furnished = self.furnish()
+        self.reader = str(self.new_read_token()["token"])
+        # The standings have rows.
+        self.note(ledger.create("league", players=[it | {"handle": it["id"]} for it in PLAYERS], public=True))
+        ledger.send("league", {"type": "end", "winners": ["ann"]})
         # A whole game of each ruleset, so that answers hold their events.
         self.finished = [self.note(ledger.accepted("/v1/campaigns/import", it.read_bytes())) for it in FINISHED_GAMES]
         self.begun = [self.begin(ruleset) for ruleset in ledger.read("/v1/rulesets")["rulesets"]]
@@ -59,6 +63,9 @@ class Stage:
 
     def new_token(self, campaign: str) -> str:
         return str(self.ledger.accepted(f"/v1/campaigns/{campaign}/tokens", {"role": "observer"})["id"])
+
+    def new_read_token(self) -> Any:
+        return self.ledger.accepted("/v1/tokens", {"name": "club wall"})
 
     def furnish(self) -> dict[str, Any]:
         campaign = self.new_table()

@@ -13,7 +13,7 @@ from stage import PLAYERS, Stage
 CAMPAIGN = "/v1/campaigns/{campaign}"
 PLAY = (f"{CAMPAIGN}/commands", f"{CAMPAIGN}/orders")
 # The lengths share no factor with each other or with PLAIN_EVERY, so every combination comes up.
-ROLES = ("admin", "admin", "moderator", "player", "admin", "observer", "admin", "player", "moderator", "admin", "none")
+ROLES = ("admin", "admin", "moderator", "player", "admin", "observer", "reader", "player", "moderator", "admin", "none")
 GENERATED_PATH_EVERY = 13
 # So often, a request that is known to be sound takes the generated one's place.
 PLAIN_EVERY = 5
@@ -76,6 +76,8 @@ class Steering:
             campaign = stage.begun[turn // 2 % len(stage.begun)] if is_game else self.spare_table()
             makers = {"webhook": stage.new_webhook, "token_id": stage.new_token, "message": stage.new_message}
             real |= {"campaign": campaign} | {name: make(campaign) for name, make in makers.items() if name in names}
+        elif names == {"token_id"}:
+            real["token_id"] = stage.new_read_token()["id"]
         elif "image" in names:
             real["image"] = stage.accepted_image(real["campaign"])
         elif "number" in names:
@@ -87,7 +89,7 @@ class Steering:
 
     def token(self, campaign: Any, role: str) -> str:
         founding = self.stage.foundings.get(str(campaign)) or self.stage.foundings[self.stage.furnished["campaign"]]
-        tokens = founding["tokens"] | {"admin": ADMIN, "none": "no-such-token"}
+        tokens = founding["tokens"] | {"admin": ADMIN, "reader": self.stage.reader, "none": "no-such-token"}
         return str(next(iter(tokens["players"].values())) if role == "player" else tokens[role])
 
     def make_plain(self, case: Case, turn: int, campaign: Any) -> None:
@@ -99,6 +101,10 @@ class Steering:
                 case.body = {"name": f"Plain {turn}", "ruleset": "open-table", "players": PLAYERS}
             case "POST", "/v1/campaigns/import":
                 case.body = self.foreign_export(f"foreign-{turn}")
+            case "POST", "/v1/tokens":
+                case.body = {"name": "club wall", "campaigns": [stage.furnished["campaign"]]}
+            case "PUT", "/seats/{player}/handle":
+                case.body = {"handle": "Lionheart"}
             case "POST", "/v1/mail":
                 case.body = stage.letter(stage.new_table())
             case "POST", "/commands":

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Usage: run.sh BINARY
 # Generates a Python client from openapi.json, and runs the example dashboard with it against that binary.
+# Then it runs the recipes of the manual.
 # The tools and the client go to target/dashboard.
 set -euo pipefail
 binary=$(realpath "${1:?give the path of the campaign-ledger binary}")
@@ -21,3 +22,4 @@ ruff check .
 ruff format --check .
 mypy --strict --follow-imports silent --cache-dir "$work/mypy" dashboard.py
 python check.py "$binary"
+python recipes.py "$binary"

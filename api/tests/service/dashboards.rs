@@ -1,15 +1,11 @@
-//! Diffs, filters, spreadsheets, figures, the admin's feed, ETags and CORS.
+//! Diffs, filters, spreadsheets, figures, the feed, ETags and CORS.
 
 use serde_json::{Value, json};
 
 use crate::stream::{Events, roll};
 use crate::support::{ADMIN, Game, Server};
 
-fn seq_of(server: &Server, game: &Game, who: &str, command: Value) -> u64 {
-    server.play(game, who, command)["entries"][0]["seq"].as_u64().unwrap()
-}
-
-fn seqs(server: &Server, game: &Game, who: &str, query: &str) -> Vec<u64> {
+pub fn seqs(server: &Server, game: &Game, who: &str, query: &str) -> Vec<u64> {
     let page = server.read(game, who, &format!("/entries?{query}")).expect(200).json();
     page["entries"].as_array().unwrap().iter().map(|entry| entry["seq"].as_u64().unwrap()).collect()
 }
@@ -19,7 +15,7 @@ fn a_diff_turns_one_state_into_another_either_way() {
     let (server, game) = Server::with_game();
     server.play(&game, "ann", json!({"type": "place", "piece": "a1", "kind": "army", "at": "acre"}));
     server.play(&game, "ann", json!({"type": "draw", "deck": "cards"}));
-    let last = seq_of(&server, &game, "ann", json!({"type": "move", "piece": "a1", "to": "tyre"}));
+    let last = server.played(&game, "ann", json!({"type": "move", "piece": "a1", "to": "tyre"}));
     let moved = json!([
         {"op": "replace", "path": "/pieces/a1/at", "value": "tyre"},
         {"op": "replace", "path": "/seq", "value": last},
@@ -41,9 +37,9 @@ fn entries_are_filtered_by_piece_and_time() {
         .and_game(json!({"scenario": {"pieces": {"a1": {"kind": "army", "at": "acre", "owner": "ann"}}}}));
     server.play(&game, "bo", json!({"type": "place", "piece": "b1", "kind": "a1", "at": "a1"}));
     let spy = json!({"type": "place", "piece": "spy", "kind": "spy", "at": "acre", "secret": true});
-    let spy = seq_of(&server, &game, "bo", spy);
+    let spy = server.played(&game, "bo", spy);
     std::thread::sleep(std::time::Duration::from_millis(5));
-    let moved = seq_of(&server, &game, "ann", json!({"type": "move", "piece": "a1", "to": "tyre"}));
+    let moved = server.played(&game, "ann", json!({"type": "move", "piece": "a1", "to": "tyre"}));
     assert_eq!(seqs(&server, &game, "bo", "piece=a1"), [1, moved]);
     assert_eq!(
         (seqs(&server, &game, "bo", "piece=bo:spy"), seqs(&server, &game, "ann", "piece=bo:spy")),
@@ -65,7 +61,7 @@ fn the_spreadsheet_has_a_row_an_entry_and_no_formula() {
     server.send(&game, "moderator", "/commands", json!({"command": command, "as": "ann", "supplied": [2]})).expect(201);
     (0..130).for_each(|_| _ = server.play(&game, "ann", json!({"type": "say", "text": "one\n=two"})));
     let last = roll(&server, &game, "ann");
-    let ruling = seq_of(&server, &game, "moderator", json!({"type": "strike", "seq": last, "reason": "a slip"}));
+    let ruling = server.played(&game, "moderator", json!({"type": "strike", "seq": last, "reason": "a slip"}));
 
     let rows = |query: &str, separator| {
         let reply = server.get(&format!("{}/entries.csv?access_token={}{query}", game.path, game.token("ann")), "");
@@ -87,7 +83,8 @@ fn the_spreadsheet_has_a_row_an_entry_and_no_formula() {
 #[test]
 fn an_answer_that_has_not_changed_is_not_sent_again() {
     let (server, game) = Server::with_game();
-    for route in ["/state", "/entries", "/diff", "/stats", "/entries.csv", "/export"] {
+    for route in ["/state", "/entries", "/diff", "/stats", "/entries.csv", "/events.csv", "/chronicle.html", "/export"]
+    {
         server.play(&game, "ann", json!({"type": "draw", "deck": "cards"}));
         let tag = server.read(&game, "ann", route).expect(200).header("etag").to_owned();
         let again =

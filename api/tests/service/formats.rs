@@ -76,6 +76,21 @@ fn check(format: u32, server: &Server) {
         let receipts = vec![serde_json::from_value(campaign["last_receipt"].clone()).unwrap()];
         server.audit(&game, Expected { key: None, receipts });
     }
+    check_league(server, kept["campaigns"].as_array().unwrap());
+}
+
+/// These campaigns were stored with no handles. In each, `ann` and `bo` have the same addresses.
+fn check_league(server: &Server, campaigns: &[Value]) {
+    let listed = server.get("/v1/campaigns?handle=ann", &server.read_token(Value::Null)).expect(200).json();
+    assert_eq!(listed["campaigns"].as_array().unwrap().len(), campaigns.len());
+    for campaign in campaigns {
+        server.play(&Game::from(campaign["created"].clone()), "moderator", json!({"type": "end", "winners": ["bo"]}));
+    }
+    let first = server.get("/v1/standings", ADMIN).json()["standings"][0].take();
+    assert_eq!(
+        json!([first["handle"], first["played"], first["won"]]),
+        json!(["bo", campaigns.len(), campaigns.len()])
+    );
 }
 
 #[test]

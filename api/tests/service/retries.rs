@@ -83,6 +83,7 @@ fn every_route_that_writes_answers_a_repeated_key_as_it_first_did() {
     within("DELETE", "/tokens/{token_id}", rotated["id"].as_str().unwrap(), moderator, json!(""));
     within("POST", "/seats", "", moderator, json!({"id": "bo"}));
     within("POST", "/seats/{player}/replace", "bo", moderator, json!({"name": "Cy"}));
+    within("PUT", "/seats/{player}/handle", "bo", moderator, json!({"handle": "Cy"}));
     within("PATCH", "/contacts/{player}", "ann", moderator, json!({"zone": "Paris"}));
     within("POST", "/contacts/{player}/report", "ann", moderator, json!(""));
     let mail = format!("From: ann@work.example\nTo: {}\n\nroll 2d6", made["mail"]["ann"].as_str().unwrap());
@@ -95,6 +96,10 @@ fn every_route_that_writes_answers_a_repeated_key_as_it_first_did() {
     within("DELETE", "/webhooks/{webhook}", hook["id"].as_str().unwrap(), moderator, json!(""));
     within("PUT", "/archive", "", ADMIN, json!(""));
     within("DELETE", "/archive", "", ADMIN, json!(""));
+
+    let reader = send(&server, "POST", "/v1/tokens", "/v1/tokens", ADMIN, br#"{"name": "wall"}"#.into());
+    let revocation = format!("/v1/tokens/{}", reader["id"].as_str().unwrap());
+    send(&server, "DELETE", "/v1/tokens/{token_id}", &revocation, ADMIN, Vec::new());
 
     let other = Server::start();
     let export = other.read(&other.create(json!({"id": "tyre"})), "moderator", "/export").text();

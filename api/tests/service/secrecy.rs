@@ -9,7 +9,7 @@ use crate::console::Tab;
 use crate::console::secrecy::campaign_routes;
 use crate::support::{Game, Server};
 
-const OTHERS: [&str; 3] = ["bo", "observer", "nobody"];
+const OTHERS: [&str; 4] = ["bo", "observer", "reader", "nobody"];
 
 struct Secrets {
     /// Goes into every secret name and text.
@@ -40,7 +40,9 @@ impl World {
             },
         });
         let server = Server::start();
-        let game = server.create(json!({"id": "acre", "public": true, "supplied_chance": true, "scenario": scenario}));
+        let game = server
+            .create(json!({"id": "acre", "public": true, "supplied_chance": true, "scenario": scenario}))
+            .with_reader(&server);
         let mut world = World { server, game, last: 0 };
 
         let slip = world.play("bo", json!({"type": "adjust", "track": "gold", "by": 1}));
@@ -76,7 +78,7 @@ impl World {
         let deck = ["comet", "flood", "plague", "truce", "wolf"].map(|id| json!({"id": id}));
         let scenario = json!({"decks": {"omens": {"cards": deck}}});
         let server = Server::with(&["--rate-limit", "0", "--mail-address", "ledger@example.org"]);
-        let game = server.create(json!({"id": "acre", "moderated": false, "scenario": scenario}));
+        let game = server.create(json!({"id": "acre", "moderated": false, "scenario": scenario})).with_reader(&server);
         let mut world = World { server, game, last: 0 };
         for card in cards {
             world.play("ann", json!({"type": "search", "deck": "omens", "card": card}));
@@ -162,6 +164,7 @@ pub fn addresses(path: &str, operation: &Value, first: u64, last: u64) -> BTreeS
             "at" | "from" | "to" => seqs().collect(),
             "event" => ["dealt", "placed", "rolled", "hidden"].map(String::from).into(),
             "piece" => ["a1", "ann:aardvark", "aardvark"].map(String::from).into(),
+            "place" => ["acre", "aardvark", "comet"].map(String::from).into(),
             "as" | "actor" => vec!["ann".into()],
             _ => serde_json::from_value(parameter["schema"]["enum"].clone()).unwrap_or_default(),
         };
@@ -192,10 +195,12 @@ fn changing_a_secret_changes_nothing_that_others_can_read() {
             telling_ann.extend(path.strip_prefix("/v1/campaigns/{campaign}"));
         }
     }
+    let frame = |world: &World| world.read("nobody", "/embed/acre");
+    assert_eq!((frame(&one).0, frame(&one)), (200, frame(&other)));
     // The comparison does see a secret where one is shown.
     let pictures = ["/map.svg", "/map.png", "/entries/{seq}/pictures/{number}"];
     let others = ["/state", "/entries", "/entries/{seq}", "/entries.csv", "/export", "/stream", "/diff", "/stats"];
-    for route in pictures.into_iter().chain(others) {
+    for route in pictures.into_iter().chain(others).chain(["/events.csv", "/chronicle.html"]) {
         assert!(telling_ann.contains(&route), "{route} is the same for Ann in both worlds");
     }
 }
@@ -210,7 +215,9 @@ fn with_no_moderator_neither_the_admin_nor_a_referee_to_be_reads_a_secret() {
     let routes = routes.filter(|(path, _)| !["/v1/backup", "/metrics", "/health"].contains(&path.as_str()));
     let mut all: Vec<String> = routes.flat_map(|(path, it)| addresses(path, it, 1, one.last)).collect();
     all.extend(["state", "export", "entries", "report"].map(|it| format!("{}/{it}?as=moderator", one.game.path)));
-    for (who, address) in ["admin", "moderator", "bo"].iter().flat_map(|who| all.iter().map(move |it| (who, it))) {
+    for (who, address) in
+        ["admin", "moderator", "reader", "bo"].iter().flat_map(|who| all.iter().map(move |it| (who, it)))
+    {
         let (seen, seen_otherwise) = (one.read(who, address), other.read(who, address));
         assert!(address.contains(ONE.word) || !seen.1.contains(ONE.word), "{who} reads a secret at {address}");
         // A zip file and a PNG hold the time, compressed.
@@ -239,6 +246,9 @@ fn with_no_moderator_neither_the_admin_nor_a_referee_to_be_reads_a_secret() {
             }
         }
     }
+    let frame =
+        |world: &World| world.read("nobody", &format!("/embed/acre?access_token={}", world.game.token("reader")));
+    assert_eq!((frame(&one).0, frame(&one)), (200, frame(&other)));
     // The players' consent opens the secrets to a referee.
     assert!(one.server.read(&one.game, "ann", "/export").text().contains(ONE.word));
     one.server.play(&one.game, "ann", json!({"type": "agree", "proposal": one.last - 2}));

@@ -229,6 +229,13 @@ impl Server {
         Game::from(self.post("/v1/campaigns", ADMIN, &request).expect(201).json())
     }
 
+    /// A read-only token for these campaigns or, with `null`, for all.
+    #[track_caller]
+    pub fn read_token(&self, campaigns: Value) -> String {
+        let issued = self.post("/v1/tokens", ADMIN, &json!({"name": "club wall", "campaigns": campaigns}));
+        issued.expect(201).json()["token"].as_str().unwrap().into()
+    }
+
     /// Calls a route of a campaign as a seat, `moderator`, `observer`, `admin` or `nobody`.
     pub fn read(&self, game: &Game, who: &str, route: &str) -> Reply {
         self.get(&format!("{}{route}", game.path), game.token(who))
@@ -252,6 +259,12 @@ impl Server {
     #[track_caller]
     pub fn play(&self, game: &Game, who: &str, command: Value) -> Value {
         self.send(game, who, "/commands", json!({"command": command})).expect(201).json()
+    }
+
+    /// As [`play`](Self::play), and returns the `seq` of the command's entry.
+    #[track_caller]
+    pub fn played(&self, game: &Game, who: &str, command: Value) -> u64 {
+        self.play(game, who, command)["entries"][0]["seq"].as_u64().unwrap()
     }
 
     #[track_caller]
@@ -303,12 +316,18 @@ impl From<Value> for Game {
 }
 
 impl Game {
+    /// Gives it the caller `reader`, who has a read-only token for all campaigns.
+    pub fn with_reader(mut self, server: &Server) -> Game {
+        self.created["tokens"]["reader"] = server.read_token(Value::Null).into();
+        self
+    }
+
     pub fn token(&self, who: &str) -> &str {
         let tokens = &self.created["tokens"];
         match who {
             "admin" => ADMIN,
             "nobody" => "",
-            "moderator" | "observer" => tokens[who].as_str().unwrap(),
+            "moderator" | "observer" | "reader" => tokens[who].as_str().unwrap(),
             seat => tokens["players"][seat].as_str().unwrap(),
         }
     }

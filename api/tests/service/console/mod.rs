@@ -7,6 +7,7 @@ mod desk;
 mod forms;
 mod hosting;
 mod invitations;
+mod league;
 mod mail_servers;
 mod mailbox;
 mod parity;

@@ -88,7 +88,10 @@ fn readable(server: &Server, game: &Game, who: &str, last: u64) -> Vec<(String, 
             read.push((levelled(&tab.get(&page).text(), "acre"), page));
         }
     }
-    if who != "observer" {
+    if who == "observer" {
+        let frame = server.get(&format!("/embed/acre?access_token={}", game.token(who)), "").expect(200);
+        read.push((frame.text(), "the frame".into()));
+    } else {
         let email = format!("{who}@example.org");
         let body = json!({"email": email}).to_string();
         server.call("PATCH", &format!("{}/contacts/{who}", game.path), game.token(who), &[], body).expect(200);

@@ -29,8 +29,8 @@ pub fn run(stage: &Stage, Block { kind, text, .. }: &Block) -> Checked {
         }
         "text" => orders(stage, "ann", text),
         "text moderator" => orders(stage, "moderator", text),
-        // These need another program. What they ask of ours is checked.
-        "html" | "python" | "caddyfile" | "nginx" => addresses(text),
+        // These need another program. What they ask of ours is checked, and `openapi/dashboard/recipes.py` runs the recipes.
+        "html" | "python" | "caddyfile" | "nginx" => addresses(stage, text),
         _ => Err(format!("no test runs a block of the kind `{kind}`")),
     }
 }
@@ -110,7 +110,7 @@ fn webhook(stage: &Stage, sample: &Value) -> Checked {
     ensure(is_alike, format!("a webhook posts {posted}"))
 }
 
-fn addresses(text: &str) -> Checked {
+fn addresses(stage: &Stage, text: &str) -> Checked {
     let paths = text.split("127.0.0.1:8080").skip(1).filter_map(|rest| rest.split(['"', ';', '\n']).next());
-    paths.filter(|path| !path.is_empty()).try_for_each(|path| spans::documented_route(Some("GET"), path))
+    paths.filter(|path| !path.is_empty()).try_for_each(|path| spans::route(stage, Some("GET"), path))
 }

@@ -48,7 +48,7 @@ fn is_order(stage: &Stage, Span { text, column, .. }: &Span) -> bool {
 }
 
 /// A route is in the OpenAPI document, or is one of the service's pages.
-fn route(stage: &Stage, method: Option<&str>, address: &str) -> Checked {
+pub fn route(stage: &Stage, method: Option<&str>, address: &str) -> Checked {
     let is_page = || {
         let page = address.split('#').next().unwrap_or_default();
         method.is_none_or(|it| it == "GET")
@@ -60,7 +60,7 @@ fn route(stage: &Stage, method: Option<&str>, address: &str) -> Checked {
 }
 
 /// `address` may leave out the campaign's own part.
-pub fn documented_route(method: Option<&str>, address: &str) -> Checked {
+fn documented_route(method: Option<&str>, address: &str) -> Checked {
     let (path, query) =
         address.trim_start_matches('…').split_once('?').unwrap_or((address.trim_start_matches('…'), ""));
     let fits = |pattern: &str, path: &str| {

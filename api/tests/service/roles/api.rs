@@ -16,8 +16,12 @@ const ROWS: &[Row] = &[
     ("GET /openapi.json", For::All, 200, ""),
     ("GET /metrics", For::Admin, 200, ""),
     ("GET /v1/backup", For::Admin, 200, ""),
-    ("GET /v1/feed", For::Admin, 200, ""),
-    ("GET /v1/feed/stream", For::Admin, 200, ""),
+    ("GET /v1/feed", For::Followers, 200, ""),
+    ("GET /v1/feed/stream", For::Followers, 200, ""),
+    ("GET /v1/standings", For::Visitors, 200, ""),
+    ("GET /v1/tokens", For::Admin, 200, ""),
+    ("POST /v1/tokens", For::Admin, 201, r#"{"name": "club wall"}"#),
+    ("DELETE /v1/tokens/{token_id}", For::Admin, 204, ""),
     ("GET /v1/mail", For::Admin, 200, ""),
     ("POST /v1/mail", For::Admin, 200, "From: eve@example.org\r\n\r\nhello"),
     ("GET /v1/rulesets", For::Visitors, 200, ""),
@@ -31,6 +35,7 @@ const ROWS: &[Row] = &[
     ("GET ~", For::Readers, 200, ""),
     ("GET ~/actions", For::Readers, 200, ""),
     ("GET ~/cards", For::Readers, 200, ""),
+    ("GET ~/chronicle.html", For::Readers, 200, ""),
     ("GET ~/deadline", For::Readers, 200, ""),
     ("GET ~/diff", For::Readers, 200, ""),
     ("GET ~/disputes", For::Readers, 200, ""),
@@ -39,6 +44,7 @@ const ROWS: &[Row] = &[
     ("GET ~/entries.csv", For::Readers, 200, ""),
     ("GET ~/entries/{seq}", For::Readers, 200, ""),
     ("GET ~/entries/{seq}/pictures/{number}", For::Readers, 200, ""),
+    ("GET ~/events.csv", For::Readers, 200, ""),
     ("POST ~/images", For::Players, 201, ""),
     ("GET ~/images/{image}", For::Readers, 200, ""),
     ("POST ~/materials", For::Moderators, 200, "name,player,place\nguard,ann,acre"),
@@ -67,6 +73,7 @@ const ROWS: &[Row] = &[
     ("POST ~/tokens", For::Moderators, 201, r#"{"role": "player", "player": "ann"}"#),
     ("POST ~/seats", For::Moderators, 201, r#"{"id": "cy"}"#),
     ("POST ~/seats/{player}/replace", For::Moderators, 201, "{}"),
+    ("PUT ~/seats/{player}/handle", For::Moderators, 200, r#"{"handle": "Annie"}"#),
     ("PUT ~/deadline", For::Moderators, 200, DEADLINE),
     ("DELETE ~/deadline", For::Moderators, 200, ""),
     ("POST ~/deadline/extend", For::Moderators, 200, r#"{"by": "1 day"}"#),
@@ -175,14 +182,16 @@ fn a_token_in_the_address_has_the_same_rights_and_the_admins_has_none() {
     let setup = Fixture::open();
     for public in [false, true] {
         let stage = setup.stage(public);
-        for route in ["/stream?limit=1&", "/entries.csv?", "/map.svg?", "/map.png?"] {
+        for (route, callers, ..) in ROWS.iter().filter(|row| row.0.starts_with("GET") && row.1 != For::All) {
+            let path = stage.filled(&parts(route).1);
+            let is_an_observers = matches!(callers, For::Visitors | For::Followers | For::Readers);
             for who in Who::ALL.into_iter().filter(|who| *who != Who::Nobody) {
-                let reply =
-                    setup.server.get(&format!("{}{route}access_token={}", stage.game.path, stage.token(who)), "");
-                if For::Readers.admits(who, public) && who != Who::Admin {
-                    reply.expect(200);
-                } else {
-                    assert_refused(&reply, who, route);
+                let until = if path.ends_with("/stream") { "&limit=1" } else { "" };
+                let reply = setup.server.get(&format!("{path}?access_token={}{until}", stage.token(who)), "");
+                match is_an_observers {
+                    true if callers.admits(who, public) && who != Who::Admin => _ = reply.expect(200),
+                    true => assert_refused(&reply, who, route),
+                    false => assert!(matches!(reply.status, 400 | 401), "{who:?}, {route}: {}", reply.status),
                 }
             }
         }
@@ -194,7 +203,7 @@ fn a_moderator_cannot_reach_another_campaigns_things_through_their_own() {
     let setup = Fixture::open();
     let (stage, before) = (setup.stage(true), setup.stored());
     for (route, ..) in
-        ROWS.iter().filter(|row| ["{token_id}", "{webhook}", "{message}"].iter().any(|it| row.0.contains(it)))
+        ROWS.iter().filter(|row| ["~/tokens/{token_id}", "{webhook}", "{message}"].iter().any(|it| row.0.contains(it)))
     {
         let (method, path) = parts(route);
         let path = stage.filled(&path.replace(CAMPAIGN, &setup.other.path));

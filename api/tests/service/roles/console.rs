@@ -19,6 +19,10 @@ const ROWS: &[Row] = &[
     ("POST /leave", For::TokenHolders, 303, ""),
     ("GET /new", For::Admin, 200, ""),
     ("POST /new", For::Admin, 201, "name=Tyre&ruleset=open-table&player=Cy&email=&seat="),
+    ("GET /league", For::All, 200, ""),
+    ("GET /league/{handle}", For::All, 200, ""),
+    ("GET /tokens", For::Admin, 200, ""),
+    ("POST /tokens", For::Admin, 201, "name=Wall"),
     ("GET /backup", For::Admin, 200, ""),
     ("GET /mail", For::Admin, 200, ""),
     ("GET /mailbox", For::Admin, 200, ""),
@@ -44,6 +48,10 @@ const ROWS: &[Row] = &[
     ("GET ~/umpire", For::Moderators, 200, ""),
     ("POST ~/umpire/results", For::Moderators, 400, "piece=a1&count=&at="),
     ("POST ~/umpire/publish", For::Moderators, 422, "text=Rain."),
+    ("GET ~/chronicle", For::Readers, 200, ""),
+    ("GET ~/share", For::Readers, 200, ""),
+    ("POST ~/share/frame", For::Moderators, 201, ""),
+    ("POST ~/share/handle", For::Moderators, 201, "who=bo&handle=Bo"),
     ("GET ~/help", For::Readers, 200, ""),
     ("GET ~/charts", For::Readers, 200, ""),
     ("GET ~/entries/{seq}", For::Readers, 200, ""),
@@ -144,6 +152,27 @@ fn every_page_and_form_serves_those_it_is_for() {
                 let reply = call(own.as_ref().unwrap_or(&shared), who, row);
                 assert_eq!(reply.status, *status, "{who:?}, public {public}, {route}: {}", reply.text());
             }
+        }
+    }
+}
+
+#[test]
+fn the_frame_is_for_onlookers_by_the_token_in_its_address_and_takes_no_cookie() {
+    let setup = Fixture::open();
+    for public in [false, true] {
+        let stage = setup.stage(public);
+        for who in Who::ALL {
+            let with_cookie = call(&stage, who, &("GET /embed/{campaign}", For::All, 200, ""));
+            assert_eq!(with_cookie.status, if public { 200 } else { 401 }, "{who:?}");
+            let query = if who == Who::Nobody { String::new() } else { format!("?access_token={}", stage.token(who)) };
+            let reply = setup.server.get(&(stage.filled("/embed/{campaign}") + &query), "");
+            let status = match who {
+                _ if For::Readers.admits(who, public) && !For::Players.admits(who, public) => 200,
+                _ if who == Who::Nobody || who.has_wrong_token() => 401,
+                _ => 403,
+            };
+            assert_eq!((reply.status, reply.header("set-cookie")), (status, ""), "{who:?}, public {public}");
+            assert!(reply.header("content-security-policy").ends_with("frame-ancestors *"));
         }
     }
 }

@@ -13,6 +13,8 @@ enum For {
     All,
     /// No token is needed, and a wrong one is refused.
     Visitors,
+    /// As for visitors, but a campaign's token is refused.
+    Followers,
     /// Any valid token, of any campaign.
     TokenHolders,
     /// The campaign's own tokens, or anyone if it is public.
@@ -30,10 +32,11 @@ impl For {
         match self {
             For::All => true,
             For::Visitors => !who.has_wrong_token(),
-            For::TokenHolders => !who.has_wrong_token() && who != Who::Nobody,
-            For::Readers => {
-                For::Players.admits(who, public) || who == Who::Observer || public && !who.has_wrong_token()
+            For::Followers => {
+                matches!(who, Who::Nobody | Who::Admin | Who::Reader | Who::ReaderOfAll | Who::OtherReader)
             }
+            For::TokenHolders => !who.has_wrong_token() && who != Who::Nobody,
+            For::Readers => For::Players.admits(who, public) || who.looks_on() || public && !who.has_wrong_token(),
             For::Players => moderates || matches!(who, Who::Ann | Who::Bo),
             For::Ann => moderates || who == Who::Ann,
             For::Moderators => moderates,

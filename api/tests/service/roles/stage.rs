@@ -12,41 +12,58 @@ pub enum Who {
     Mistyped,
     /// A deputy moderator, until the token was revoked.
     Revoked,
+    /// A read-only token for this campaign, until it was revoked.
+    RevokedReader,
     Observer,
+    /// A read-only token for this campaign.
+    Reader,
+    ReaderOfAll,
     Ann,
     Bo,
     Moderator,
     Admin,
     OtherObserver,
+    OtherReader,
     /// The other campaign has a seat of the same name.
     OtherAnn,
     OtherModerator,
 }
 
 impl Who {
-    pub const ALL: [Who; 11] = [
+    pub const ALL: [Who; 15] = [
         Who::Nobody,
         Who::Mistyped,
         Who::Revoked,
+        Who::RevokedReader,
         Who::Observer,
+        Who::Reader,
+        Who::ReaderOfAll,
         Who::Ann,
         Who::Bo,
         Who::Moderator,
         Who::Admin,
         Who::OtherObserver,
+        Who::OtherReader,
         Who::OtherAnn,
         Who::OtherModerator,
     ];
 
     pub fn has_wrong_token(self) -> bool {
-        matches!(self, Who::Mistyped | Who::Revoked)
+        matches!(self, Who::Mistyped | Who::Revoked | Who::RevokedReader)
+    }
+
+    /// Whether their token reads this campaign, and does no more.
+    pub fn looks_on(self) -> bool {
+        matches!(self, Who::Observer | Who::Reader | Who::ReaderOfAll)
     }
 }
 
-/// A service, with another campaign on it. Nothing there gives its workers anything to write.
+/// A service, with another campaign on it, and a public one for the feed. Nothing there gives its workers anything to write.
 pub struct Fixture {
     pub server: Server,
     pub other: Game,
+    other_reader: String,
+    reader_of_all: String,
     receiver: TcpListener,
 }
 
@@ -54,12 +71,14 @@ pub struct Stage<'a> {
     pub setup: &'a Fixture,
     pub game: Game,
     revoked: String,
+    reader: String,
+    revoked_reader: String,
     /// What stands for each `{name}` in a path or a body.
     values: Vec<(&'static str, String)>,
 }
 
 fn seats() -> Value {
-    json!([{"id": "ann"}, {"id": "bo"}])
+    json!([{"id": "ann", "handle": "Ann"}, {"id": "bo"}])
 }
 
 fn plain(value: &Value) -> String {
@@ -71,7 +90,10 @@ impl Fixture {
     pub fn open() -> Fixture {
         let server = Server::with(&["--rate-limit", "0", "--webhook-allow", "127.0.0.1"]);
         let other = server.create(json!({"players": seats()}));
-        Fixture { server, other, receiver: TcpListener::bind("127.0.0.1:0").unwrap() }
+        server.create(json!({"players": seats(), "public": true}));
+        let (other_reader, reader_of_all) =
+            (server.read_token(json!([other.created["id"]])), server.read_token(Value::Null));
+        Fixture { server, other, other_reader, reader_of_all, receiver: TcpListener::bind("127.0.0.1:0").unwrap() }
     }
 
     /// All that the store holds.
@@ -97,7 +119,12 @@ impl Fixture {
         let deputy = add("/tokens", json!({"role": "moderator"}));
         server.delete(&game, "admin", &format!("/tokens/{}", plain(&deputy["id"]))).expect(204);
         let receiver = format!("http://{}/", self.receiver.local_addr().unwrap());
+        let for_this = json!({"name": "club wall", "campaigns": [game.created["id"]]});
+        let [reader, revoked_reader] = [(); 2].map(|()| server.post("/v1/tokens", ADMIN, &for_this).expect(201).json());
+        server.call("DELETE", &format!("/v1/tokens/{}", plain(&revoked_reader["id"])), ADMIN, &[], "").expect(204);
         let values = vec![
+            ("/v1/tokens/{token_id}", format!("/v1/tokens/{}", plain(&reader["id"]))),
+            ("{handle}", "Ann".into()),
             ("{campaign}", plain(&game.created["id"])),
             ("{seq}/pictures/{number}", format!("{}/pictures/1", server.show_picture(&game, "ann", 0, Value::Null))),
             ("{image}", plain(&image["image"])),
@@ -113,7 +140,14 @@ impl Fixture {
             ("{ruleset}", "open-table".into()),
             ("{scenario}", plain(&server.get("/v1/rulesets", "").json()["rulesets"][0]["scenarios"][0])),
         ];
-        Stage { setup: self, game, revoked: plain(&deputy["token"]), values }
+        Stage {
+            setup: self,
+            game,
+            revoked: plain(&deputy["token"]),
+            reader: plain(&reader["token"]),
+            revoked_reader: plain(&revoked_reader["token"]),
+            values,
+        }
     }
 }
 
@@ -124,6 +158,10 @@ impl Stage<'_> {
             Who::Mistyped => &self.game.token("moderator")[..50],
             Who::Revoked => &self.revoked,
             Who::Observer => self.game.token("observer"),
+            Who::RevokedReader => &self.revoked_reader,
+            Who::Reader => &self.reader,
+            Who::ReaderOfAll => &self.setup.reader_of_all,
+            Who::OtherReader => &self.setup.other_reader,
             Who::Ann => self.game.token("ann"),
             Who::Bo => self.game.token("bo"),
             Who::Moderator => self.game.token("moderator"),
