@@ -80,7 +80,9 @@ def main(binary: str) -> None:
         tokens = created["tokens"]["players"]
 
         def send_orders(seat: str, text: bytes) -> None:
-            problems = json.loads(ledger.expect(200, "POST", f"{PATH}/orders", text, headers=bearer(tokens[seat])))["problems"]
+            problems = json.loads(ledger.expect(200, "POST", f"{PATH}/orders", text, headers=bearer(tokens[seat])))[
+                "problems"
+            ]
             assert not problems, problems
 
         file, kept = picture(rng), []

@@ -68,8 +68,8 @@ def check_the_battles(ledger, ruleset):
         fields = ("attacker", "attacker_losses", "defender", "defender_losses")
         expected = [tuple(event[field] for field in fields) for _, event in fought]
         assert variables["battles"].select(*fields).fetchall() == expected, printed
-        totals = variables["battles"].aggregate("sum(attacker_losses + defender_losses)").fetchone()
-        assert totals == (sum(battle[1] + battle[3] for battle in expected),), printed
+        totals = variables["battles"].aggregate("sum(attacker_losses + defender_losses)").fetchall()
+        assert totals == [(sum(battle[1] + battle[3] for battle in expected),)], printed
         ledger.send(campaign, {"type": "rewind", "to": fought[-1][0] - 1, "reason": "Fight it again."})
 
     kinds = dict(duckdb.sql("select column_name, column_type from (describe 'battles.csv')").fetchall())
@@ -77,7 +77,7 @@ def check_the_battles(ledger, ruleset):
     assert kinds["played_at"].startswith("TIMESTAMP"), kinds
     Path("all.csv").write_bytes(ledger.expect(200, "GET", f"/v1/campaigns/{campaign}/events.csv"))
     events = sum(len(entry["events"]) for entry in entries(ledger, campaign))
-    assert duckdb.sql("select count(*) from 'all.csv' where json_valid(details)").fetchone() == (events,)
+    assert duckdb.sql("select count(*) from 'all.csv' where json_valid(details)").fetchall() == [(events,)]
     assert len(pandas.read_csv("all.csv")) == events
     print(f"{ruleset}: {len(fought)} battles summed in DuckDB")
 
@@ -105,11 +105,11 @@ def check_the_mirror(ledger):
     assert void_after_a_run() == []
     ruling = strike(ledger, "acre", 120)
     assert (ruling, void_after_a_run()) == (122, [120, 121])
-    # The undo brings both rolls back, and voids the stand-in of the second.
+    # The undo brings both rolls back, and voids the ruling and its stand-in for the second.
     strike(ledger, "acre", ruling)
-    assert void_after_a_run() == [123]
+    assert void_after_a_run() == [122, 123]
     Path("acre.db").unlink()
-    assert void_after_a_run() == [123]
+    assert void_after_a_run() == [122, 123]
 
 
 def main(binary):

@@ -65,13 +65,14 @@ pub struct Summary {
 /// A [`Seat`] with its handle, which the record does not hold.
 #[derive(Serialize)]
 struct Player {
-    id: SeatId,
-    name: String,
+    #[serde(flatten)]
+    seat: Seat,
     handle: Option<PlayerHandle>,
 }
 
 impl Summary {
     pub fn of(handle: &CampaignHandle) -> Summary {
+        // Seats are only ever added, so a listing that is read after the head has them all.
         Summary::with(&handle.head(), handle.listing().players, handle.is_archived())
     }
 
@@ -83,9 +84,12 @@ impl Summary {
             ruleset: setup.rulebook.about.id.clone(),
             status: campaign.status(),
             seq: campaign.seq(),
-            players: players
-                .into_iter()
-                .map(|ListedPlayer { id, name, handle, .. }| Player { id, name, handle })
+            players: campaign
+                .seats()
+                .iter()
+                .cloned()
+                .zip(players)
+                .map(|(seat, it)| Player { seat, handle: it.handle })
                 .collect(),
             awaiting: campaign.awaiting().to_vec(),
             winners: campaign.winners().to_vec(),

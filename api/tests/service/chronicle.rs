@@ -74,6 +74,20 @@ fn it_holds_each_picture_once_and_refers_to_nothing_outside_itself() {
 }
 
 #[test]
+fn an_umpires_story_leads_its_turn() {
+    let (server, game) = Server::start().and_game(json!({"scenario": "umpired"}));
+    server.play(&game, "moderator", json!({"type": "publish"}));
+    let talk = server.played(&game, "ann", json!({"type": "say", "text": "Forward."}));
+    let done = ["ann", "bo"].map(|seat| server.played(&game, seat, json!({"type": "done"})));
+    server.play(&game, "moderator", json!({"type": "resolve"}));
+    let story = server.played(&game, "moderator", json!({"type": "publish", "text": "It *rained*."}));
+    let page = chronicle(&server, &game, "observer", "");
+    let first = told(turn(&page, 1));
+    assert_eq!((&first[..2], done.map(|seq| first.contains(&seq))), (&[story, talk][..], [false; 2]));
+    assert!(page.contains("It <i>rained</i>."));
+}
+
+#[test]
 fn a_finished_game_of_each_ruleset_has_a_map_for_each_turn() {
     let server = Server::start();
     for book in ledger_domain::CATALOGUE.iter().filter(|book| !book.about.is_freeform) {

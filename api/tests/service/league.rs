@@ -131,10 +131,11 @@ fn a_handle_follows_a_name_and_address_and_gives_away_nobody_who_plays_under_ano
     let with = |player: Value| handles(&server, &server.create(json!({"players": [player]})))[0].take();
     let email = "ann@example.org";
     assert_eq!(with(json!({"id": "red", "name": "Ann", "email": email})), Value::Null);
-    assert_eq!(with(json!({"id": "red", "name": "Ann", "email": email, "handle": "Lionheart"})), "Lionheart");
+    assert_eq!(with(json!({"id": "red", "name": "Ann", "email": email, "handle": "Ann Lee"})), "Ann Lee");
+    assert_eq!(with(json!({"id": "france", "email": email, "handle": "Ann Lee"})), "Ann Lee");
     assert_eq!(with(json!({"id": "france", "email": email})), Value::Null);
     assert_eq!(with(json!({"id": "red", "name": "Ann", "email": "other@example.org"})), Value::Null);
-    assert_eq!(with(json!({"id": "ann", "email": "Ann <ANN@example.org>"})), "Lionheart");
+    assert_eq!(with(json!({"id": "ann", "email": "Ann <ANN@example.org>"})), "Ann Lee");
     assert_eq!(with(json!({"id": "ann", "email": email, "handle": ""})), Value::Null);
 }
 

@@ -106,8 +106,8 @@ impl Ledger {
         rows.filter_map(|row| row.listing.clone()).collect()
     }
 
-    /// The handle that somebody of this name and address had in their latest campaign. The name must match too, so
-    /// that a person who plays under another is not given away.
+    /// The handle that somebody of this name and address had in their latest campaign, if it begins with that name.
+    /// Any other would give away a person who plays an anonymous game, as `France` for the second time.
     pub(super) fn last_handle_of(&self, name: &str, email: &str) -> Option<PlayerHandle> {
         let (registry, name) = (self.0.registry.read(), fold(name));
         let seats = registry.campaigns.values().flat_map(|listed| {
@@ -117,7 +117,7 @@ impl Ledger {
         let theirs = seats.filter(|(row, player)| {
             row.email_of(&player.id).is_some_and(|own| own.eq_ignore_ascii_case(email)) && fold(&player.name) == name
         });
-        theirs.max_by_key(|(row, _)| row.number)?.1.handle.clone()
+        theirs.max_by_key(|(row, _)| row.number)?.1.handle.clone().filter(|handle| handle.key().starts_with(&name))
     }
 }
 

@@ -12,7 +12,7 @@ use crate::kv::{Disk, Key, Write, keys};
 const TAG: &str = concat!(env!("CARGO_PKG_VERSION"), " 5");
 /// That of the example campaigns' snapshots under this tag.
 #[cfg(test)]
-pub(super) const TAG_DIGEST: &str = "33908bde7ada5b99";
+pub(super) const TAG_DIGEST: &str = "7a749bee98f59b33";
 const MIN_BYTES_BETWEEN: usize = 32 << 10;
 
 /// When the next snapshot is due. Each part waits for four times its own size in entries, so it takes a fifth of the

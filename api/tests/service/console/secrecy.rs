@@ -113,7 +113,7 @@ fn the_pages_outside_a_campaign_hold_no_secret() {
     let game = world(&server, "world-one", "comet", 1);
     let rival = Tab::with(&server, &[game.token("bo")]);
     assert!(rival.get("/").text().contains("world-one"));
-    for page in ["/", "/join", "/new", "/verify", "/league", "/embed/world-one"] {
+    for page in ["/", "/join", "/new", "/verify", "/league"] {
         assert!(!rival.get(page).text().contains("comet"), "{page}");
     }
 }

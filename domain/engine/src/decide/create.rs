@@ -58,7 +58,7 @@ pub struct NewSeat {
     /// Kept beside the record, never in it.
     pub email: Option<String>,
     /// One public name across campaigns, by which the standings know this person. Left out on creation, it is the one
-    /// that the same `name` and `email` last had. Empty text is none.
+    /// that the same `name` and `email` last had, if that begins with the name. Empty text is none.
     pub handle: Option<String>,
 }
 

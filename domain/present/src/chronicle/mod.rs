@@ -39,8 +39,9 @@ pub struct Chronicle<'a> {
 /// One turn.
 #[derive(Default)]
 struct Chapter {
-    /// By the entry in which each was first played, so that play which a ruling repeated keeps its place among the talk.
-    passages: BTreeMap<u64, Markup>,
+    /// A published story leads. The rest go by the entry in which each was first played, so that play which a ruling
+    /// repeated keeps its place among the talk.
+    passages: BTreeMap<(bool, u64), Markup>,
     /// Its first and last entries of play.
     play: Option<(u64, u64)>,
     /// The first and last days on which it was played.
@@ -141,7 +142,8 @@ impl Chronicle<'_> {
             chapter.days = Some((first.min(played.clone()), last.max(played)));
 
             let narrative = narrate(campaign, &entry);
-            if !narrative.has_news {
+            let is_only_done = entry.command.kind() == "done" && narrative.sentences.len() == 1;
+            if !narrative.has_news || is_only_done && campaign.setup().rulebook.about.is_freeform {
                 return Ok(());
             }
             let (text, steps) = (passage(&narrative), steps(&narrative));
@@ -159,7 +161,7 @@ impl Chronicle<'_> {
                     (steps)
                 }
             };
-            chapter.passages.insert(campaign.origin(seq), told);
+            chapter.passages.insert((narrative.story.is_none(), campaign.origin(seq)), told);
             if text_bytes > MAX_TEXT_BYTES { Err(too_long(format!("{} MiB of text", MAX_TEXT_BYTES >> 20))) } else { Ok(()) }
         })?;
         Ok(chapters)
