@@ -100,7 +100,7 @@ fn a_bad_request_for_a_stream_is_refused() {
     let path = format!("{}/stream", game.path);
     server.get(&path, "").problem(401, "no_valid_token");
     server.get(&format!("{path}?access_token={ADMIN}"), "").problem(403, "admin_token_in_url");
-    server.get(&format!("{}/state?access_token={}", game.path, game.token("ann")), "").problem(401, "no_valid_token");
+    server.get(&format!("{}/tokens?access_token={}", game.path, game.token("ann")), "").problem(401, "no_valid_token");
     server.call("GET", &path, ADMIN, &[("last-event-id", "soon")], "").problem(400, "invalid_header");
     server.call("GET", &path, ADMIN, &[("last-event-id", "900")], "").problem(404, "unknown_entry");
 }
