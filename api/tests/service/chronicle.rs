@@ -76,6 +76,10 @@ fn it_holds_each_picture_once_and_refers_to_nothing_outside_itself() {
 #[test]
 fn an_umpires_story_leads_its_turn() {
     let (server, game) = Server::start().and_game(json!({"scenario": "umpired"}));
+    let army = |owner: &str, at: &str| json!({"kind": "foot", "owner": owner, "at": at});
+    let pieces = json!({"a1": army("ann", "0101"), "b1": army("bo", "0404")});
+    let scenario = json!({"map": {"hexes": {"columns": 4, "rows": 4}}, "pieces": pieces});
+    server.play(&game, "moderator", json!({"type": "revise", "scenario": scenario}));
     server.play(&game, "moderator", json!({"type": "publish"}));
     let talk = server.played(&game, "ann", json!({"type": "say", "text": "Forward."}));
     let done = ["ann", "bo"].map(|seat| server.played(&game, seat, json!({"type": "done"})));
