@@ -8,6 +8,7 @@ mod forms;
 mod hosting;
 mod house_rules;
 mod invitations;
+mod league;
 mod mail_servers;
 mod mailbox;
 mod parity;
