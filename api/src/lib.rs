@@ -2,6 +2,7 @@
 
 mod address_book;
 mod app;
+mod bots;
 pub mod cli;
 mod console;
 mod deadlines;

@@ -7,7 +7,7 @@ use ledger_domain::CATALOGUE;
 use ledger_engine::campaign::{Request, Status};
 use ledger_engine::prelude::*;
 use ledger_engine::record::Sender;
-use ledger_testkit::{MemoryCampaign, Simulation, automatic};
+use ledger_testkit::{MemoryCampaign, Simulation};
 use serde_json::json;
 
 const COMMANDS: u64 = 100;
@@ -27,7 +27,7 @@ fn play(ruleset: &str, players: usize) -> Played {
     let roll = game.submit(&requests[0]).unwrap().campaign.seq();
     while game.campaign().seq() < roll + COMMANDS && game.campaign().status() != Status::Ended {
         let seat = rng.among(game.campaign().awaiting()).cloned().unwrap_or("red".into());
-        let request = Request::new(Sender::new(seat.clone()), automatic(game.campaign(), &seat, &mut rng).unwrap());
+        let request = Request::new(Sender::new(seat.clone()), game.campaign().bot_order(&seat, &mut rng).unwrap());
         game.submit(&request).unwrap();
         requests.push(request);
     }

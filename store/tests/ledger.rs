@@ -11,7 +11,7 @@ use ledger_engine::record::{Reader, Sender};
 use ledger_engine::ruleset::BotRng;
 use ledger_present::sentences::show;
 use ledger_store::{Caller, CampaignHandle, Games, Keyspace, RenderOptions, Settings, Store, Submission, WriteBatch};
-use ledger_testkit::{MemoryCampaign, automatic};
+use ledger_testkit::MemoryCampaign;
 use serde_json::{Value, json};
 
 const NOTES: Keyspace = Keyspace("notes");
@@ -50,7 +50,7 @@ async fn every_snapshot_and_every_state_read_back_equals_replay_from_nothing() {
                 2 => from("moderator", json!({"type": "resume"})),
                 3 if rng.one_in(6) => from("moderator", json!({"type": "pause", "reason": "x"})),
                 4 if rng.one_in(6) => from("moderator", json!({"type": "add_seat", "player": format!("late{seq}")})),
-                _ => from(seat, automatic(&head, &seat.into(), &mut rng).unwrap_or_default()),
+                _ => from(seat, head.bot_order(&seat.into(), &mut rng).unwrap_or_default()),
             };
             heads.extend(store.submit(&handle, submission).await.ok().map(|_| handle.head()));
         }
@@ -96,7 +96,7 @@ async fn entries_shown_from_their_stored_text_are_what_the_campaign_shows() {
             60 => from("bo", json!({"type": "say", "text": "\"long\" ".repeat(1000)})),
             110 => from("moderator", json!({"type": "end", "winners": []})),
             _ if step % 15 == 0 => from("moderator", json!({"type": "strike", "seq": head.seq() - 3, "reason": "x"})),
-            _ => from(seat, automatic(&head, &seat.into(), &mut rng).unwrap_or_default()),
+            _ => from(seat, head.bot_order(&seat.into(), &mut rng).unwrap_or_default()),
         };
         _ = store.submit(&handle, submission).await;
         let (campaign, readers) = (&*handle.head(), [Reader::Moderator, Reader::Seat("ann".into()), Reader::Observer]);

@@ -13,7 +13,7 @@ use ledger_engine::record::{Entry, Reader};
 use ledger_engine::ruleset::BotRng;
 use ledger_present::sentences::describe;
 use ledger_store::{Games, Settings, Store};
-use ledger_testkit::{MemoryCampaign, Simulation, automatic};
+use ledger_testkit::{MemoryCampaign, Simulation};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
@@ -126,5 +126,5 @@ fn next_command(campaign: &Campaign, rng: &mut BotRng) -> Option<(String, Value)
     if 3 * areas.values().filter(|area| area["owner"] == seat.as_str()).count() > areas.len() {
         return Some(("moderator".into(), json!({"type": "time_out"})));
     }
-    Some((seat.to_string(), automatic(campaign, seat, rng)?))
+    Some((seat.to_string(), campaign.bot_order(seat, rng)?))
 }

@@ -12,7 +12,7 @@ use ledger_engine::ruleset::{BotRng, Rulebook};
 use ledger_engine::table::read_deck;
 use ledger_fuzz::{case, check_playable, check_readable, fixtures, mutate_json, readers, rewrite, start};
 use ledger_present::stats::stats;
-use ledger_testkit::{MemoryCampaign, automatic, check_export, check_record};
+use ledger_testkit::{MemoryCampaign, check_export, check_record};
 use serde_json::{Value, json};
 
 const SEATS: [&str; 8] = ["ann", "bo", "cy", "di", "ed", "flo", "gus", "hal"];
@@ -78,7 +78,7 @@ fn check_scenario(book: &Rulebook, players: u8, scenario: Value) {
     let mut rng = BotRng::new(players.into());
     for _ in 0..COMMANDS_PLAYED {
         let seat = game.campaign().awaiting().first().cloned().unwrap_or(seats[0].into());
-        let Some(command) = automatic(game.campaign(), &seat, &mut rng) else { break };
+        let Some(command) = game.campaign().bot_order(&seat, &mut rng) else { break };
         if game.send(&seat, command).is_err() {
             break;
         }

@@ -27,6 +27,7 @@ use std::sync::Arc;
 use ledger_store::{Error, Ledger, Store};
 use tokio::sync::Mutex;
 
+use crate::bots::BotHook;
 use crate::deadlines::{AgreedHook, PlayOnHook};
 use crate::mail::Mailer;
 use crate::news::NewsHook;
@@ -67,6 +68,7 @@ impl App {
         store.add_hook(Arc::new(NewsHook));
         store.add_hook(Arc::new(PlayOnHook));
         store.add_hook(Arc::new(AgreedHook));
+        store.add_hook(Arc::new(BotHook));
         let (ledger, webhooks) = (Ledger::clone(&store), Webhooks::start(&store, filter)?);
         let (mailer, (keyed_request, import, mailbox)) = (Mailer::new(ledger.clone(), address), Default::default());
         Ok(App { ledger, mailer, store, webhooks, keyed_request, import, mailbox })

@@ -1,7 +1,7 @@
 //! Adding a seat, and handing one to a new player.
 
 use ledger_engine::campaign::{RecordCommand, Request};
-use ledger_engine::decide::{Decision, NewSeat};
+use ledger_engine::decide::{NewSeat, check_has_bots};
 use ledger_engine::record::Receipt;
 use ledger_store::{Contact, Role};
 
@@ -44,14 +44,23 @@ pub struct Replaced {
 }
 
 impl App {
-    pub async fn add_seat(&self, access: &Access, NewSeat { id, name, email }: NewSeat) -> Replied<SeatAnswer> {
+    pub async fn add_seat(&self, access: &Access, NewSeat { id, name, email, bot }: NewSeat) -> Replied<SeatAnswer> {
         let sender = access.authorize(Permission::Moderate)?;
         let contact = Contact::new(email.map(|email| contacts::checked(&self.mailer, &email)).transpose()?);
+        if bot {
+            check_has_bots(&access.campaign.setup().rulebook.about).map_err(|error| error.at("bot"))?;
+        }
+        let seat_bot =
+            bot.then(|| Request::new(sender.clone(), json!(RecordCommand::SeatBot { player: Some(id.clone()) })));
         let request = Request::new(sender, json!(RecordCommand::AddSeat { player: id.clone(), name }));
         let work = async |tx: &mut Transaction| {
             // A new seat may be dealt cards, and after that nothing can be refused.
             tokens::check_room(tx)?;
-            let Decision { entries, campaign, .. } = tx.decide(&request, None).await?;
+            let mut entries = Vec::new();
+            for request in [&request].into_iter().chain(&seat_bot) {
+                entries.extend(tx.decide(request, None).await?.entries);
+            }
+            let campaign = tx.campaign().clone();
             let mail = self.mailer.address_of(&contact);
             tx.set_contact(&Actor::from(&id), contact)?;
             let token = tx.issue(Role::Player, Some(id), None)?.token;
@@ -99,7 +108,9 @@ pub(super) async fn replace(
 
     let text = format!("A new player has taken over from {}.", name_of(&campaign, who));
     let rename = newcomer.name.map(|name| RecordCommand::RenameSeat { player: seat.clone(), name });
-    for command in [RecordCommand::Say { text, to: None, pictures: Vec::new() }].into_iter().chain(rename) {
+    let unseat = campaign.has_bot(seat).then(|| RecordCommand::UnseatBot { player: Some(seat.clone()) });
+    for command in [RecordCommand::Say { text, to: None, pictures: Vec::new() }].into_iter().chain(unseat).chain(rename)
+    {
         tx.decide(&Request::new(by.clone(), json!(command)), None).await?;
     }
     // Neither their absence nor the trust that another put in them passes to the newcomer.

@@ -1,6 +1,5 @@
 //! `simulate`: whole games between automatic players, each checked as it is played.
 
-use std::collections::BTreeMap;
 use std::panic::AssertUnwindSafe;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -8,10 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use clap::Args;
 use itertools::Itertools;
 use ledger_domain::CATALOGUE;
-use ledger_engine::SeatId;
 use ledger_engine::input::decode_text;
 use ledger_engine::record::Reader;
-use ledger_testkit::{Failure, MAX_SEATS, Simulation, check_export};
+use ledger_testkit::{Failure, MAX_SEATS, Played, Simulation, check_export, tally};
 use serde_json::Value;
 
 use super::{CliResult, progress_bar};
@@ -41,13 +39,9 @@ pub struct Simulate {
     /// Have a moderator override and rule at random, as a test of the rules.
     #[arg(long)]
     meddle: bool,
-}
-
-struct Played {
-    seats: Vec<SeatId>,
-    winners: Vec<SeatId>,
-    entries: u64,
-    turns: u64,
+    /// Only play, and check nothing. It is many times faster, for figures over hundreds of games.
+    #[arg(long, conflicts_with = "meddle")]
+    unchecked: bool,
 }
 
 impl Simulate {
@@ -73,7 +67,7 @@ impl Simulate {
         bar.finish_and_clear();
         results.iter().filter_map(|result| result.as_ref().err()).for_each(|failure| eprintln!("{failure}"));
         let played: Vec<Played> = results.into_iter().flatten().collect();
-        print!("{}", summary(&self.ruleset, &played));
+        print!("{}: {} played to a result\n{}", self.ruleset, played.len(), tally(&played));
         match self.games - played.len() as u64 {
             0 => Ok(()),
             failed => {
@@ -121,42 +115,18 @@ impl Simulate {
     fn play(&self, tables: &[Simulation], seed: u64) -> Result<Played, String> {
         let mut simulation = Simulation { seed, ..tables[(seed % tables.len() as u64) as usize].clone() };
         simulation.campaign.name = format!("{} {seed}", self.ruleset);
+        let run = if self.unchecked { Simulation::run_unchecked } else { Simulation::run };
         let ran =
-            std::panic::catch_unwind(AssertUnwindSafe(|| simulation.run().map_err(|failure| failure.to_string())));
+            std::panic::catch_unwind(AssertUnwindSafe(|| run(&simulation).map_err(|failure| failure.to_string())));
         let game = ran.unwrap_or_else(|_| Err(format!("seed {seed}: the rules panicked")))?;
         let campaign = game.campaign();
-        check_export(&game).map_err(|what| Failure { seed, seq: campaign.seq(), what }.to_string())?;
+        if !self.unchecked {
+            check_export(&game).map_err(|what| Failure { seed, seq: campaign.seq(), what }.to_string())?;
+        }
         if let Some(path) = self.out.as_ref().map(|folder| folder.join(format!("{}.jsonl", campaign.setup().id))) {
             std::fs::write(&path, game.export(&Reader::Moderator))
                 .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
         }
-        let table = campaign.table_for(&Reader::Moderator);
-        Ok(Played {
-            seats: table.seats.to_vec(),
-            winners: table.winners.unwrap_or_default(),
-            entries: campaign.seq(),
-            turns: table.turn.into(),
-        })
+        Ok(Played::of(campaign, game.entries()))
     }
-}
-
-/// Wins by seat and the length of the games, for each number of players.
-fn summary(ruleset: &str, played: &[Played]) -> String {
-    let by_size = BTreeMap::from_iter(played.iter().into_group_map_by(|game| game.seats.len()));
-    let mut text = format!("{ruleset}: {} played to a result\n", played.len());
-    for (players, games) in by_size {
-        let wins =
-            |seat: &SeatId| format!("{seat} {}", games.iter().filter(|game| game.winners == [seat.clone()]).count());
-        let wins = games[0].seats.iter().map(wins).join(", ");
-        let drawn = games.iter().filter(|game| game.winners.len() != 1).count();
-        text += &format!("\n{players} players, {} played\n  Wins     {wins}; drawn or shared {drawn}\n", games.len());
-        text += &format!("  Turns    {}\n", spread(games.iter().map(|game| game.turns).collect()));
-        text += &format!("  Entries  {}\n", spread(games.iter().map(|game| game.entries).collect()));
-    }
-    text
-}
-
-fn spread(mut values: Vec<u64>) -> String {
-    values.sort_unstable();
-    format!("{} to {}, median {}", values[0], values[values.len() - 1], values[values.len() / 2])
 }

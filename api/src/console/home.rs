@@ -9,7 +9,7 @@ use super::desk::troubles;
 use super::frame::{go_to, plain, respond};
 use super::session::address;
 use super::widgets::form;
-use super::{hosting, retire};
+use super::{hosting, retire, solo};
 use crate::console::prelude::*;
 use crate::invitations::Invitation;
 
@@ -51,6 +51,7 @@ pub async fn page(browser: Browser, request: HttpRequest) -> Page {
             @if !rows.is_empty() { section.sheet { h2 { (title) } ul.ruled { @for row in rows { (row) } } } }
         }
         @if let Some(next) = next { a href={ "/?after=" (next) } { "More campaigns" } }
+        @if let Some(admin) = browser.admin() { section.sheet { (solo::section(admin.form_key)) } }
         @if browser.admin().is_some() { section.sheet { (hosting::section(&browser.app)) } }
         @if let Some(credential) = browser.credentials.first() {
             div.row { a.button href="/join" { "Add an invitation" } (form("/leave", credential.form_key, "", html! { button data-confirm=(SIGNING_OUT) { "Sign out" } })) }

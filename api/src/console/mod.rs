@@ -28,6 +28,7 @@ mod retire;
 mod session;
 mod set_up;
 mod shown_once;
+mod solo;
 mod timeline;
 mod umpire;
 mod widgets;
@@ -51,6 +52,7 @@ pub fn configure(config: &mut ServiceConfig) {
         ("/join", vec![get().to(home::join_page), FORM.govern(post().to(home::join))]),
         ("/leave", vec![FORM.govern(post().to(home::leave))]),
         ("/new", vec![get().to(create::page), NEW.govern(post().to(create::create))]),
+        ("/solo", vec![FORM.govern(post().to(solo::begin))]),
         ("/import", vec![get().to(hosting::import_page), IMPORT.govern(post().to(hosting::import))]),
         ("/mail", vec![get().to(desk::mail::stray)]),
         ("/mailbox", vec![get().to(mailbox::page), FORM.govern(post().to(mailbox::submit))]),

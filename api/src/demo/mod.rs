@@ -10,7 +10,6 @@ use ledger_engine::decide::NewCampaign;
 use ledger_engine::ruleset::{BotRng, Rulebook};
 use ledger_engine::table::TableEventKind;
 use ledger_store::{Caller, Role, Tokens};
-use ledger_testkit::automatic;
 
 use crate::app::{Access, Admin, App, CommandRequest, CreatedCampaign, NewToken};
 use crate::prelude::*;
@@ -90,7 +89,7 @@ async fn play(mut table: Table<'_>) -> Result<(), Error> {
         let campaign = table.campaign.clone();
         let is_enough = commands >= LEAST_COMMANDS && last_roll.is_some() && last_roll != last;
         let seat = rng.among(campaign.awaiting()).filter(|_| !is_enough && campaign.status() == Status::Active);
-        let Some((seat, command)) = seat.and_then(|seat| Some((seat, automatic(&campaign, seat, &mut rng)?))) else {
+        let Some((seat, command)) = seat.and_then(|seat| Some((seat, campaign.bot_order(seat, &mut rng)?))) else {
             break;
         };
         let entry = table.send(seat, command).await?;

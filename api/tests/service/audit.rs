@@ -105,6 +105,21 @@ fn a_cut_edited_or_redacted_import_is_refused_and_stores_nothing() {
 }
 
 #[test]
+fn simulate_reports_the_same_figures_with_and_without_its_checks() {
+    let figures = |more: &[&str]| {
+        let flags = ["simulate", "--ruleset", "joan-of-arc", "--players", "3", "--games", "1"];
+        let (is_done, said) = run(program().args(flags).args(more));
+        assert!(is_done, "{said}");
+        said.lines().filter(|line| line.starts_with("  ")).map(String::from).collect::<Vec<_>>().join("\n")
+    };
+    let checked = figures(&[]);
+    for line in ["  Wins ", "  Share ", "  Factions burgundy ", "  Ended by ", "  Turns ", "  Waits "] {
+        assert!(checked.contains(line), "`{line}` is not in: {checked}");
+    }
+    assert_eq!(figures(&["--unchecked"]), checked);
+}
+
+#[test]
 fn simulate_writes_each_game_as_an_export_that_imports() {
     let (server, out) = (Server::start(), tempfile::tempdir().unwrap());
     let flags = ["simulate", "--ruleset", "open-table", "--games", "2", "--seed", "7", "--out"];

@@ -3,9 +3,11 @@
 mod correspondence;
 mod memory;
 mod simulate;
+mod tally;
 mod test_game;
 
 pub use correspondence::Cost;
 pub use memory::MemoryCampaign;
-pub use simulate::{Failure, MAX_SEATS, Simulation, automatic, check_export, check_forecasts, check_record};
+pub use simulate::{Failure, MAX_SEATS, Simulation, check_export, check_forecasts, check_record};
+pub use tally::{Played, tally};
 pub use test_game::{Outcome, TestGame};

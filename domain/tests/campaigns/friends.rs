@@ -4,7 +4,7 @@ use ledger_domain::CATALOGUE;
 use ledger_engine::decide::NewCampaign;
 use ledger_engine::input::{Syntax, parse_document};
 use ledger_engine::prelude::*;
-use ledger_testkit::{MemoryCampaign, automatic, check_export, check_record};
+use ledger_testkit::{MemoryCampaign, check_export, check_record};
 use serde_json::{Value, json};
 
 use crate::support::{Game, event, fixture};
@@ -136,7 +136,7 @@ fn every_game_is_played_with_no_moderator_and_the_last_player_left_wins() {
             for _ in 0..25 {
                 let Some(seat) = game.0.campaign().awaiting().first().cloned() else { break };
                 assert!(game.state("observer")["players"][seat.as_str()]["resigned"].is_null(), "{}", book.about.id);
-                game.send(&seat, automatic(game.0.campaign(), &seat, &mut rng).unwrap());
+                game.send(&seat, game.0.campaign().bot_order(&seat, &mut rng).unwrap());
             }
             game.write(leaver, "resign");
         }

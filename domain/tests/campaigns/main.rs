@@ -2,6 +2,7 @@
 
 mod audit;
 mod battles;
+mod bots;
 mod cards;
 mod dice;
 mod disputes;

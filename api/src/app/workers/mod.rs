@@ -2,6 +2,7 @@
 //!
 //! They keep all that matters in the store, and so need no warning when the process ends.
 
+pub mod bots;
 pub mod mail_fetcher;
 pub mod mail_sender;
 pub mod notifier;
@@ -52,6 +53,7 @@ pub fn start_workers(app: &Arc<App>) -> Result<(), Box<dyn std::error::Error>> {
         }
         Ok(false)
     })?;
+    repeat("bots", app, QUICK, bots::step)?;
     let mut scheduler = Scheduler::default();
     Ok(repeat("scheduler", app, SECOND, async move |app| scheduler.step(app).await.map(|()| false))?)
 }

@@ -182,8 +182,15 @@ async fn time_out(tx: &mut Transaction) -> Result<bool, Error> {
     }
 }
 
+/// Bots play on whoever has gone, so their orders show nothing.
 fn is_abandoned(tx: &Transaction) -> Verdict<bool> {
-    let last = tx.campaign().seq();
-    let recent = tx.history().entries(last.saturating_sub(MAX_TIME_OUTS_IN_A_ROW) + 1..=last)?;
-    Ok(recent.iter().all(|entry| entry.actor == Actor::Ledger))
+    let mut time_outs = 0;
+    for seq in (1..=tx.campaign().seq()).rev() {
+        let sender = tx.history().entry(seq)?.sender();
+        time_outs += u64::from(!sender.is_bot());
+        if sender.actor != Actor::Ledger || time_outs == MAX_TIME_OUTS_IN_A_ROW {
+            return Ok(sender.actor == Actor::Ledger);
+        }
+    }
+    Ok(false)
 }

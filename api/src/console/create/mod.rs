@@ -116,6 +116,7 @@ fn players(sends_mail: bool) -> Markup {
             }
         }
         button type="button" data-add-row { "Add a player" }
+        (field("Bots", html! { input name="bots" type="number" min="0" max="7" placeholder="0"; }, "They take the seats after the players’. The open table has none"))
         (tick("unmoderated", UNMODERATED, "No link shows another player’s secrets until the end, yours included. The data folder and backups still hold them"))
         (field("The moderator’s email", own, "To hear of disputes, and to moderate by mail. These letters show every secret"))
     }

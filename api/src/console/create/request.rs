@@ -7,6 +7,7 @@ use ledger_engine::table::{read_deck, read_tables};
 use ledger_engine::text::{fold, slug};
 
 use super::seats::seats;
+use crate::bots::add_bots;
 use crate::console::form::FormFile;
 use crate::console::prelude::*;
 use crate::web::read_leniently;
@@ -23,6 +24,11 @@ pub fn read(fields: &Fields, uploads: &[FormFile]) -> Verdict<NewCampaign> {
         (new.id, new.name) = (None, name.into());
     }
     new.players = seats(fields, new.players)?;
+    let not_a_number = |_| Rejection::malformed("invalid_parameter", "give the bots as a number, such as 2");
+    add_bots(
+        &mut new.players,
+        fields.given("bots").map(|it| it.trim().parse().map_err(not_a_number)).transpose()?.unwrap_or(0),
+    );
     (new.public, new.supplied_chance) = (fields.given("public").is_some(), fields.given("supplied_chance").is_some());
     new.moderated &= fields.given("unmoderated").is_none();
 

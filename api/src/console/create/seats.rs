@@ -38,7 +38,7 @@ pub fn seats(fields: &Fields, mut seats: Vec<NewSeat>) -> Verdict<Vec<NewSeat>> 
         };
         let seat = Id::parse(&id).map_err(refusal)?.into();
         taken.push(fold(&id));
-        seats.push(NewSeat { id: seat, name, email });
+        seats.push(NewSeat { id: seat, name, email, bot: false });
     }
     Ok(seats)
 }

@@ -1,5 +1,6 @@
 //! The moderator's desk. A player has the part of it that is about their own seat.
 
+mod bots;
 pub mod deadline;
 mod links;
 pub mod mail;

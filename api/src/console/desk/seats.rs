@@ -4,7 +4,7 @@ use ledger_engine::Grounds;
 use ledger_engine::decide::NewSeat;
 use ledger_engine::text::fold;
 
-use super::{confirmed, links, seat_options};
+use super::{bots, confirmed, links, seat_options};
 use crate::app::{ContactChange, ContactView, Replacement};
 use crate::console::create::short_name;
 use crate::console::prelude::*;
@@ -28,6 +28,7 @@ pub fn section(ctx: &PageContext) -> Result<Markup, Problem> {
                     span {
                         b { (ctx.name_of(who)) }
                         @if *who != Actor::Moderator { " " code title="The short name, for orders" { (who) } }
+                        @if campaign.has_bot(who) { " " span.tag { "bot" } }
                         @if campaign.awaits(who) { " " span.tag { "awaited" } }
                     }
                     @if ctx.moderates() && !who.moderates() { a href=(view(Reader::from(who))) { "View as this player" } }
@@ -44,6 +45,7 @@ pub fn section(ctx: &PageContext) -> Result<Markup, Problem> {
             }
             details { summary { "Hand a seat to a new player" } (handover(ctx)) }
         }
+        (bots::section(ctx))
     })
 }
 
@@ -102,7 +104,7 @@ pub async fn add(ctx: PageContext, fields: Fields) -> Page {
     let ((app, access), name) = (ctx.checked(&fields)?, fields.text("name"));
     let taken: Vec<String> = access.campaign.seats().iter().map(|seat| fold(&seat.id)).collect();
     let (id, email) = (short_name(name, &taken).into(), fields.given("email").map(str::to_owned));
-    let added = app.add_seat(access, NewSeat { id, name: Some(name.into()), email }).await?.first();
+    let added = app.add_seat(access, NewSeat { id, name: Some(name.into()), email, bot: false }).await?.first();
     done(links::shown(&ctx, name, &added.token))
 }
 

@@ -11,7 +11,7 @@ fn file(field: &str, name: &str) -> String {
 }
 
 /// Each player is a name, an email and a short name.
-fn create(server: &Server, fields: &[(&str, &str)], players: &[[&str; 3]]) -> Reply {
+pub fn create(server: &Server, fields: &[(&str, &str)], players: &[[&str; 3]]) -> Reply {
     let admin = Tab::with(server, &[ADMIN]);
     let key = admin.form_key();
     let usual = [("form_key", &*key), ("ruleset", "open-table"), ("json/movement", "\"anywhere\"")];

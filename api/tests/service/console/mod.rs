@@ -1,6 +1,7 @@
 //! The console, as a browser with no script meets it. `api/tests/browser` uses it in a real one.
 
 mod board;
+mod bots;
 mod creating;
 mod demo;
 mod desk;

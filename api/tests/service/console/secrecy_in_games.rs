@@ -7,7 +7,7 @@ use ledger_engine::decide::NewCampaign;
 use ledger_engine::record::{Reader, Sender};
 use ledger_engine::ruleset::BotRng;
 use ledger_present::sentences::show;
-use ledger_testkit::{MemoryCampaign, automatic};
+use ledger_testkit::MemoryCampaign;
 use serde_json::{Value, json};
 
 use super::Tab;
@@ -40,7 +40,7 @@ fn play(ruleset: &str, seats: &[&str], seed: u64) -> [MemoryCampaign; 2] {
         let awaited = worlds[0].campaign().awaiting().to_vec();
         let seat = rng.among(&awaited).cloned().unwrap_or_else(|| (*rng.among(seats).unwrap()).into());
         let [one, other] = [0, 1].map(|at| {
-            let command = automatic(worlds[at].campaign(), &seat, &mut rng).unwrap_or_default();
+            let command = worlds[at].campaign().bot_order(&seat, &mut rng).unwrap_or_default();
             Request::new(Sender::new(seat.clone()), command)
         });
         let lucky = |request: &Request| request.clone().with_luck("another");
@@ -51,7 +51,7 @@ fn play(ruleset: &str, seats: &[&str], seed: u64) -> [MemoryCampaign; 2] {
     }
     // Where the rules have no other secret, there are standing orders.
     for _ in 0..MOST_COMMANDS {
-        let commands = [0, 1].map(|at| automatic(worlds[at].campaign(), &"ann".into(), &mut rng).unwrap_or_default());
+        let commands = [0, 1].map(|at| worlds[at].campaign().bot_order(&"ann".into(), &mut rng).unwrap_or_default());
         if commands.iter().any(|command| command["type"] == "standing") {
             send_both(&mut worlds, commands.map(|command| Request::new(Sender::new("ann"), command)));
         }

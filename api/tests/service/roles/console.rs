@@ -19,6 +19,7 @@ const ROWS: &[Row] = &[
     ("POST /leave", For::TokenHolders, 303, ""),
     ("GET /new", For::Admin, 200, ""),
     ("POST /new", For::Admin, 201, "name=Tyre&ruleset=open-table&player=Cy&email=&seat="),
+    ("POST /solo", For::Admin, 303, "ruleset=strongholds"),
     ("GET /backup", For::Admin, 200, ""),
     ("GET /mail", For::Admin, 200, ""),
     ("GET /mailbox", For::Admin, 200, ""),

@@ -48,6 +48,7 @@ pub struct Findings {
     pub overrides: u64,
     /// Entries that a moderator sent for a seat.
     pub for_seats: u64,
+    pub by_bots: u64,
     pub rulings: u64,
     /// Rolls in void entries, and those of their dice that no stand-in kept.
     pub void_rolls: u64,
@@ -110,6 +111,7 @@ impl Findings {
             ("Supplied cards", self.supplied_cards),
             ("Overrides by a moderator", self.overrides),
             ("Commands sent by a moderator or a deputy for a player", self.for_seats),
+            ("Commands sent by a bot", self.by_bots),
             ("Rulings", self.rulings),
             ("Rolls in void entries", self.void_rolls),
             ("Dice that were thrown and no longer count", self.void_dice),

@@ -209,7 +209,8 @@ impl Audit {
         let is_first_time = entry.replays.is_none() && is_play(entry) && !entry.has_event(RecordEventKind::Ruled);
         let by_moderator = matches!(entry.actor, Actor::Moderator | Actor::Admin);
         findings.overrides += u64::from(by_moderator && is_first_time && !is_routine);
-        findings.for_seats += u64::from(is_first_time && entry.for_seat.is_some());
+        findings.by_bots += u64::from(is_first_time && entry.sender().is_bot());
+        findings.for_seats += u64::from(is_first_time && entry.for_seat.is_some() && !entry.sender().is_bot());
         findings.rulings += u64::from(entry.has_event(RecordEventKind::Ruled));
         findings.commitments +=
             entry.events.iter().filter(|event| entry.seq > 1 && event.is(ChanceEventKind::Committed)).count() as u64;

@@ -91,6 +91,10 @@ pub enum RecordCommand {
     AddSeat { player: SeatId, name: Option<String> },
     /// Change the name by which a seat is shown. Moderator only.
     RenameSeat { player: SeatId, name: String },
+    /// Let a bot play your seat. A moderator may name any `player`.
+    SeatBot { player: Option<SeatId> },
+    /// Take your seat back from its bot. A moderator may name any `player`.
+    UnseatBot { player: Option<SeatId> },
     /// Stop the players' commands until `resume`. Moderator only.
     Pause {
         #[serde(default, skip_serializing_if = "is_default")]

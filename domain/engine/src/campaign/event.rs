@@ -64,6 +64,10 @@ pub enum RecordEvent {
     SeatAdded { player: SeatId, name: String },
     /// A seat is now shown by this name.
     SeatRenamed { player: SeatId, name: String },
+    /// A bot now plays this seat.
+    BotSeated { player: SeatId },
+    /// The bot no longer plays this seat.
+    BotUnseated { player: SeatId },
     /// A message, to everyone or to some seats.
     Said {
         text: String,

@@ -1,6 +1,7 @@
 //! One campaign: a game that rulings can take back, and a record that only goes forward.
 
 mod absence;
+mod bots;
 mod builder;
 mod command;
 mod docket;

@@ -20,7 +20,7 @@ pub(crate) struct RecordState {
     pub seats: Arc<Vec<Seat>>,
     /// The entry in which each seat that was not there at the start was added.
     late_seats: Vec<u64>,
-    /// Each entry that renamed a seat, with the seats as they were called until then.
+    /// Each entry that changed a seat's name or its bot, with the seats as they were until then.
     renamings: OrdMap<u64, Arc<Vec<Seat>>>,
     pub chains: Chains,
     pub names: PieceNames,
@@ -143,6 +143,11 @@ impl RecordState {
         }
     }
 
+    fn change_seat(&mut self, seq: u64, id: &SeatId, change: impl FnOnce(&mut Seat)) {
+        self.renamings.insert(seq, self.seats.clone());
+        Arc::make_mut(&mut self.seats).iter_mut().find(|seat| seat.id == *id).map(change);
+    }
+
     fn note(&mut self, entry: &Entry, event: RecordEvent) {
         match event {
             RecordEvent::Created(created) => {
@@ -151,15 +156,12 @@ impl RecordState {
                     .extend(created.scenario.pieces.into_iter().map(|(id, piece)| (id, (piece.kind, piece.owner))));
             }
             RecordEvent::SeatAdded { player, name } => {
-                Arc::make_mut(&mut self.seats).push(Seat { id: player, name });
+                Arc::make_mut(&mut self.seats).push(Seat { id: player, name, bot: false });
                 self.late_seats.push(entry.seq);
             }
-            RecordEvent::SeatRenamed { player, name } => {
-                self.renamings.insert(entry.seq, self.seats.clone());
-                if let Some(seat) = Arc::make_mut(&mut self.seats).iter_mut().find(|seat| seat.id == player) {
-                    seat.name = name;
-                }
-            }
+            RecordEvent::SeatRenamed { player, name } => self.change_seat(entry.seq, &player, |seat| seat.name = name),
+            RecordEvent::BotSeated { player } => self.change_seat(entry.seq, &player, |seat| seat.bot = true),
+            RecordEvent::BotUnseated { player } => self.change_seat(entry.seq, &player, |seat| seat.bot = false),
             RecordEvent::WentAway { player, absence } => _ = self.absences.insert(player, absence),
             RecordEvent::CameBack { player } => _ = self.absences.remove(&player),
             RecordEvent::RefereeCalled {} => self.has_referee = true,

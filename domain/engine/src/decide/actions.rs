@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::campaign::{Campaign, History, Host, Request, Status};
+use crate::campaign::{Campaign, History, Host, Request};
 use crate::record::{Digest, Reader, Sender};
 use crate::ruleset::{Action, Choice};
 use crate::table::Talk;
@@ -26,15 +26,6 @@ impl Campaign {
         }
         actions.retain(|action| self.would_accept(&sender, &action.example, history));
         actions
-    }
-
-    /// The ruleset's own list, made from what the seat may see.
-    pub fn game_actions(&self, seat: &SeatId) -> Vec<Action> {
-        if self.status() != Status::Active {
-            return Vec::new();
-        }
-        let seen = self.game.seen_by(&self.setup, &Reader::Seat(seat.clone()));
-        self.setup.rulebook.rules.actions(&seen, seat)
     }
 
     fn would_accept(&self, sender: &Sender, command: &Value, history: &dyn History) -> bool {
@@ -129,6 +120,8 @@ impl Campaign {
                     .choice("deputy", self.game.table.seats.iter().filter(|it| *it != seat))
                     .unlisted(&["deputy"]),
             });
+            let unseat = Action::new(&json!({"type": "unseat_bot"}), "Take your seat back from the bot");
+            actions.extend(self.has_bot(seat).then(|| unseat.omit(&["player"])));
             actions.extend(self.by_consent());
             let dispute = json!({"type": "dispute", "seq": self.seq(), "reason": "I think that it is wrong"});
             actions.push(Action::new(&dispute, "Challenge an entry"));

@@ -65,9 +65,9 @@ impl Campaign {
         let mut host = builder.host.for_preview();
         self.give(&mut CommitBuilder::new(self, &as_maker, &mut host), &order)?;
         let events = vec![Pending::public(RecordEvent::Proposed { player: seat.clone(), remedy: order.clone() })];
-        match self.seats().len() {
-            1 => self.carry(builder, request, self.seq() + 1, &order, events),
-            _ => Ok((vec![Draft::new(request, None, events)], None)),
+        match self.decides_alone(seat) {
+            true => self.carry(builder, request, self.seq() + 1, &order, events),
+            false => Ok((vec![Draft::new(request, None, events)], None)),
         }
     }
 

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use utoipa::ToSchema;
 
 use super::Decision;
+use super::bots::check_has_bots;
 use crate::campaign::{Campaign, Created, Draft, Host, PendingEvent, RecordEvent, Request, SET_UP, chain};
 use crate::chance::Stream;
 use crate::input::{Syntax, parse_document};
@@ -57,6 +58,9 @@ pub struct NewSeat {
     pub name: Option<String>,
     /// Kept beside the record, never in it.
     pub email: Option<String>,
+    /// A bot gives its orders.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bot: bool,
 }
 
 impl NewCampaign {
@@ -70,7 +74,10 @@ impl NewCampaign {
             id: None,
             name: name.into(),
             ruleset: ruleset.into(),
-            players: seats.iter().map(|seat| NewSeat { id: (*seat).into(), name: None, email: None }).collect(),
+            players: seats
+                .iter()
+                .map(|seat| NewSeat { id: (*seat).into(), name: None, email: None, bot: false })
+                .collect(),
             scenario: Value::Null,
             options: Options::new(),
             public: false,
@@ -141,7 +148,10 @@ impl NewCampaign {
             faults.keep(&format!("/players/{index}/email"), seat.email.as_deref().map(check_email).transpose());
             let name =
                 faults.keep(&format!("/players/{index}/name"), check_name(seat.name.as_deref().unwrap_or(&seat.id)));
-            seats.push(Seat { id: seat.id.clone(), name: name.unwrap_or_default() });
+            if seat.bot {
+                faults.keep(&format!("/players/{index}/bot"), check_has_bots(&book.about));
+            }
+            seats.push(Seat { id: seat.id.clone(), name: name.unwrap_or_default(), bot: seat.bot });
         }
         let detail = format!("{} takes {least} to {most} players, not {}", book.about.name, self.players.len());
         faults.require((least..=most).contains(&seats.len()), "/players", detail);

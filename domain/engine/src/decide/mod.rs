@@ -2,6 +2,7 @@
 
 mod absence;
 mod actions;
+mod bots;
 mod consent;
 mod create;
 mod forms;
@@ -19,6 +20,7 @@ use crate::rulings::{self, Effects, Remedied};
 use crate::table::{DecisionContext, TableEventKind, Talk};
 use crate::text::fold;
 use crate::{Actor, Grounds, Rejection, SeatId, Verdict};
+pub use bots::check_has_bots;
 use create::{MAX_PLAYERS, check_name, check_seat_id};
 pub use create::{NewCampaign, NewSeat, check_email};
 
@@ -126,7 +128,12 @@ impl Campaign {
     /// Checks that the sender may send it, with its luck and any supplied dice.
     fn admit(&self, Request { sender, command, luck, supplied, .. }: &Request, today: NaiveDate) -> Verdict {
         if let Some(seat) = sender.for_seat.as_ref().filter(|_| !sender.moderates()) {
-            self.check_deputy(&sender.actor, seat, command, today).map_err(|error| error.at("as"))?;
+            let allowed = if sender.is_bot() {
+                self.check_bot(seat)
+            } else {
+                self.check_deputy(&sender.actor, seat, command, today)
+            };
+            allowed.map_err(|error| error.at("as"))?;
         }
         if let Some(seat) = sender.seat() {
             self.game.table.seat(seat).map_err(|error| error.at("as"))?;
@@ -172,6 +179,8 @@ impl Campaign {
             RecordCommand::Back {} => (absence::come_back(sender)?, None),
             RecordCommand::AddSeat { player, name } => (self.add_seat(sender, player, name)?, None),
             RecordCommand::RenameSeat { player, name } => (self.rename_seat(sender, player, &name)?, None),
+            RecordCommand::SeatBot { player } => (self.seat_bot(sender, player)?, None),
+            RecordCommand::UnseatBot { player } => (self.unseat_bot(sender, player)?, None),
             RecordCommand::Pause { reason } => (self.pause(sender, Some(reason))?, None),
             RecordCommand::Resume {} => (self.pause(sender, None)?, None),
             RecordCommand::ShowRoll { seq } => (self.show_roll(sender, seq, builder.host.history)?, None),
@@ -251,9 +260,14 @@ impl Campaign {
                 format!("{} takes no new players once it has begun; replace one of its players instead", about.name);
             return Err(Rejection::refused("seats_closed", detail));
         }
-        let most = MAX_PLAYERS.min(*about.players.end());
-        if self.seats().len() >= most {
-            return Err(Rejection::refused("too_many_players", format!("this campaign takes at most {most} players")));
+        let (most, rules) = (*about.players.end(), &self.setup.rulebook.rules);
+        let present = self.seats().iter().filter(|seat| !rules.has_left(&self.game, &seat.id)).count();
+        if self.seats().len() >= MAX_PLAYERS || present >= most {
+            let detail = match self.seats().len() {
+                MAX_PLAYERS.. => format!("this campaign takes at most {MAX_PLAYERS} players"),
+                _ => format!("this campaign takes at most {most} players at a time"),
+            };
+            return Err(Rejection::refused("too_many_players", detail));
         }
         check_seat_id(&player, self.seats()).map_err(|error| error.at("player"))?;
         if self.game.table.sides.all.keys().any(|side| fold(side) == fold(&player)) {

@@ -19,7 +19,7 @@ pub struct Entry {
     pub at: String,
     /// A seat, or `moderator`, `admin` or `ledger`.
     pub actor: Actor,
-    /// The seat that a moderator acted for.
+    /// The seat that a moderator or a deputy acted for. With the actor `ledger`, the order is that seat's bot's.
     #[serde(rename = "as", default, skip_serializing_if = "Option::is_none")]
     pub for_seat: Option<SeatId>,
     /// The entry that this one stands in for, when a ruling has played it again.
@@ -63,9 +63,18 @@ impl Sender {
         Sender { actor: actor.into(), for_seat: None }
     }
 
+    /// The ledger, as the bot that plays a seat. It has that seat's powers, and no more.
+    pub fn bot(seat: &SeatId) -> Sender {
+        Sender { actor: Actor::Ledger, for_seat: Some(seat.clone()) }
+    }
+
+    pub fn is_bot(&self) -> bool {
+        self.actor == Actor::Ledger && self.for_seat.is_some()
+    }
+
     /// Whether the sender has a moderator's powers.
     pub fn moderates(&self) -> bool {
-        self.actor.moderates()
+        self.actor.moderates() && !self.is_bot()
     }
 
     /// The seat whose command this is.

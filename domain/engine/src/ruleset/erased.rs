@@ -69,6 +69,10 @@ pub trait AnyRuleset: Send + Sync {
     fn commentary(&self) -> &[&str] {
         &[]
     }
+
+    fn has_left(&self, _game: &Game, _seat: &SeatId) -> bool {
+        false
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -213,6 +217,10 @@ impl<R: Ruleset> AnyRuleset for Adapter<R> {
 
     fn commentary(&self) -> &[&str] {
         R::COMMENTARY
+    }
+
+    fn has_left(&self, game: &Game, seat: &SeatId) -> bool {
+        R::has_left(&position(game), seat)
     }
 
     fn sentence(&self, event: &Item, names: &Names) -> Option<String> {

@@ -78,6 +78,11 @@ pub trait Ruleset: Sized + 'static {
         None
     }
 
+    /// Whether a seat has left a game that takes late seats, so that there is room for another.
+    fn has_left(_position: &Position<Self>, _seat: &SeatId) -> bool {
+        false
+    }
+
     /// Folds one of the ruleset's own events into its state. It never judges, rolls or panics.
     fn apply(state: &mut Self::State, private: &mut Privates<Self::Private>, event: &Self::Event);
 

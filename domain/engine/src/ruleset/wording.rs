@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use crate::SeatId;
+use crate::schema::is_default;
 use crate::table::{Map, Sighting, Table};
 
 /// A player's place in a campaign.
@@ -11,6 +12,9 @@ use crate::table::{Map, Sighting, Table};
 pub struct Seat {
     pub id: SeatId,
     pub name: String,
+    /// A bot gives its orders.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bot: bool,
 }
 
 /// What people call the things that events name by id.

@@ -84,7 +84,8 @@ impl Campaign {
         let dispute = self.dispute_for(self.record.docket.dispute(id)?, reader);
         let (entry, origin) = (history.entry(dispute.seq)?, self.record.origin(dispute.seq));
         let just_before = |seq: u64| (seq > 1).then(|| self.at(seq - 1, history)).transpose();
-        let author = Reader::from(&entry.actor);
+        let sender = entry.sender();
+        let author = Reader::from(&if sender.is_bot() { sender.author() } else { sender.actor });
         let is_privy = *reader == Reader::Moderator || *reader == author;
         Ok(CaseFile {
             before: just_before(entry.seq)?.map(|then| self.view_of(&then, reader)),

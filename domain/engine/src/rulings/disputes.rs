@@ -51,6 +51,8 @@ pub(crate) fn hear(builder: &mut CommitBuilder, request: &Request, command: Reco
         C::Say { .. }
         | C::AddSeat { .. }
         | C::RenameSeat { .. }
+        | C::SeatBot { .. }
+        | C::UnseatBot { .. }
         | C::Pause { .. }
         | C::Resume {}
         | C::Away { .. }

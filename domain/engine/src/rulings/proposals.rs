@@ -81,9 +81,9 @@ pub(crate) fn propose(builder: &mut CommitBuilder, request: &Request, remedy: &R
         events.push(Pending::new(RecordEvent::ProposedCommand { command: command.clone() }, audience.clone()));
     }
     events.insert(0, Pending::public(RecordEvent::Proposed { player: seat.clone(), remedy: shown }));
-    let (mut drafts, remedied) = match campaign.seats().len() {
-        1 => carry(builder, request, campaign.seq() + 1, remedy, events)?,
-        _ => (vec![Draft::new(request, None, events)], None),
+    let (mut drafts, remedied) = match campaign.decides_alone(seat) {
+        true => carry(builder, request, campaign.seq() + 1, remedy, events)?,
+        false => (vec![Draft::new(request, None, events)], None),
     };
     drafts[0].command.audience = audience;
     Ok((drafts, remedied))
@@ -113,7 +113,8 @@ pub(crate) fn check_powers(campaign: &Campaign, history: &dyn History, remedy: &
     }
     // What is played again may fall. Only a time-out of the ledger's may do so.
     let is_at_risk = |entry: &&Entry| is_moderators(entry) && (entry.actor != Actor::Ledger || !stands(entry.seq));
-    match plan.voided.iter().filter(|_| campaign.seats().len() == 1).find(is_at_risk) {
+    let is_alone = campaign.seats().iter().any(|seat| campaign.decides_alone(&seat.id));
+    match plan.voided.iter().filter(|_| is_alone).find(is_at_risk) {
         Some(entry) => refuse(format!("entry {} is not yours, and there is no other player to agree", entry.seq)),
         None => Ok(()),
     }
@@ -156,7 +157,8 @@ pub(crate) fn agreement<'a>(
     let events = vec![Pending::public(RecordEvent::Agreed { proposal: id, player: seat.clone() })];
     // To undo the end that their resignation brought, they must be asked too.
     let table = &campaign.game.table;
-    let mut asked = table.seats.iter().filter(|it| table.has_ended() || !table.resigned.contains(*it));
+    let mut asked =
+        table.seats.iter().filter(|it| campaign.has_a_say(it) && (table.has_ended() || !table.resigned.contains(*it)));
     Ok((proposal, events, asked.all(|it| it == seat || proposal.agreed.contains(it))))
 }
 

@@ -147,10 +147,10 @@ pub fn narrate(campaign: &Campaign, entry: &Entry) -> Narrative {
     }
     let is_play = !by_hand && entry.events.iter().all(|event| event.kind_of::<RecordEventKind>().is_none());
     let summary = (has_news && is_play).then(|| book.rules.summary(entry, &narration.names)).flatten();
-    let stand_in = entry
-        .for_seat
-        .as_ref()
-        .map(|seat| format!("By {} for {}: ", holder(&narration.names, &entry.actor), narration.names.seat(seat)));
+    let stand_in = entry.for_seat.as_ref().map(|seat| match entry.sender().is_bot() {
+        true => "Bot: ".into(),
+        false => format!("By {} for {}: ", holder(&narration.names, &entry.actor), narration.names.seat(seat)),
+    });
     let summary = summary.map(|line| stand_in.unwrap_or_default() + &line);
     let summary = summary.filter(|line| !line.contains(LINE_BREAKS) && line.chars().count() <= MAX_SUMMARY_CHARS);
     let story = entry.events_of(&[TableEventKind::Published]).unwrap_or_default().pop().and_then(|event| match event {
@@ -176,7 +176,7 @@ fn whose_move(names: &Names, awaited: &[SeatId]) -> Option<String> {
 }
 
 fn sender(names: &Names, entry: &Entry) -> String {
-    let actor = holder(names, &entry.actor);
+    let actor = if entry.sender().is_bot() { "a bot".into() } else { holder(names, &entry.actor) };
     capitalised(
         &entry.for_seat.as_ref().map_or_else(|| actor.clone(), |seat| format!("{} (by {actor})", names.seat(seat))),
     )

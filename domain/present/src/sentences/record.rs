@@ -22,6 +22,8 @@ impl Narration<'_> {
             E::Restored {} => "The service was restored from a backup.".into(),
             E::SeatAdded { name, .. } => format!("{name} joined."),
             E::SeatRenamed { player, name } => format!("The seat “{player}” is now called {name}."),
+            E::BotSeated { player } => format!("A bot now plays for {}.", names.seat(player)),
+            E::BotUnseated { player } => format!("The bot no longer plays for {}.", names.seat(player)),
             E::Said { text, to, pictures } => {
                 let to = to.as_ref().map(|to| match &to[..] {
                     [] => " to the moderator".into(),

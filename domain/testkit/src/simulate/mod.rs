@@ -6,11 +6,11 @@ mod meddling;
 mod touches;
 mod wording;
 
-use ledger_engine::campaign::{Campaign, Request, Status};
+use ledger_engine::campaign::{Request, Status};
 use ledger_engine::decide::NewCampaign;
-use ledger_engine::record::{Reader, Sender};
-use ledger_engine::ruleset::{Action, BotRng, Catalogue, Rulebook, Ruleset};
-use ledger_engine::{Actor, SeatId, Verdict};
+use ledger_engine::record::Sender;
+use ledger_engine::ruleset::{BotRng, Catalogue, Rulebook, Ruleset};
+use ledger_engine::{Actor, Verdict};
 use serde_json::{Value, json};
 
 use crate::MemoryCampaign;
@@ -61,6 +61,23 @@ impl Simulation {
     pub fn run(&self) -> Result<MemoryCampaign, Failure> {
         let mut game = self.begin()?;
         self.play_until(&mut game, |_| false)?;
+        Ok(game)
+    }
+
+    /// Plays to the end and checks nothing, for figures over many games.
+    pub fn run_unchecked(&self) -> Result<MemoryCampaign, Failure> {
+        let (mut game, mut rng) = (self.begin()?, BotRng::new(self.seed));
+        let mut play = || {
+            for commands in 0..MAX_COMMANDS {
+                if game.campaign().status() == Status::Ended {
+                    return Ok(());
+                }
+                let request = next_request(&game, &mut rng, commands)?;
+                checks::submit(&mut game, &request, false)?;
+            }
+            Err(format!("the game has not ended after {MAX_COMMANDS} commands"))
+        };
+        play().map_err(|what| Failure { seed: self.seed, seq: game.campaign().seq(), what })?;
         Ok(game)
     }
 
@@ -116,14 +133,5 @@ fn next_request(game: &MemoryCampaign, rng: &mut BotRng, commands: u32) -> Resul
     if is_open && commands >= OPEN_TABLE_COMMANDS {
         return from(&Actor::Moderator, json!({"type": "end", "winners": [seat]}));
     }
-    from(seat, automatic(campaign, seat, rng).ok_or_else(|| format!("{seat} is awaited, and has nothing to do"))?)
-}
-
-/// The automatic player's next command for a seat, chosen from what that seat may see.
-pub fn automatic(campaign: &Campaign, seat: &SeatId, rng: &mut BotRng) -> Option<Value> {
-    let (setup, seen) = (campaign.setup(), campaign.game_for(campaign, &Reader::Seat(seat.clone())));
-    setup.rulebook.rules.automatic(&seen, seat, rng).or_else(|| {
-        let actions: Vec<Action> = campaign.game_actions(seat).into_iter().filter(|action| !action.optional).collect();
-        rng.among(&actions).map(|action| action.example.clone())
-    })
+    from(seat, campaign.bot_order(seat, rng).ok_or_else(|| format!("{seat} is awaited, and has nothing to do"))?)
 }

@@ -109,7 +109,7 @@ impl Operation {
     pub fn in_game(number: u64, game: &Campaign, rng: &mut BotRng) -> Operation {
         let seat = rng.among(game.awaiting()).cloned().unwrap_or("ann".into());
         let strike = json!({"type": "strike", "seq": game.seq().saturating_sub(3), "reason": "A slip."});
-        let (who, command) = match ledger_testkit::automatic(game, &seat, rng).filter(|_| !rng.one_in(6)) {
+        let (who, command) = match game.bot_order(&seat, rng).filter(|_| !rng.one_in(6)) {
             Some(command) => (seat.to_string(), command),
             None => ("moderator".into(), strike),
         };

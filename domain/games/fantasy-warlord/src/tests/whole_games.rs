@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use ledger_engine::input::{Syntax, parse_document};
 use ledger_engine::prelude::*;
-use ledger_testkit::{MemoryCampaign, Simulation, automatic, check_record};
+use ledger_testkit::{MemoryCampaign, Simulation, check_record};
 
 use super::*;
 use crate::model::Tactic;
@@ -93,7 +93,7 @@ fn a_game_in_which_every_tactic_is_learned_is_played_to_its_end() {
     while let Some(seat) = game.campaign().awaiting().first().cloned() {
         let table = &game.campaign().unfiltered_game().table;
         let lesson = schools[table.seats.iter().position(|it| *it == seat).unwrap()][table.turn as usize - 1];
-        let command = automatic(game.campaign(), &seat, &mut rng).unwrap();
+        let command = game.campaign().bot_order(&seat, &mut rng).unwrap();
         let command = match command["type"].as_str().unwrap() {
             "play" => json!({"type": "play", "tactic": lesson}),
             "enter" => json!({"type": "enter"}),

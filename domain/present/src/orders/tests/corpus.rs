@@ -3,7 +3,7 @@
 use ledger_domain::CATALOGUE;
 use ledger_engine::decide::NewCampaign;
 use ledger_engine::prelude::*;
-use ledger_testkit::{MemoryCampaign, Simulation, automatic};
+use ledger_testkit::{MemoryCampaign, Simulation};
 use serde_json::json;
 
 use super::{reader, running, table};
@@ -23,7 +23,7 @@ fn games() -> Vec<(MemoryCampaign, &'static str)> {
         );
         for _ in 0..12 {
             let seat = game.campaign().awaiting()[0].clone();
-            let command = automatic(game.campaign(), &seat, &mut rng).unwrap();
+            let command = game.campaign().bot_order(&seat, &mut rng).unwrap();
             game.send(&seat, command).unwrap();
         }
         (game, if book.about.id == "fantasy-warlord" { "done" } else { "end turn" })

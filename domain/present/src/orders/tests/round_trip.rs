@@ -4,7 +4,7 @@ use ledger_domain::CATALOGUE;
 use ledger_engine::campaign::Campaign;
 use ledger_engine::record::Reader;
 use ledger_engine::ruleset::{BotRng, Rulebook};
-use ledger_testkit::{Simulation, automatic};
+use ledger_testkit::Simulation;
 use proptest::prelude::*;
 use serde_json::{Map, Value, json};
 
@@ -103,7 +103,7 @@ fn what_is_played_and_offered_reads_back_and_needs_no_json() {
         for step in 0..80 {
             let campaign = game.campaign();
             let seat = campaign.awaiting().first().unwrap_or(&campaign.seats()[step % 2].id).clone();
-            let Some(command) = automatic(campaign, &seat, &mut rng) else { break };
+            let Some(command) = campaign.bot_order(&seat, &mut rng) else { break };
             let reader = Reader::Seat(seat.clone());
             let offered = if step % 8 == 0 { campaign.actions(&reader, game.history()) } else { Vec::new() };
             is_words(
