@@ -12,10 +12,11 @@ mod text;
 use ledger_engine::prelude::*;
 use ledger_engine::ruleset::{
     About, Account, Action, Arrow, Attendance, Battlefield, BotRng, Names, Position, Privates, Ruleset, Summary,
-    Survey, Waits,
+    Survey, Waits, for_players_only,
 };
 
 use model::{Command, Event, Private, Readings, Rules, State};
+use rules::battle::overrides;
 use rules::board::Board;
 use rules::{actions, flow, scenario_check, victory};
 use text::{report, sentences, summary, survey};
@@ -31,7 +32,7 @@ impl Ruleset for FantasyWarlord {
             name: "Fantasy Warlord".into(),
             credit: "Fantasy Warlord was first run at Portland's Adventure Game Fest in October 1996, and its rules appeared \
                      in MWAN no. 86. The prices, siege results, spells, victory points and starter map are ours.".into(),
-            version: 1,
+            version: 2,
             players: 2..=8,
             late_seats: true,
             is_freeform: false,
@@ -55,7 +56,8 @@ impl Ruleset for FantasyWarlord {
         "militia {buildings} at {city} [for {stands}]",
         "march {leaders} to {path} [with {stands}]",
         "march {leaders} with {stands} to {path}",
-        "sail {leaders} [via {seas}] [to {land}] [with {stands}]",
+        "sail {leaders} [via {seas}] [to {land}] [with {stands}] [fetching {cargo} from {fetch}]",
+        "override_unit: override {side} unit {unit}",
         "sally [from] {castle}",
         "deploy [{stands}] {code} at {hex}",
         "move [unit] {unit} [to {path}]",
@@ -76,6 +78,8 @@ impl Ruleset for FantasyWarlord {
     ];
 
     const SCORE: Option<&'static str> = Some("points");
+
+    const COMMENTARY: &'static [&'static str] = &["held_back"];
 
     type Rules = Rules;
     type Readings = Readings;
@@ -108,6 +112,21 @@ impl Ruleset for FantasyWarlord {
     fn attendance(position: &Position<Self>) -> Option<Attendance<Self>> {
         let (round, lapses) = (position.state.round(), position.state.lapses.clone());
         (position.readings.waits == Waits::ByRound).then_some(Attendance { round, lapses, event: Event::LapseNoted })
+    }
+
+    fn has_left(position: &Position<Self>, seat: &SeatId) -> bool {
+        position.state.former.contains(seat)
+    }
+
+    fn moderate(turn: &mut Turn, command: Command) -> Verdict {
+        match command {
+            Command::OverrideUnit(order) => overrides::carry_out(turn, &order),
+            _ => Err(for_players_only(&command)),
+        }
+    }
+
+    fn moderators_actions(position: &Position<Self>, _: &Privates<Private>) -> Vec<Action> {
+        overrides::actions(&Board::seen(position))
     }
 
     fn apply(state: &mut State, private: &mut Privates<Private>, event: &Event) {

@@ -47,7 +47,7 @@ impl Ruleset for JoanOfArc {
             credit: "By Pascal Bernard (Tilsit, Clash of Arms), with the interpretations by EW in Art of War 30. The \
                      starter map, the mix of cards and tiles, and the effects of red cards and events are ours."
                 .into(),
-            version: 1,
+            version: 2,
             players: 3..=6,
             late_seats: false,
             is_freeform: false,

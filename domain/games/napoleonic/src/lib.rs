@@ -49,7 +49,7 @@ impl Ruleset for Napoleonic {
             credit: "The advanced rules of Napoleon Wars, a fan variant (battlelorecamp.page.tl) of Richard Borg's \
                      BattleLore. The army cards, the two decks, the named generals' bonuses, the map and the details of \
                      movement and sight are Campaign Ledger's own.".into(),
-            version: 1,
+            version: 2,
             players: 2..=2,
             late_seats: false,
             is_freeform: false,

@@ -1,16 +1,16 @@
-//! The automatic player. Builders raise an income and then the rest; soldiers march on the nearest enemy capital.
+//! The automatic player. Builders raise an income and then the rest; soldiers march together on one rival's capital.
 //!
 //! It judges units and buildings by their figures, so it plays any scenario.
 
 use ledger_engine::prelude::*;
 
 use crate::Board;
-use crate::model::{CombatRoll, Command, Private, Selection};
+use crate::model::{CombatRoll, Command, Private, Recruits, Selection};
 use crate::rules::board::Unit;
 use crate::rules::recruiting::NOTHING;
 
 const BUILDERS_WANTED: usize = 2;
-const UNITS_WANTED: usize = 8;
+const MOST_UNITS: usize = 20;
 /// Until its income is this high, it mostly builds what yields.
 const INCOME_WANTED: i64 = 7;
 /// An enemy this near to the capital is a threat to it.
@@ -66,13 +66,18 @@ impl Player<'_> {
     fn wanted_building(&self, unit: Unit, rng: &mut BotRng) -> Option<Id> {
         let Player { board, seat, .. } = *self;
         let income = board.income(seat);
+        let is_own = |terms: &&Recruits| board.roster(seat).any(|(kind, it)| terms.units.includes(kind, it));
+        let sources = board.buildings.of(seat).filter_map(|building| building.spec.recruits.as_ref());
+        // What it could spend on units in a turn.
+        let wages: i64 = sources.filter(is_own).map(|terms| i64::from(terms.cost) * i64::from(terms.per_turn)).sum();
         let worth = |kind: &Id| {
             let (spec, count) = (&board.rules.buildings[kind], board.count(seat, kind));
             let is_used = |units: &Selection| board.roster(seat).any(|(kind, it)| units.includes(kind, it));
             let grows = spec.bonuses.iter().any(|bonus| is_used(&bonus.units) && bonus.with(count) < bonus.max);
             let opens = count == 0 && spec.needed_for.as_ref().is_some_and(is_used);
-            let yields = if income < INCOME_WANTED { 6 } else { 2 };
-            u32::from(spec.yields > 0) * yields + u32::from(grows) * 3 + u32::from(opens) * 2
+            let recruits = income > wages && spec.recruits.as_ref().is_some_and(|terms| is_used(&terms.units));
+            let yields = if income < INCOME_WANTED.max(wages) { 6 } else { 2 };
+            u32::from(spec.yields > 0) * yields + u32::from(grows) * 3 + u32::from(opens) * 4 + u32::from(recruits) * 5
         };
         let mut kinds = board.buildable(seat, unit).into_iter();
         match &self.home {
@@ -115,7 +120,7 @@ impl Player<'_> {
         if is_last_guard && threat.is_some() {
             return None;
         }
-        let goal = threat.or_else(|| self.goals().min_by_key(|hex| self.distance(&unit.at, hex)))?;
+        let goal = threat.or_else(|| self.quarry(&unit.at))?;
         let hexes = self.board.destinations(self.seat, unit).into_iter();
         let best = hexes.min_by_key(|hex| self.distance(hex, &goal) * 3 + rng.below(3))?;
         let (now, then) = (self.distance(&unit.at, &goal), self.distance(&best, &goal));
@@ -125,7 +130,7 @@ impl Player<'_> {
     fn recruit(&self, rng: &mut BotRng) -> Option<Command> {
         let Player { board, seat, .. } = *self;
         let is_guarded = self.home.as_ref().is_none_or(|home| !board.units.at(home).is_empty());
-        if board.units.of(seat).count() >= UNITS_WANTED && (is_guarded || self.threat().is_none()) {
+        if board.units.of(seat).count() >= MOST_UNITS && (is_guarded || self.threat().is_none()) {
             return None;
         }
         let lacks_builders = board.units.of(seat).filter(|unit| unit.spec.builds_all).count() < BUILDERS_WANTED;
@@ -155,6 +160,14 @@ impl Player<'_> {
         let home = self.home.as_ref()?;
         let nearest = self.board.units.against(self.seat).min_by_key(|enemy| self.distance(&enemy.at, home))?;
         (self.distance(&nearest.at, home) <= ALARM_HEXES).then(|| nearest.at.clone())
+    }
+
+    /// The nearest enemy capital. Of two as near, that of the next seat, so that no seat is everyone's first choice.
+    fn quarry(&self, from: &AreaId) -> Option<AreaId> {
+        let seats = &self.board.table.seats;
+        let rivals = seats.iter().cycle().skip_while(|seat| *seat != self.seat).skip(1).take(seats.len() - 1);
+        let capitals = rivals.filter_map(|rival| self.board.capital(rival));
+        capitals.min_by_key(|capital| self.distance(from, &capital.at)).map(|capital| capital.at.clone())
     }
 
     /// The enemy capitals.

@@ -48,7 +48,7 @@ impl Ruleset for WarlordsOfEurope {
                 "A game by Conquest Gaming, played here from S R McDougall's rules summary (v1.1, 2010). The starter \
                      map, hit numbers, unit prices, counter mix and cards are ours and not the publisher's."
                     .into(),
-            version: 1,
+            version: 2,
             players: 2..=4,
             late_seats: false,
             is_freeform: false,

@@ -12,6 +12,7 @@ use crate::model::{Command, Private, Step};
 pub(super) fn choose(board: &Board, seat: &SeatId, private: &Private, rng: &mut BotRng) -> Option<Command> {
     match (&board.state.battle, board.state.step) {
         (Some(fight), _) => Some(battle::fight(board, fight, seat, private, rng)),
+        _ if !board.state.in_storms.is_empty() => None,
         (_, Step::Entries) => Some(winter::open(board, seat, private, rng)),
         (_, Step::Cards) => Some(winter::play(board, seat, rng)),
         (_, Step::Vote) => Some(Command::Vote { yes: !rng.one_in(4) }),

@@ -59,7 +59,9 @@ fn appeal(board: &Board, seat: &SeatId, force: &Force, hex: &AreaId) -> i64 {
     if board.has_foreign_castle(seat, hex) {
         let can_besiege =
             board.state.knows(seat, Tactic::SiegeEngines) && force.stands() + board.stands(seat, hex) > garrison;
-        return if can_besiege { 90 } else { 0 };
+        // A siege is long, so a player with nowhere to winter takes a city first.
+        let has_quarters = || board.hexes().any(|hex| board.is_quarters(seat, hex));
+        return i64::from(can_besiege) * if can_besiege && has_quarters() { 90 } else { 30 };
     }
     match board.city(hex) {
         Some(city) if !board.holds_city(seat, hex) => 50 + 10 * i64::from(city.buildings),
@@ -72,8 +74,8 @@ fn appeal(board: &Board, seat: &SeatId, force: &Force, hex: &AreaId) -> i64 {
 
 fn advance(board: &Board, seat: &SeatId, leader: &PieceId, at: &AreaId, rng: &mut BotRng) -> Option<Command> {
     let mut force = board.unmoved(seat, at).only(Kind::is_stand);
-    // Heavy infantry is slow, and makes a good garrison.
-    if board.is_quarters(seat, at) && !rng.one_in(4) {
+    // Heavy infantry is slow, and makes a good garrison. In a homeland it costs nothing to keep.
+    if board.homeland(seat) == Some(at) || board.is_quarters(seat, at) && !rng.one_in(4) {
         force = force.only(|kind| kind != Kind::HI);
     }
     let is_through = |hex: &AreaId| {
@@ -90,7 +92,7 @@ fn advance(board: &Board, seat: &SeatId, leader: &PieceId, at: &AreaId, rng: &mu
         appeal(board, seat, &force, hex) * i64::from(8 + rng.below(5)) / (1 + path.len() as i64)
     };
     let (_, (_, mut path)) = paths.into_iter().map(|way| (worth(&way), way)).filter(|(worth, _)| *worth > 0).max()?;
-    path.truncate(force.speed(false) as usize);
+    path.truncate(if march::is_bogged(board, at, path.first()?) { 1 } else { force.speed(false) as usize });
     let order = March { leaders: vec![leader.clone()], path, stands: Some(force) };
     march::judge(board, seat, &order).is_ok().then_some(Command::March(order))
 }
@@ -100,17 +102,18 @@ fn voyage(board: &Board, seat: &SeatId, leader: &PieceId, at: &AreaId, rng: &mut
     if ready.ships() == 0 || board.is_land(at) && rng.one_in(2) {
         return None;
     }
-    let force = ready.first(ready.ships().saturating_mul(board.rules.ship_capacity), &Kind::STANDS);
+    let mut best_first = Kind::STANDS;
+    best_first.reverse();
+    let force = ready.first(sea::capacity(board, &ready), &best_first);
     let coasts =
         board.hexes_where(|hex| hex != at && board.is_coastal(hex) && march::check_entry(board, seat, hex).is_ok());
     let land =
         coasts.into_iter().map(|hex| (appeal(board, seat, &force, &hex) * i64::from(8 + rng.below(5)), hex)).max();
-    let leaders = if board.is_sea(at) { board.party(seat, at).leaders.clone() } else { vec![leader.clone()] };
-    let mut order =
-        Sail { leaders, seas: Vec::new(), land: land.map(|(_, hex)| hex), ships: None, stands: Some(force) };
+    let leaders = if !board.is_land(at) { board.party(seat, at).leaders.clone() } else { vec![leader.clone()] };
+    let mut order = Sail { leaders, land: land.map(|(_, hex)| hex), stands: Some(force), ..Sail::default() };
     // Now and then it lies offshore for a season, to see where the others go.
-    if !board.is_sea(at) && board.state.season != Season::Fall && rng.one_in(5) {
-        (order.seas, order.land) = (sea::judge(board, seat, &order).ok()?.1, None);
+    if !board.is_sea(at) && board.state.season == Season::EarlySummer && rng.one_in(5) {
+        (order.seas, order.land) = (sea::judge(board, seat, &order).ok()?.1.seas, None);
     }
     sea::judge(board, seat, &order).is_ok().then_some(Command::Sail(order))
 }

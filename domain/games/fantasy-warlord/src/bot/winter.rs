@@ -8,6 +8,7 @@ use crate::model::{
     Quarry, Sack, Spell, Tactic, WinterOrder,
 };
 use crate::rules::board::MINE;
+use crate::rules::seasons::sea;
 use crate::rules::winter::{cards, purchases, upkeep};
 use crate::rules::{actions, entry};
 
@@ -32,7 +33,7 @@ fn entrance(board: &Board, rng: &mut BotRng) -> Entrance {
 fn temperament(rng: &mut BotRng) -> Orders {
     Orders {
         bid: Some(1),
-        storm: Some(if rng.one_in(3) { InStorm::Ride } else { InStorm::Beach }),
+        storm: Some(if rng.one_in(3) { InStorm::Ask } else { InStorm::Beach }),
         castle: Some(if rng.one_in(4) { AtCastle::Fight } else { AtCastle::Shelter }),
         bribe: Some(20 * rng.below(3)),
         militia: Some(rng.below(2)),
@@ -89,6 +90,21 @@ pub(crate) fn play(board: &Board, seat: &SeatId, rng: &mut BotRng) -> Command {
     if cards::judge(board, seat, card, &play).is_ok() { Command::Play(play) } else { Command::Discard {} }
 }
 
+fn is_overseas(board: &Board, place: &AreaId) -> bool {
+    !board.is_land(place) && board.is_coastal(place)
+}
+
+/// For a player who can recruit only across the sea: that homeland, and the room in its ships after this winter's orders.
+fn overseas<'a>(board: &Board<'a>, seat: &SeatId, private: &Private) -> Option<(&'a AreaId, i64)> {
+    let homeland = board.homeland(seat).filter(|it| is_overseas(board, it) && board.musters(seat).len() == 1)?;
+    let ordered = private.purchases.iter().filter_map(|order| match order {
+        WinterOrder::Buy(purchase) => Some(Force::of(purchase.item.kind()?, purchase.number.unwrap_or(1))),
+        _ => None,
+    });
+    let force = ordered.fold(board.party(seat, homeland).force.clone(), |all, more| all.plus(&more));
+    Some((homeland, i64::from(sea::capacity(board, &force)) - i64::from(force.stands())))
+}
+
 /// The next purchase, each item at most once in a winter.
 pub(super) fn spend(board: &Board, seat: &SeatId, private: &Private, rng: &mut BotRng) -> Option<Command> {
     let budget = actions::budget(board, seat, private) - RESERVE;
@@ -105,23 +121,28 @@ pub(super) fn spend(board: &Board, seat: &SeatId, private: &Private, rng: &mut B
     let network = board.road_network(seat);
     let mine = board.hexes().find(|hex| board.has(hex, MINE) && board.holds(seat, hex) && !network.contains(*hex));
     let troops = *rng.among(&[Item::LI, Item::MI, Item::MI, Item::BW, Item::HI, Item::LC, Item::HC])?;
+    let overseas = overseas(board, seat, private);
+    let lacks_captain = overseas.is_some_and(|(homeland, _)| board.party(seat, homeland).leaders.is_empty());
+    let lacks_ships = overseas.is_some_and(|(_, room)| room < board.rules.ship_capacity.into());
     let wishes = [
-        (Item::Hero, leaders < MAX_LEADERS && (leaders < 2 || rng.one_in(3))),
+        (Item::Hero, lacks_captain || leaders < MAX_LEADERS && (leaders < 2 || rng.one_in(3))),
         (Item::HC, allowance > 0),
         (Item::Road, mine.is_some() || rng.one_in(10)),
         (Item::City, rng.one_in(2)),
         (Item::Wizard, !board.has_wizard(seat) && leaders < MAX_LEADERS && rng.one_in(6)),
-        (Item::Ship, rng.one_in(10)),
+        (Item::Ship, lacks_ships || rng.one_in(10)),
         (troops, private.purchases.len() < 4),
     ];
     let mut wanted = wishes.into_iter().filter(|(item, wants)| *wants && !has_ordered(*item)).map(|(item, _)| item);
     wanted.find_map(|item| {
-        let (places, price) = (purchases::places(board, seat, item), board.rules.price(item));
+        let (mut places, price) = (purchases::places(board, seat, item), board.rules.price(item));
+        places.retain(|place| overseas.is_some() || !is_overseas(board, place));
         let mercenary = item == Item::HC && allowance > 0;
         let number = match item {
             _ if mercenary => allowance.min(budget) / price,
+            Item::Ship if lacks_ships => budget / 3 / price,
             Item::Ship => (budget / price).min(2),
-            _ if item.kind().is_some() => (budget / 2 / price).min(24),
+            _ if item.kind().is_some() => (budget / 2 / price).min(overseas.map_or(24, |(_, room)| room)),
             _ => (budget / price).min(1),
         };
         // Recruits join a leader who can march them out.

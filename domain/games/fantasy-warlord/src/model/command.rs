@@ -2,7 +2,7 @@
 
 use ledger_engine::prelude::*;
 
-use super::{Code, Facing, Force, Item, Orders, Spell, Tactic};
+use super::{Code, Facing, Force, Item, Orders, Side, Spell, Tactic};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
@@ -40,6 +40,8 @@ pub enum Command {
     March(#[schema(inline)] March),
     /// Sail with leaders, ships and stands.
     Sail(#[schema(inline)] Sail),
+    /// When asked, say how many ships ride out a storm. The others beach.
+    FaceStorm(#[schema(inline)] StormPlan),
     /// Attack the force outside your castle with its garrison.
     Sally { castle: AreaId },
     /// Pillage a city that you took this year.
@@ -75,6 +77,8 @@ pub enum Command {
     Done {},
     /// Set standing orders, in secret. What you leave out stays as it was.
     Standing(#[schema(inline)] Orders),
+    /// Move, turn, weaken or remove a unit on the battlefield. Moderator only.
+    OverrideUnit(#[schema(inline)] UnitOverride),
 }
 
 #[serde_with::skip_serializing_none]
@@ -157,9 +161,10 @@ pub struct March {
 }
 
 #[serde_with::skip_serializing_none]
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Sail {
+    /// Those with the fleet, and any who come aboard at `fetch`.
     pub leaders: Vec<PieceId>,
     /// Each sea entered, in order. Left out, the shortest way to `land`.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -168,8 +173,40 @@ pub struct Sail {
     pub land: Option<AreaId>,
     /// Left out, all your ships there that have not moved.
     pub ships: Option<u32>,
-    /// Left out, all your stands there that have not moved.
+    /// Left out, all your stands there that have not moved. A fleet that leaves a coast to `fetch` and `land` takes none.
     pub stands: Option<Force>,
+    /// A coast on the way, at which to load. Each loading and unloading is one of a season's two actions.
+    pub fetch: Option<AreaId>,
+    /// The stands to load there. Left out, all that have not moved.
+    pub cargo: Option<Force>,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct StormPlan {
+    /// How many ships ride it out.
+    pub ride: u32,
+    /// Where the others beach. Left out, as your standing orders say.
+    pub beach: Option<AreaId>,
+    /// The stands on the ships that beach. Left out, as many as those carry.
+    pub stands: Option<Force>,
+    /// The leaders on the ships that beach. The others stay with any that ride.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub leaders: Vec<PieceId>,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+pub struct UnitOverride {
+    pub side: Side,
+    pub unit: u32,
+    /// An empty hex of the battlefield.
+    pub hex: Option<AreaId>,
+    pub face: Option<Facing>,
+    /// Its stands, and 0 removes it. The difference joins its army's losses, or comes back from them.
+    pub stands: Option<u32>,
 }
 
 #[serde_with::skip_serializing_none]

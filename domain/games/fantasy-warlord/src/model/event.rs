@@ -6,8 +6,8 @@ use ledger_engine::prelude::*;
 use ledger_engine::ruleset::Lapse;
 
 use super::{
-    Aim, Army, Blow, Ending, Force, Horde, Item, Move, Orders, Party, Play, Played, Posting, Season, Spell, Step,
-    Tactic, Terrain, Unit, WinterOrder,
+    Aim, Army, Blow, Cell, Ending, Facing, Fleet, Force, Horde, Item, Move, Orders, Party, Play, Played, Posting,
+    Season, Side, Spell, Step, Tactic, Terrain, Unit, WinterOrder,
 };
 
 /// Where a `player` may be a non-player army, it is named such as `barbarians 1`.
@@ -95,6 +95,10 @@ pub enum Event {
     BidsRevealed { bids: BTreeMap<SeatId, u32> },
     /// A sea's weather for the season is known.
     WeatherFound { sea: AreaId, storm: bool },
+    /// A storm has struck a fleet whose player asked to be asked.
+    StormMet { fleet: Fleet },
+    /// The first such storm needs no answer any more.
+    StormFaced { player: SeatId },
     /// A group went from one place through these others.
     Travelled { player: SeatId, party: Party, from: AreaId, path: Vec<AreaId>, way: Way },
     /// These pieces have had their move for the season.
@@ -135,6 +139,10 @@ pub enum Event {
     SpellCast { player: SeatId, spell: Spell, target: Option<u32> },
     /// A unit's shot or melee killed.
     Struck { player: SeatId, blow: Blow },
+    /// A unit with an enemy in front of it rolled no dice.
+    HeldBack { player: SeatId, unit: u32, why: Restraint },
+    /// A moderator changed a unit. With a `strength` of 0, it left the field.
+    UnitOverridden { player: SeatId, side: Side, unit: u32, at: Cell, facing: Facing, strength: u32 },
     /// One side's battle turn ended.
     BattleTurnEnded { player: SeatId, turn: u32 },
     /// The victor pursued.
@@ -145,6 +153,14 @@ pub enum Event {
     Scored { scores: BTreeMap<SeatId, i64> },
     /// Time ran out for a player, whom the rest of `round` does not wait for. With no `round`, the player is back.
     LapseNoted(#[schema(inline)] Lapse),
+}
+
+/// It is `flanked` (FW-74), or is `skirmishing` in front of close order (FW-66).
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Restraint {
+    Flanked,
+    Skirmishing,
 }
 
 /// `plague` also stops growth, and `bandits` stop income.
@@ -187,6 +203,8 @@ pub enum Way {
     Retreat,
     /// To winter quarters, or to a new home.
     Return,
+    /// From a coast, on to a fleet that has come for them.
+    Embark,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, ToSchema)]

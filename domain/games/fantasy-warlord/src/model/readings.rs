@@ -29,6 +29,20 @@ pub struct Readings {
     pub siegecraft_stacking: SiegecraftStacking,
     /// FW-82. Whose `pursuit` order chooses between cavalry and foot: the `victor`'s or the `loser`'s.
     pub pursuit_choice: PursuitChoice,
+    /// FW-29. `one_hex`: a march that begins in a forest or a swamp goes one hex, unless by road. `entry_only`: only
+    /// entering one ends a march.
+    #[serde(default = "ForestMove::unrecorded")]
+    pub forest_move: ForestMove,
+    /// FW-31. `any_two`: a fleet may spend an action on fetching stands from a coast. `one_voyage`: it loads only where
+    /// it starts.
+    #[serde(default = "ShipActions::unrecorded")]
+    pub ship_actions: ShipActions,
+    /// FW-14. A fleet that is at sea when fall ends is `lost` with all aboard, or `returns` to a harbour on that sea.
+    #[serde(default = "WinterAtSea::unrecorded")]
+    pub winter_at_sea: WinterAtSea,
+    /// FW-66. Skirmishers who are caught by the front of close-order troops `never_attack` them, or `fight` back.
+    #[serde(default = "CaughtSkirmishers::unrecorded")]
+    pub caught_skirmishers: CaughtSkirmishers,
     /// `by_round`: the next season's bid may be filed early, and one lapse covers a player for the rest of the season.
     /// `by_step`: the game waits at each step.
     #[serde(default = "Waits::unrecorded")]
@@ -46,4 +60,36 @@ choices! {
     MissileHeroRow: Wizard, Hero, Both;
     SiegecraftStacking: Cumulative, Best;
     PursuitChoice: Victor, Loser;
+    ForestMove: OneHex, EntryOnly;
+    ShipActions: AnyTwo, OneVoyage;
+    WinterAtSea: Lost, Returns;
+    CaughtSkirmishers: NeverAttack, Fight;
+}
+
+impl ForestMove {
+    /// The reading of a campaign whose record does not have this option.
+    fn unrecorded() -> ForestMove {
+        ForestMove::EntryOnly
+    }
+}
+
+impl ShipActions {
+    /// The reading of a campaign whose record does not have this option.
+    fn unrecorded() -> ShipActions {
+        ShipActions::OneVoyage
+    }
+}
+
+impl WinterAtSea {
+    /// The reading of a campaign whose record does not have this option.
+    fn unrecorded() -> WinterAtSea {
+        WinterAtSea::Returns
+    }
+}
+
+impl CaughtSkirmishers {
+    /// The reading of a campaign whose record does not have this option.
+    fn unrecorded() -> CaughtSkirmishers {
+        CaughtSkirmishers::Fight
+    }
 }

@@ -18,8 +18,10 @@ pub struct Orders {
     pub bid: Option<u32>,
     /// The stands to lose first. The default is LI, MI, BW, HI, LC, HC.
     pub loss_order: Option<Vec<Kind>>,
-    /// In a storm: `beach` (the default) or `ride` it out.
+    /// In a storm: `beach` (the default), `ride` it out, or `ask` you.
     pub storm: Option<InStorm>,
+    /// How many ships ride out a storm while the others beach. The default is 0.
+    pub riders: Option<u32>,
     /// The hex to beach on, if it is free.
     pub beach: Option<AreaId>,
     /// When an enemy comes to your castle: `shelter` (the default) or `fight`.
@@ -51,7 +53,7 @@ pub struct Orders {
 }
 
 choices! {
-    InStorm: Beach, Ride;
+    InStorm: Beach, Ride, Ask;
     AtCastle: Shelter, Fight;
     Sack: Spare, Pillage, Destroy;
     InBattle: Plan, Manual;

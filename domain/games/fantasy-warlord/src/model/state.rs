@@ -6,7 +6,9 @@ use std::sync::Arc;
 use ledger_engine::prelude::*;
 use ledger_engine::ruleset::Lapses;
 
-use super::{Battle, Event, EventCard, Force, Harm, LAST_MAINLAND_SLOT, Levy, Orders, Play, Posting, Purchase, Tactic};
+use super::{
+    Battle, Event, EventCard, Force, Harm, LAST_MAINLAND_SLOT, Levy, Orders, Party, Play, Posting, Purchase, Tactic,
+};
 
 choices! {
     Season: Winter, Spring, EarlySummer, LateSummer, Fall;
@@ -32,6 +34,9 @@ pub struct State {
     pub hordes_raised: u32,
     pub this_year: ThisYear,
     pub this_season: ThisSeason,
+    /// The fleets in a storm whose players have yet to answer, in the order in which they are asked.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub in_storms: Vec<Fleet>,
     /// The battle being fought.
     pub battle: Option<Arc<Battle>>,
     /// The field as the last battle left it.
@@ -69,6 +74,35 @@ pub struct Horde {
 pub struct Gathering {
     pub hex: AreaId,
     pub force: Force,
+}
+
+/// Ships at sea, and all aboard.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Fleet {
+    pub player: SeatId,
+    pub sea: AreaId,
+    pub party: Party,
+    /// What is left of its move. With none, it has not begun one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub voyage: Option<Voyage>,
+}
+
+#[serde_with::skip_serializing_none]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Voyage {
+    /// The seas that are yet to be entered.
+    pub seas: Vec<AreaId>,
+    /// The seas whose storm it has had.
+    pub weathered: Vec<AreaId>,
+    pub fetch: Option<Cargo>,
+    pub land: Option<AreaId>,
+}
+
+/// Those who wait on a coast to be loaded.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
+pub struct Cargo {
+    pub at: AreaId,
+    pub party: Party,
 }
 
 /// What is forgotten when the next winter opens.
@@ -266,6 +300,8 @@ impl State {
                 self.hordes.iter_mut().filter(|horde| horde.name == *name).for_each(|horde| horde.gathering = None);
             }
             Event::HordeGone { horde: name } => self.hordes.retain(|horde| horde.name != *name),
+            Event::StormMet { fleet } => self.in_storms.push(fleet.clone()),
+            Event::StormFaced { .. } => _ = self.in_storms.drain(..self.in_storms.len().min(1)),
             Event::BattleBegan { hex, from, attacker, defender } => {
                 self.battle = Some(Arc::new(Battle::new(hex, from.as_ref(), attacker, defender)));
             }

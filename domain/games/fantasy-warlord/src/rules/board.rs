@@ -69,11 +69,11 @@ impl<'a> Board<'a> {
         for (id, piece) in table.open_pieces() {
             let (site, count) = (sites.entry(piece.at.clone()).or_default(), piece.count.min(MAX_COUNT));
             match (piece.kind.as_str(), &piece.owner) {
-                (CITY, _) if map.hex(&piece.at).is_some() => {
+                (CITY, _) if is_land(map, &piece.at) => {
                     let (pillaged, revolted) = (piece.is(PILLAGED), piece.is(REVOLTED));
                     site.city.get_or_insert(City { piece: id.clone(), buildings: count, pillaged, revolted });
                 }
-                (CASTLE, _) if map.hex(&piece.at).is_some() => _ = site.castle.get_or_insert_with(|| id.clone()),
+                (CASTLE, _) if is_land(map, &piece.at) => _ = site.castle.get_or_insert_with(|| id.clone()),
                 (HERO | WIZARD, Some(owner)) => site.parties.entry(owner.clone()).or_default().leaders.push(id.clone()),
                 (kind, Some(owner)) => {
                     if let Some(kind) = Kind::named(kind) {
@@ -89,7 +89,7 @@ impl<'a> Board<'a> {
     // The land.
 
     pub fn is_land(&self, place: &str) -> bool {
-        self.map.hex(place).is_some()
+        is_land(self.map, place)
     }
 
     pub fn is_sea(&self, place: &AreaId) -> bool {
@@ -102,7 +102,7 @@ impl<'a> Board<'a> {
 
     pub fn hexes(&self) -> impl Iterator<Item = &'a AreaId> + use<'a> {
         let map = self.map;
-        map.ids().filter(move |id| map.hex(id).is_some())
+        map.ids().filter(move |id| is_land(map, id))
     }
 
     pub fn hexes_where(&self, test: impl Fn(&AreaId) -> bool) -> Vec<AreaId> {
@@ -111,7 +111,7 @@ impl<'a> Board<'a> {
 
     pub fn hexes_around(&self, place: &str) -> impl Iterator<Item = &'a AreaId> + use<'a> {
         let map = self.map;
-        map.neighbours(place).iter().filter(move |next| map.hex(next).is_some())
+        map.neighbours(place).iter().filter(move |next| is_land(map, next))
     }
 
     /// FW-3: the nearest of these hexes, the lowest on a tie. A place off the grid is one step from its links.
@@ -343,4 +343,11 @@ impl<'a> Board<'a> {
     pub fn has_wizard(&self, seat: &str) -> bool {
         self.leaders_of(seat).any(|(leader, _)| !self.is_hero(leader))
     }
+}
+
+/// A hex that the scenario gives this terrain is a bay. It shapes the coast, and nothing enters it.
+pub(crate) const BAY: &str = "sea";
+
+pub(crate) fn is_land(map: &Map, place: &str) -> bool {
+    map.hex(place).is_some() && map.areas().get(place).is_none_or(|area| area.terrain.as_deref() != Some(BAY))
 }

@@ -4,7 +4,7 @@ use ledger_engine::prelude::*;
 use ledger_engine::ruleset::yet_to_seal;
 
 use super::board::CASTLE;
-use super::seasons::{bids, cities, hordes, march, quests, sea, siege, vikings};
+use super::seasons::{bids, cities, hordes, march, quests, sea, siege, storms, vikings};
 use super::winter::{self, cards, discovery, fortunes, purchases, upkeep};
 use super::{battle, entry, pieces, standing, victory};
 use crate::model::{Command, Entrance, Event, Season, Step, WinterOrder, word};
@@ -44,12 +44,20 @@ pub(crate) fn decide(turn: &mut Turn, seat: &SeatId, command: Command) -> Verdic
     let is_due = turn.table().awaits(seat) && state.battle.is_none();
     match (command, step) {
         (C::Standing(orders), _) => standing::set(turn, seat, orders),
+        (C::OverrideUnit(_), _) => {
+            Err(Rejection::forbidden("moderator_only", "this is the moderator's override, sent for no seat"))
+        }
         (C::Leave {}, _) => entry::leave(turn, seat),
         (C::Enter(entrance), _) => entry::enter(turn, seat, &entrance),
         (C::Done {}, Step::Entries) if is_due => finish_entry(turn, seat),
         _ if !plays => Err(Rejection::rule("FW-7", "not_in_play", "you are not in play; `enter` as a winter opens")),
         (C::Restart(entrance), _) => entry::restart(turn, seat, &entrance),
         (C::Bid { number }, _) if bids::may_file_early(&Board::of(turn)) => bids::file_early(turn, seat, number),
+        (C::FaceStorm(plan), _) => storms::answer(turn, seat, Some(&plan)),
+        _ if !state.in_storms.is_empty() => {
+            let detail = format!("a storm waits for {} to send `face_storm`", state.in_storms[0].player);
+            Err(Rejection::rule("FW-33", "wrong_step", detail))
+        }
         (command, _) if state.battle.is_some() => battle::decide(turn, seat, command),
         (C::Quest { hero }, Step::Entries) if is_due => quests::ask(turn, seat, &hero),
         (C::Play(play), Step::Cards) => cards::file(turn, seat, Some(play)),
@@ -117,6 +125,8 @@ pub(crate) fn absent(turn: &mut Turn, seat: &SeatId) -> Verdict {
     if turn.state().battle.is_some() {
         turn.emit_own(Event::PlanTookOver { player: seat.clone() });
         return Ok(());
+    } else if !turn.state().in_storms.is_empty() {
+        return storms::answer(turn, seat, None);
     }
     match turn.state().step {
         Step::Entries => _ = turn.attempt(|turn| finish_entry(turn, seat))?,
@@ -130,7 +140,11 @@ pub(crate) fn absent(turn: &mut Turn, seat: &SeatId) -> Verdict {
 }
 
 pub(crate) fn advance(turn: &mut Turn) -> Verdict {
-    turn.play_on(|turn| if turn.state().battle.is_some() { battle::carry_on(turn) } else { carry_on(turn) })
+    turn.play_on(|turn| match turn.state() {
+        state if state.battle.is_some() => battle::carry_on(turn),
+        state if !state.in_storms.is_empty() => Ok(storms::carry_on(turn)),
+        _ => carry_on(turn),
+    })
 }
 
 /// Returns those who are awaited or, if there are none, does the next thing that needs no decision.

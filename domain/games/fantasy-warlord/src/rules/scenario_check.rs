@@ -4,6 +4,7 @@ use ledger_engine::prelude::*;
 use ledger_engine::schema::escape_pointer;
 
 use super::battle::Odds;
+use super::board::{BAY, is_land};
 use crate::model::*;
 
 const MAX_PRICE: u32 = 1_000_000;
@@ -35,10 +36,10 @@ fn check_grid(map: &Map, faults: &mut Faults) {
     faults.require(!grid.is_pointed() && grid.from_south, "/map/hexes", detail);
     let detail = format!("the mainland has at most {MAX_HEXES} hexes");
     faults.require(grid.columns * grid.rows <= MAX_HEXES, "/map/hexes", detail);
-    let detail = format!("a hex's terrain is one of {}", Terrain::NAMES.join(", "));
+    let detail = format!("a hex's terrain is one of {}, or `{BAY}` for a bay", Terrain::NAMES.join(", "));
     let is_known = |terrain: &Option<Id>| terrain.as_ref().is_none_or(|name| Terrain::named(name).is_some());
     faults.require(is_known(&grid.terrain), "/map/hexes/terrain", &*detail);
-    for (id, area) in map.areas().iter().filter(|(id, area)| map.hex(id).is_some() && area.terrain != grid.terrain) {
+    for (id, area) in map.areas().iter().filter(|(id, area)| is_land(map, id) && area.terrain != grid.terrain) {
         faults.require(is_known(&area.terrain), format!("/map/areas/{}/terrain", escape_pointer(id)), &*detail);
     }
 }
@@ -54,8 +55,8 @@ fn check_places(map: &Map, rules: &Rules, faults: &mut Faults) {
         for (index, place) in places.iter().enumerate() {
             let pointer = format!("/rules/{field}/{index}");
             faults.keep(&pointer, map.area(place));
-            let detail = if are_hexes { "give a hex of the grid" } else { "give an area that is not a hex" };
-            faults.require(map.hex(place).is_some() == are_hexes, &*pointer, detail);
+            let detail = if are_hexes { "give a land hex of the grid" } else { "give an area that is not a hex" };
+            faults.require(if are_hexes { is_land(map, place) } else { map.hex(place).is_none() }, &*pointer, detail);
             let is_repeated = places[..index].contains(place) || field == "seas" && rules.homelands.contains(place);
             faults.require(!is_repeated, pointer, format!("`{place}` is listed twice; keep one"));
         }
@@ -64,13 +65,13 @@ fn check_places(map: &Map, rules: &Rules, faults: &mut Faults) {
     }
     for (index, homeland) in rules.homelands.iter().enumerate() {
         let by_sea = index == 2;
-        let leads_out = |next: &AreaId| if by_sea { rules.seas.contains(next) } else { map.hex(next).is_some() };
+        let leads_out = |next: &AreaId| if by_sea { rules.seas.contains(next) } else { is_land(map, next) };
         let detail = format!("link `{homeland}` to {}", if by_sea { "a sea" } else { "a hex" });
         faults.require(map.neighbours(homeland).iter().any(leads_out), format!("/rules/homelands/{index}"), detail);
     }
     for (hex, buildings) in &rules.cities {
         let pointer = format!("/rules/cities/{}", escape_pointer(hex));
-        faults.require(map.hex(hex).is_some(), &*pointer, "give a hex of the grid");
+        faults.require(is_land(map, hex), &*pointer, "give a land hex of the grid");
         faults.require((1..=8).contains(buildings), pointer, "a city has from 1 to 8 buildings");
     }
 }

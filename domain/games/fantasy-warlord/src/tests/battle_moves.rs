@@ -152,6 +152,24 @@ fn fw_66_skirmishers_go_anywhere_but_the_front_of_close_order() {
     assert_eq!(game.units("bo"), ["2 MI 1209"]);
 }
 
+/// FW-66: skirmishers may never attack close-order troops frontally.
+#[test]
+fn fw_66_skirmishers_who_are_caught_do_not_attack_the_front_of_close_order() {
+    let mut game = field(&["4 LI 1208 skirmish"], &["4 MI 1209"]);
+    game.when("ann", done());
+    assert_eq!(game.units("bo"), ["4 MI 1209"]);
+    assert!(game.told("bo")[0].contains("unit 1 is skirmishing, and never attacks the front of close-order troops"));
+
+    // Light infantry is in open order, and is killed on 4 to 6.
+    let mut game = field(&["4 LI 1208 skirmish"], &["4 LI 1209"]);
+    game.dice([4, 3, 1, 1]).when("ann", done());
+    assert_eq!(game.units("bo"), ["3 LI 1209"]);
+
+    let mut game = realm_of(&[("ann", 1), ("bo", 2)], json!({"caught_skirmishers": "fight"}));
+    game.stage(&["4 LI 1208 skirmish"], &["4 MI 1209"]).dice([5, 4, 1, 1]).when("ann", done());
+    assert_eq!(game.units("bo"), ["3 MI 1209"]);
+}
+
 #[test]
 fn fw_67_skirmishers_evade_past_friends_once_in_a_turn() {
     let mut game = field(&["4 HC 1207", "4 LC 1312"], &["4 LI 1209 skirmish", "1 HI 1210"]);

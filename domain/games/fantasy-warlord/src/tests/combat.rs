@@ -174,6 +174,17 @@ fn fw_74_a_flanked_unit_does_not_fight_back() {
     assert_eq!(left_after(&mut field(&["8 HC 1208"], &["8 MI 1209", "1 LI 1108 east"]), &[]), 8);
 }
 
+/// FW-74: flanked troops cannot fight back.
+#[test]
+fn fw_74_the_log_says_why_a_flanked_unit_rolled_no_dice() {
+    for defenders in [&["8 MI 1209", "1 LI 1108 east"][..], &["1 LI 1108 east"]] {
+        let mut game = field(&["8 HC 1208"], defenders);
+        game.when("ann", done());
+        assert!(game.told("ann")[0].contains("ann’s unit 1 is flanked, and cannot fight back (FW-74)."));
+    }
+    assert!(field(&["8 HC 1208"], &["1 LI 1110"]).when("ann", done()).all("held_back").is_empty());
+}
+
 const TARGETS: [&str; 10] = ["BW", "LI", "MI", "HI", "PK", "LC", "HA", "HC", "KN", "hero"];
 
 /// Checks a table against the rulebook's, where a digit is the least face that kills, `a` is `6*`, `b` is `6**`,

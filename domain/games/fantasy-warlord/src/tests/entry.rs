@@ -60,6 +60,21 @@ fn fw_7_a_late_seat_enters_only_in_winter_and_only_off_board() {
     assert_eq!(game.place_of("hero-1"), Some("homeland-7"));
 }
 
+/// FW-7: as slots open up, new players may enter into them during winter.
+#[test]
+fn fw_7_a_ninth_person_enters_when_a_slot_has_opened() {
+    let mut game = opened(&EIGHT);
+    EIGHT.iter().for_each(|seat| _ = game.when(seat, json!({"type": "enter"})));
+    let add = |seat: &str| json!({"type": "add_seat", "player": seat});
+    assert_eq!(game.refused("moderator", add("ivy")).code, "too_many_players");
+    game.when("gus", json!({"type": "leave"}));
+    add_seat(&mut game, "ivy");
+    assert_eq!(game.refused("moderator", add("jo")).code, "too_many_players");
+    winter_of(&mut game, 2);
+    game.when("ivy", json!({"type": "enter"}));
+    assert_eq!((game.slots()["ivy"], game.slots().len()), (7, 8));
+}
+
 #[test]
 fn fw_7_a_winter_admits_two_from_the_east_and_one_by_sea() {
     let mut game = realm();

@@ -108,6 +108,28 @@ fn fw_29_rough_ground_ends_a_move_unless_a_road_leads_through() {
     }
 }
 
+/// FW-29: a forest or a swamp allows at most one hex a turn, and units move normally along roads in a forest.
+#[test]
+fn fw_29_cavalry_leaves_a_forest_or_a_swamp_by_one_hex() {
+    let starting_in = |ground: &str, beyond: &str, readings: Value| {
+        let mut game = realm_of(&[("ann", 1), ("bo", 2)], readings);
+        game.land(&["0306"], ground).land(&["0305", "0304"], beyond).troops("ann", "0306", "hero, 4 LC").summer();
+        game
+    };
+    let gallop = march("hero-1", &["0305", "0304"]);
+    for ground in ["forest", "swamp", "forest road"] {
+        let mut game = starting_in(ground, "clear", json!({}));
+        game.forbids("FW-29", "ann", gallop.clone());
+        game.when("ann", march("hero-1", &["0305"]));
+        assert_eq!(game.force("ann", "0305"), "4 LC");
+    }
+    let by_road = starting_in("forest road", "clear road", json!({}));
+    for mut game in [by_road, starting_in("forest", "clear", json!({"forest_move": "entry_only"}))] {
+        game.when("ann", gallop.clone());
+        assert_eq!(game.force("ann", "0304"), "4 LC");
+    }
+}
+
 #[test]
 fn fw_30_a_foreign_city_castle_or_force_ends_a_move() {
     let mut game = army("hero, hero");

@@ -8,6 +8,7 @@ mod entry;
 mod hordes;
 mod marching;
 mod order_text;
+mod overrides;
 mod report;
 mod scenario;
 mod sea;
@@ -51,9 +52,27 @@ fn realm() -> TestGame {
     realm_of(&[("ann", 1), ("bo", 2)], json!({}))
 }
 
+/// The starter with no bays, and with cities only at the homes and at six other places.
+fn straight_coast(scenario: &mut Value) {
+    let hex = |column: u32, row: u32| format!("{column:02}{row:02}");
+    let areas = scenario["map"]["areas"].as_object_mut().unwrap();
+    areas.retain(|id, _| id.parse::<u32>().is_err());
+    for (sea, next_sea, coast) in [
+        ("north", Some("west"), (1..=11).map(|column| hex(column, 7)).collect::<Vec<_>>()),
+        ("west", Some("south"), (1..=7).map(|row| hex(1, row)).collect()),
+        ("south", None, (1..=11).map(|column| hex(column, 1)).collect()),
+    ] {
+        areas[sea]["links"] = next_sea.into_iter().chain(coast.iter().map(String::as_str)).collect();
+        areas.extend(coast.into_iter().map(|hex| (hex, json!({"terrain": "clear"}))));
+    }
+    let homes = ["0307", "0301", "0707", "0701", "0104"].map(|hex| (hex, 2));
+    let others = ["0101", "0107", "0501", "0507", "1001", "1007"].map(|hex| (hex, 1));
+    scenario["rules"]["cities"] = homes.into_iter().chain(others).collect();
+}
+
 fn realm_of(players: &[(&str, u32)], readings: Value) -> TestGame {
     let seats: Vec<&str> = players.iter().map(|(seat, _)| *seat).collect();
-    let mut game = TestGame::with(&seats, readings, |_| {});
+    let mut game = TestGame::with(&seats, readings, straight_coast);
     game.set_up();
     game.arrange(|turn| {
         for (seat, slot) in players.iter().map(|(seat, slot)| (SeatId::from(*seat), *slot)) {

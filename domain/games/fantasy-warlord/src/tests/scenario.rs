@@ -36,3 +36,24 @@ fn prices_and_homes_are_data() {
     game.when("bo", json!({"type": "enter"}));
     assert_eq!((game.force("ann", "0507"), game.slots()["bo"]), ("50 HC".into(), 6));
 }
+
+#[test]
+fn a_bay_is_entered_neither_on_foot_nor_by_ship_and_holds_no_city() {
+    let with_bay = |scenario: &mut Value| {
+        straight_coast(scenario);
+        scenario["map"]["areas"]["0407"]["terrain"] = "sea".into();
+    };
+    let mut game = TestGame::with(&["ann", "bo"], json!({}), with_bay);
+    game.set_up();
+    ["ann", "bo"].iter().for_each(|seat| _ = game.when(seat, json!({"type": "enter"})));
+    game.troops("ann", "0307", "5 ship").summer();
+    assert_eq!(game.refused("ann", march("hero-1", &["0407"])).code, "not_land");
+    let landing = json!({"type": "sail", "leaders": ["hero-1"], "land": "0407", "stands": {"MI": 1}});
+    assert_eq!(game.refused("ann", landing).code, "not_land");
+
+    let refusal = TestGame::try_with(&["ann", "bo"], json!({}), |scenario| {
+        with_bay(scenario);
+        scenario["rules"]["cities"]["0407"] = 1.into();
+    });
+    assert_eq!(refusal.err().unwrap().pointer.as_deref(), Some("/scenario/rules/cities/0407"));
+}

@@ -72,9 +72,88 @@ fn fw_34_unguarded_ships_are_destroyed_without_a_battle() {
     assert_eq!([game.force("bo", "0407"), game.force("bo", "0301")], ["nothing", "1 ship"]);
 }
 
+/// FW-14: all ships must be in harbour during the winter.
 #[test]
-fn fw_14_ships_winter_in_harbour_or_are_lost() {
-    let mut game = realm_of(&[("ann", 1), ("bo", 2), ("cy", 8)], json!({}));
+fn fw_14_a_fleet_that_ends_fall_at_sea_is_lost_and_its_player_is_warned() {
+    let mut game = realm();
+    game.troops("ann", "north", "hero, 5 MI, 1 ship").troops("ann", "0307", "2 ship").season(Season::Fall);
+    assert!(game.report("ann").contains("a fleet that is still at sea is lost"));
+    game.close();
+    assert_eq!([game.force("ann", "north"), game.force("ann", "0307")], ["nothing", "2 ships"]);
+    assert_eq!(game.place_of("hero-1"), None);
+}
+
+/// Ann's hero has 3 ships and 5 HI at home, and 20 MI wait at 0107 with a second hero.
+fn ferry(readings: Value, season: Season) -> TestGame {
+    let mut game = realm_of(&[("ann", 1), ("bo", 2)], readings);
+    game.troops("ann", "0307", "hero, 5 HI, 3 ship").troops("ann", "0107", "hero, 20 MI").season(season);
+    game
+}
+
+/// FW-31: ships move two sea areas, and have two actions, loading and unloading troops.
+#[test]
+fn fw_31_a_fleet_fetches_troops_and_lands_them_in_one_season() {
+    let order = json!({"type": "sail", "leaders": ["hero-1", "hero-2"], "fetch": "0107", "land": "0501"});
+    let mut game = ferry(json!({}), Season::LateSummer);
+    game.when("ann", order.clone());
+    assert_eq!(["0501", "0107", "0307"].map(|hex| game.force("ann", hex)), ["20 MI and 3 ships", "nothing", "5 HI"]);
+    assert_eq!((game.place_of("hero-2"), game.money("ann")), (Some("0501"), 100 - 2));
+    ferry(json!({"ship_actions": "one_voyage"}), Season::LateSummer).forbids("FW-31", "ann", order);
+}
+
+#[test]
+fn fw_31_two_loadings_leave_no_action_for_a_landing() {
+    let mut game = ferry(json!({}), Season::LateSummer);
+    game.forbids("FW-31", "ann", sail(json!({"stands": {"HI": 5}, "fetch": "0107", "land": "0501"})));
+    game.forbids("G-7", "ann", sail(json!({"fetch": "0107", "ships": 2})));
+    game.forbids("FW-31", "ann", sail(json!({"fetch": "0607"})));
+    game.troops("ann", "0501", "1 LI").forbids("FW-31", "ann", sail(json!({"fetch": "0501", "land": "0607"})));
+    let typed = ("sail hero-1 fetching 15 MI from 0107", sail(json!({"fetch": "0107", "cargo": {"MI": 15}})));
+    game.reads("ann", std::slice::from_ref(&typed));
+    game.when("ann", typed.1);
+    assert_eq!([game.force("ann", "north"), game.force("ann", "0107")], ["15 MI, 5 HI and 3 ships", "5 MI"]);
+}
+
+#[test]
+fn fw_31_those_for_whom_a_storm_has_left_no_room_stay_ashore() {
+    let mut game = ferry(json!({}), Season::Fall);
+    game.standing("ann", json!({"storm": "ride"})).dice([4, 4, 6, 3]);
+    game.when("ann", sail(json!({"fetch": "0107", "land": "0507"})));
+    assert_eq!([game.force("ann", "0507"), game.force("ann", "0107")], ["10 MI and 1 ship", "10 MI"]);
+}
+
+/// FW-33: each vessel may ride out the storm, and sinks on 4 to 6, or beach, and sinks on 6.
+#[test]
+fn fw_33_each_vessel_rides_or_beaches_when_its_player_is_asked() {
+    let mut game = fleet(Season::Fall);
+    game.standing("ann", json!({"storm": "ask"})).dice([4]).when("ann", sail(json!({"land": "0507"})));
+    game.forbids("FW-33", "ann", done());
+    let face =
+        |plan: Value| json!({"type": "face_storm", "ride": plan[0], "beach": plan[1], "stands": {"MI": plan[2]}});
+    for wrong in [json!([4, "0607", 0]), json!([2, "0507", 5]), json!([2, "0607", 4]), json!([2, "0607", 11])] {
+        game.forbids("FW-33", "ann", face(wrong));
+    }
+    game.forbids("FW-33", "bo", face(json!([2, "0607", 10])));
+    game.reads("ann", &[("face storm ride 2 beach 0607 stands 10 MI", face(json!([2, "0607", 10])))]);
+    game.dice([4, 3, 5]).when("ann", face(json!([2, "0607", 10])));
+    assert_eq!([game.force("ann", "0507"), game.force("ann", "0607")], ["10 MI and 1 ship", "10 MI and 1 ship"]);
+    assert_eq!((game.place_of("hero-1"), game.awaited()), (Some("0507"), vec!["ann"]));
+}
+
+#[test]
+fn fw_33_a_standing_order_divides_the_fleet_and_answers_when_time_runs_out() {
+    let mut game = realm();
+    game.troops("bo", "south", "hero, 25 MI, 3 ship").season(Season::Fall);
+    game.standing("bo", json!({"storm": "ask", "riders": 1, "beach": "0601"})).step(Step::Bids).dice([4]).close();
+    assert_eq!(game.awaited(), ["bo"]);
+    game.dice([3, 5, 5]).when("moderator", json!({"type": "time_out"}));
+    assert_eq!([game.force("bo", "south"), game.force("bo", "0601")], ["5 MI and 1 ship", "20 MI and 2 ships"]);
+    assert_eq!(game.awaited(), ["ann"]);
+}
+
+#[test]
+fn fw_14_ships_on_a_beach_are_lost_and_under_one_reading_those_at_sea_make_for_harbour() {
+    let mut game = realm_of(&[("ann", 1), ("bo", 2), ("cy", 8)], json!({"winter_at_sea": "returns"}));
     game.city("0107", 1, Some("ann")).troops("ann", "north", "5 MI, 1 ship").troops("ann", "0407", "5 MI, 1 ship");
     game.troops("bo", "north", "hero, 5 MI, 1 ship").troops("cy", "west", "5 MI, 1 ship");
     game.season(Season::Fall).close();

@@ -3,8 +3,8 @@
 use ledger_engine::prelude::*;
 
 use crate::model::{
-    Blow, Cause, Ending, Event, Facing, Feature, Harm, Item, Move, Pace, Party, QuestResult, Side, Step, Terrain, Unit,
-    Way, WinterOrder, word,
+    Blow, Cause, Ending, Event, Facing, Feature, Harm, Item, Move, Pace, Party, QuestResult, Restraint, Side, Step,
+    Terrain, Unit, Way, WinterOrder, word,
 };
 use crate::rules::winter::purchases;
 
@@ -92,10 +92,33 @@ pub(crate) fn of(event: &Event, names: &Names) -> Option<String> {
             format!("The bids are {}", Names::join(bids.iter().map(|(seat, bid)| format!("{} {bid}", who(seat)))))
         }
         E::WeatherFound { sea, storm } => format!("There is {} storm in {}", if *storm { "a" } else { "no" }, at(sea)),
+        E::StormMet { fleet } => {
+            format!("The storm finds {}’s {} in {}", who(&fleet.player), fleet.party, at(&fleet.sea))
+        }
+        E::StormFaced { .. } => return None,
+        E::HeldBack { player, unit, why: Restraint::Flanked } => {
+            format!("{}’s unit {unit} is flanked, and cannot fight back (FW-74)", who(player))
+        }
+        E::HeldBack { player, unit, why: Restraint::Skirmishing } => {
+            format!(
+                "{}’s unit {unit} is skirmishing, and never attacks the front of close-order troops (FW-66)",
+                who(player)
+            )
+        }
+        E::UnitOverridden { player, unit, strength: 0, .. } => {
+            format!("The moderator removes {}’s unit {unit}", who(player))
+        }
+        E::UnitOverridden { player, side, unit, at, facing: way, strength } => {
+            format!(
+                "The moderator puts {}’s unit {unit} at {at}{}, with a strength of {strength}",
+                who(player),
+                facing(*side, *way)
+            )
+        }
         E::Travelled { player, party, from, path, way } => {
             let (to, by) = path.split_last()?;
             let by = if by.is_empty() { String::new() } else { format!(" by {}", places(by)) };
-            let verb = ["marches", "sails", "lands", "beaches", "retreats", "returns"][*way as usize];
+            let verb = ["marches", "sails", "lands", "beaches", "retreats", "returns", "embarks"][*way as usize];
             let to = format!("{} {}", if matches!(way, Way::Land | Way::Beach) { "at" } else { "to" }, at(to));
             format!("{} {verb} from {}{by} {to} with {party}", who(player), at(from))
         }

@@ -47,7 +47,7 @@ pub(crate) fn of(entry: &Entry) -> Summary {
             E::HordeRaised { horde, at, .. } => {
                 summary.tell(format!("A new army, {}, gathers at {}.", horde.name, names.area(at)))
             }
-            E::BattleBegan { .. } | E::Struck { .. } | E::SpellCast { .. } => {
+            E::BattleBegan { .. } | E::Struck { .. } | E::HeldBack { .. } | E::SpellCast { .. } => {
                 summary.tell(sentence().filter(|_| is_in_open_battle()))
             }
             E::Deployed { player, .. } if is_in_open_battle() => {

@@ -43,10 +43,11 @@ fn in_brief(board: &Board) -> Vec<String> {
     lines
 }
 
-const IN_BATTLE: [&str; 3] = [
+const IN_BATTLE: [&str; 4] = [
     "On the field, a step straight ahead costs 1 point and a sidestep 2. A unit has as many points as it marches hexes.",
     "At `done` your units shoot, and fight whoever is in front of them. Bowmen reach 8 hexes, slingers 2, horse \
      archers 5 and longbowmen the whole field.",
+    "A unit with an enemy on its flank or rear cannot fight back. Skirmishers do not attack the front of close order.",
     "By tactics, LI may be slingers (SL), LC horse archers (HA), HI longbowmen (LB) or pikemen (PK), and HC knights (KN).",
 ];
 
@@ -70,7 +71,8 @@ fn land(board: &Board) -> Vec<String> {
     let inland = board.hexes_where(|hex| board.terrain(hex) == Terrain::Clear && !board.is_coastal(hex));
     let features =
         [ROAD, MINE, RICH_SOIL, RUINS].map(|feature| (feature, board.hexes_where(|hex| board.has(hex, feature))));
-    let known = [("clear land", inland)].into_iter().chain(rough).chain(features);
+    let bays = board.map.ids().filter(|id| board.map.hex(id).is_some() && !board.is_land(id)).cloned().collect();
+    let known = [("clear land", inland)].into_iter().chain(rough).chain(features).chain([("bays", bays)]);
     let listed = |(what, hexes): (&str, Vec<AreaId>)| format!("Known {}: {}", words(what), Names::join(hexes));
     known.filter(|(_, hexes)| !hexes.is_empty()).map(listed).collect()
 }

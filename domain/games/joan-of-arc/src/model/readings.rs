@@ -9,6 +9,10 @@ pub struct Readings {
     /// JA-5. `when_blocked`: a player expands by sea only if none of their towns has a road to a free town.
     /// `port_blocked`: only the port of departure need be blocked. `any_time`: there is no condition.
     pub sea_expansion: SeaExpansion,
+    /// JA-6. `unlimited`: in War a player attacks for as long as their cards last. `once_per_town`: each town launches
+    /// one attack in a turn, and is attacked once by each player.
+    #[serde(default = "Attacks::unrecorded")]
+    pub attacks: Attacks,
     /// JA-7. `split`: only the attack hand attacks. `single`: any yellow card may attack.
     pub hands: Hands,
     /// JA-10. `immune`: a player with no yellow card cannot be attacked. `attackable`: the town defends without one.
@@ -34,6 +38,7 @@ pub struct Readings {
 
 choices! {
     SeaExpansion: WhenBlocked, PortBlocked, AnyTime;
+    Attacks: Unlimited, OncePerTown;
     Hands: Split, Single;
     NoYellowDefender: Immune, Attackable;
     InfluenceCap: ThreeEach, ThreeAlliedTotal, FivePrincipal;
@@ -41,4 +46,11 @@ choices! {
     ReactionTiming: AfterResult, InPile;
     BarredProvinces: ClosedOnly, AllFive;
     EventTiles: Removed, Recycled;
+}
+
+impl Attacks {
+    /// The reading of a campaign whose record does not have this option.
+    fn unrecorded() -> Attacks {
+        Attacks::OncePerTown
+    }
 }

@@ -68,6 +68,9 @@ pub struct SmallerGame {
     pub players: u32,
     /// The factions that are not played.
     pub without: Vec<Id>,
+    /// Other start towns for some of the factions.
+    #[serde(default)]
+    pub towns: BTreeMap<Id, Vec<AreaId>>,
     /// The towns that are out of the game.
     #[serde(default)]
     pub closed: Vec<AreaId>,
@@ -170,6 +173,10 @@ impl Rules {
     pub(crate) fn factions_for(&self, players: usize) -> Vec<&Faction> {
         let without = self.smaller_game(players).map_or(&[][..], |smaller| &smaller.without);
         self.factions.iter().filter(|faction| !without.contains(&faction.id)).collect()
+    }
+
+    pub(crate) fn start_towns<'a>(&'a self, faction: &'a Faction, players: usize) -> &'a [AreaId] {
+        self.smaller_game(players).and_then(|smaller| smaller.towns.get(&faction.id)).unwrap_or(&faction.towns)
     }
 
     pub(crate) fn prices_for(&self, players: usize) -> &Prices {

@@ -35,8 +35,11 @@ pub struct Progress {
     pub finished: BTreeSet<SeatId>,
     /// Whether the player whose turn it is has expanded.
     pub expanded: bool,
-    /// That player's attacks: each town attacked, and the town that it was attacked from.
+    /// That player's attacks: each town attacked, and the town that it was last attacked from.
     pub attacks: BTreeMap<AreaId, AreaId>,
+    /// How many more they have made, on towns that they had attacked already.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub repeated_attacks: u32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -162,9 +165,11 @@ impl State {
             Event::Expanded { .. } => now.expanded = true,
             Event::TurnEnded { player } => {
                 now.finished.insert(player.clone());
-                (now.expanded, now.attacks) = Default::default();
+                (now.expanded, now.attacks, now.repeated_attacks) = Default::default();
             }
             Event::CombatBegan { kind, attacker, defender, from, town, engineer } => {
+                let is_repeated = town.as_ref().is_some_and(|town| now.attacks.contains_key(town));
+                now.repeated_attacks = now.repeated_attacks.saturating_add(is_repeated.into());
                 now.attacks.extend(town.clone().zip(from.clone()));
                 self.combat = Some(Combat {
                     kind: *kind,

@@ -10,7 +10,7 @@ use super::combat::piles::INFLUENCE_CAP;
 use super::flow::Phase;
 use super::hand::{Hand, Red};
 use crate::model::{
-    Answer, CardChoice, Combat, CombatKind, Command, Leaning, Orders, Private, Reaction, Side, Stance, Step,
+    Answer, Attacks, CardChoice, Combat, CombatKind, Command, Leaning, Orders, Private, Reaction, Side, Stance, Step,
 };
 use crate::{Board, FOREIGN, GOLD};
 
@@ -28,8 +28,11 @@ pub(crate) fn list(board: &Board, seat: &SeatId, private: &Private) -> Vec<Actio
             Action::new(&Command::Vote { stance: Stance::War }, "Vote in secret for war or peace")
                 .choice("stance", [Stance::War, Stance::Peace])
                 .terms([("War", &board.rules.war), ("Peace", &board.rules.peace)].map(|(name, season)| {
-                    let attacks =
-                        season.attacks.map_or("an attack from each town".into(), |most| counted(most, "attack"));
+                    let unlimited = match board.readings.attacks {
+                        Attacks::Unlimited => "any number of attacks",
+                        Attacks::OncePerTown => "an attack from each town",
+                    };
+                    let attacks = season.attacks.map_or(unlimited.into(), |most| counted(most, "attack"));
                     format!("{name} deals {} cards each, and allows {attacks}.", season.cards)
                 })),
         ],

@@ -6,7 +6,7 @@ use ledger_engine::prelude::*;
 use ledger_engine::schema::escape_pointer;
 
 use super::hand::{Red, VALUES, yellow_value};
-use crate::model::{Happening, Rules};
+use crate::model::{Faction, Happening, Rules};
 use crate::{BATTLE_DECK, CLOSED, EVENT_DECK, FOREIGN, GOLD, INFLUENCE, PRESTIGE};
 
 const MAX_INTERVENTIONS: usize = 1000;
@@ -98,8 +98,21 @@ fn smaller_games(map: &Map, rules: &Rules, faults: &mut Faults) {
         faults.require_known(&format!("{at}/without"), "faction", &smaller.without, factions.iter().copied());
         towns(map, &smaller.closed, &format!("{at}/closed"), faults);
         let played = rules.factions_for(smaller.players as usize);
+        let starts_in = |faction: &Faction, town| rules.start_towns(faction, smaller.players as usize).contains(town);
+        for (id, own) in &smaller.towns {
+            let at = format!("{at}/towns/{}", escape_pointer(id));
+            let ids = || played.iter().map(|faction| &faction.id);
+            faults.require(ids().any(|it| it == id), &*at, no_such("faction in this game", id, ids()));
+            towns(map, own, &at, faults);
+            for (place, town) in own.iter().enumerate() {
+                let is_shared =
+                    own[..place].contains(town) || played.iter().any(|it| it.id != *id && starts_in(it, town));
+                let detail = format!("`{town}` is a start town already; give each town to one faction");
+                faults.require(!is_shared, format!("{at}/{place}"), detail);
+            }
+        }
         for (place, town) in smaller.closed.iter().enumerate() {
-            if let Some(faction) = played.iter().find(|faction| faction.towns.contains(town)) {
+            if let Some(faction) = played.iter().find(|faction| starts_in(faction, town)) {
                 let detail = format!("{} starts in `{town}`; leave the town open, or the faction out", faction.name);
                 faults.add(format!("{at}/closed/{place}"), detail);
             }

@@ -73,6 +73,35 @@ fn x6_war_has_no_limit_on_attacks_and_peace_allows_one() {
     x6(Stance::Peace).forbids("JA-G4", "france", onward);
 }
 
+/// France, with six Y3 in Paris, has failed once against Reims. Burgundy also holds Rouen.
+fn repulsed(game: TestGame) -> TestGame {
+    let game = game.holds("france", "paris troyes").holds("burgundy", "reims rouen");
+    let mut game = game.has("france", "y3 y3 y3 y3 y3 y3").has("burgundy", "y6 y6 y6").turn_of("france");
+    game.dice([1, 6]).when("france", attack("paris", "reims", "y3 y3", 0));
+    game
+}
+
+/// JA-6: during War a player may make unlimited attacks, for as long as he can play two yellow cards.
+#[test]
+fn ja_6_in_war_one_town_attacks_again_and_again_and_so_is_one_town_attacked() {
+    let mut game = repulsed(scene());
+    game.dice([1, 6]).when("france", attack("paris", "rouen", "y3 y3", 0));
+    game.dice([6, 1]).when("france", attack("paris", "reims", "y3 y3", 0));
+    assert_eq!([game.owner("rouen"), game.owner("reims")], ["burgundy", "france"]);
+    game.forbids("JA-8", "france", attack("paris", "rouen", "y3 y3", 0));
+
+    let mut game = repulsed(scene_under("attacks", "once_per_town"));
+    assert_eq!(game.refused("france", attack("paris", "rouen", "y3 y3", 0)).code, "town_has_attacked");
+    game.forbids("JA-G8", "france", attack("troyes", "reims", "y3 y3", 0));
+}
+
+#[test]
+fn a_scenarios_limit_counts_each_attack_on_one_town() {
+    let mut game = repulsed(scene_of(&SIX, json!({}), |scenario| scenario["rules"]["war"]["attacks"] = 2.into()));
+    game.dice([1, 6]).when("france", attack("paris", "reims", "y3 y3", 0));
+    game.forbids("JA-G4", "france", attack("paris", "reims", "y3 y3", 0));
+}
+
 /// JA-8.
 #[test]
 fn a_spent_attack_hand_ends_the_attacks_but_not_the_turn() {

@@ -85,13 +85,11 @@ fn each_side_plays_one_sign_of_god_at_most() {
 /// JA-20, JA-21, JA-G8.
 #[test]
 fn x11_a_retreat_saves_a_card_for_another_attack() {
-    let game = scene().has("england", "retreat y3").holds("england", "pau").holds("foreign", "montpellier bayonne");
+    let game = scene().has("england", "retreat y3").holds("foreign", "montpellier");
     let mut game = foix(game);
     game.dice([2, 4]).when("england", attack("toulouse", "foix", "y6 y4", 0));
     assert_eq!((&*game.held("england"), &*game.discards()), ("y3 y6", "retreat y3 y4"));
-    game.forbids("JA-G8", "england", attack("toulouse", "montpellier", "y6 y3", 0));
-    game.forbids("JA-G8", "england", attack("pau", "foix", "y6 y3", 0));
-    assert_eq!(totals(&game.dice([1, 1]).when("england", attack("pau", "bayonne", "y6 y3", 0))), [(10, 7)]);
+    assert_eq!(totals(&game.dice([1, 1]).when("england", attack("toulouse", "montpellier", "y6 y3", 0))), [(10, 7)]);
 }
 
 /// JA-21, JA-G12, JA-G18: JA-10 is judged only after the Retreat.

@@ -87,3 +87,24 @@ fn no_seat_may_pass_for_the_foreigners() {
     let refusal = TestGame::try_with(&["foreign", "bo", "cy"], json!({}), |_| {}).err().unwrap();
     assert!(refusal.detail.contains("give that seat another id"), "{refusal}");
 }
+
+#[test]
+fn a_smaller_game_may_give_a_faction_other_towns_but_none_that_is_taken_or_closed() {
+    let with_towns = |towns: Value| {
+        TestGame::try_with(&["france", "england", "burgundy"], json!({}), |scenario| {
+            scenario["rules"]["smaller_games"][2]["towns"] = towns;
+        })
+    };
+    let mut game = with_towns(json!({"france": ["lyon", "foix"]})).unwrap();
+    game.set_up();
+    assert_eq!(towns_of(&game, "france"), "foix lyon");
+    for (towns, place) in [
+        (json!({"france": ["lyon", "dijon"]}), "towns/france/1"),
+        (json!({"france": ["lyons"]}), "towns/france/0"),
+        (json!({"france": ["brest"]}), "closed/0"),
+        (json!({"navarre": ["lyon"]}), "towns/navarre"),
+    ] {
+        let pointer = with_towns(towns).err().unwrap().pointer.clone();
+        assert_eq!(pointer, Some(format!("/scenario/rules/smaller_games/2/{place}")));
+    }
+}

@@ -18,6 +18,9 @@ pub struct Readings {
     pub limbered_fight_back: LimberedFightBack,
     /// `by_level`: a tactical card is cheaper under a better general. `flat`: every level pays the level 1 cost.
     pub tactic_cost: TacticCost,
+    /// Whose level sets the limit of the tactical hand: the `army_general`'s, or the `highest_level` in the council.
+    #[serde(default = "TacticalHand::unrecorded")]
+    pub tactical_hand: TacticalHand,
 }
 
 choices! {
@@ -27,4 +30,12 @@ choices! {
     ChargeRenewal: AfterBreak, Never;
     LimberedFightBack: No, Yes;
     TacticCost: ByLevel, Flat;
+    TacticalHand: ArmyGeneral, HighestLevel;
+}
+
+impl TacticalHand {
+    /// The reading of a campaign whose record does not have this option.
+    fn unrecorded() -> TacticalHand {
+        TacticalHand::HighestLevel
+    }
 }

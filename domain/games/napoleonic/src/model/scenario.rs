@@ -25,7 +25,7 @@ pub struct Rules {
     pub lore_income: u32,
     /// The lore that buys a tactical card.
     pub tactic_price: u32,
-    /// The limit of the tactical hand is this, plus the highest level in the council.
+    /// The limit of the tactical hand is this, plus the army general's level.
     #[schema(maximum = 100)]
     pub tactical_hand: u32,
     pub council: CouncilRules,

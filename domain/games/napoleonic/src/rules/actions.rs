@@ -70,7 +70,7 @@ fn council(rules: &Rules) -> Action {
         .terms(CouncilPost::ALL.map(price))
         .term("PV are the points that you have to spend. Give each post a level or a name: `council army 2 cavalry 1`.")
         .term(format!(
-            "By his level, the army general gives a hand of {} command cards. Each other general makes his arm's \
+            "By his level, the army general gives a hand of {} command cards, and room for more tactical cards. Each other general makes his arm's \
              tactical cards cheaper and stronger.",
             rules.council.command_hand.iter().map(u32::to_string).collect::<Vec<_>>().join(", ")
         ));

@@ -77,7 +77,11 @@ pub(crate) fn buy(turn: &mut Turn, seat: &SeatId) -> Verdict {
 /// NA-G16: discards `first`, and then the cards held longest, until the tactical hand is within its limit.
 pub(super) fn discard_to_limit(turn: &mut Turn, seat: &SeatId, first: Option<&CardId>) {
     let board = Board::of(turn);
-    let limit = board.state.councils.get(seat).map_or(0, |council| council.tactical_limit(board.rules));
+    let limit = board
+        .state
+        .councils
+        .get(seat)
+        .map_or(0, |council| council.tactical_limit(board.rules, board.readings.tactical_hand));
     let mut held: Vec<CardId> = board.held(seat, TACTICAL_DECK).into_iter().cloned().collect();
     held.sort_by_key(|card| Some(card) != first);
     held.truncate(held.len().saturating_sub(limit as usize));

@@ -3,7 +3,7 @@
 use ledger_engine::prelude::*;
 use ledger_engine::ruleset::hexes::kind_named;
 
-use crate::model::{Council, CouncilPost, Event, General, Leader, Rules, at_level};
+use crate::model::{Council, CouncilPost, Event, General, Leader, Rules, TacticalHand, at_level};
 use crate::{COMMAND_DECK, LORE, TACTICAL_DECK, Turn};
 
 /// A general for each of [`CouncilPost::ALL`].
@@ -82,9 +82,9 @@ impl Council {
         }
     }
 
-    /// NA-G16.
-    pub fn tactical_limit(&self, rules: &Rules) -> u32 {
-        rules.tactical_hand + self.highest()
+    /// NA-25, NA-G16.
+    pub fn tactical_limit(&self, rules: &Rules, reading: TacticalHand) -> u32 {
+        rules.tactical_hand + if reading == TacticalHand::ArmyGeneral { self.army } else { self.highest() }
     }
 
     /// NA-G14, NA-G17.

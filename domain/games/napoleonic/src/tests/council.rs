@@ -109,3 +109,20 @@ fn na_g21_the_mill_road() {
     assert_eq!(["heavy_artillery-1", "heavy_artillery-2", "line-4"].map(|id| game.unit(id)), ["3 G9", "3 G1", "4 F3"]);
     assert_eq!((&game.view(N)["awaiting"], game.table().turn), (&json!([S]), 1));
 }
+
+/// NA-25: the army general's rating sets the size of the command hand, and in the end that of the tactical hand.
+#[test]
+fn na_25_the_army_general_sets_the_size_of_the_tactical_hand() {
+    for (reading, army, cavalry, limit) in
+        [("army_general", 1, 3, 3), ("army_general", 3, 1, 5), ("highest_level", 1, 3, 5)]
+    {
+        let options = if reading == "army_general" { json!({}) } else { json!({"tactical_hand": reading}) };
+        let mut game = TestGame::with(&[S, N], options, |_| {});
+        game.set_up();
+        game.when(S, council(army, [cavalry, 0, 0]));
+        for _ in 0..6 {
+            game.pass(1).lore(S, 9).order_all(S).any_chance().when(S, json!({"type": "end", "buy": true}));
+        }
+        assert_eq!(resources(&game, S).1, limit, "{reading}, with an army general of level {army}");
+    }
+}

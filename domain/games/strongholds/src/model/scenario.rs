@@ -23,7 +23,7 @@ pub struct Rules {
     pub terrain: BTreeMap<Id, Terrain>,
     pub buildings: BTreeMap<Id, BuildingType>,
     pub units: BTreeMap<Id, UnitType>,
-    /// The players take these in order.
+    /// The players take, in order, those that are for their number.
     pub armies: Vec<Army>,
 }
 
@@ -138,9 +138,20 @@ pub struct UnitType {
 #[derive(Debug, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Army {
+    /// The numbers of players with which it is used. Left out, any.
+    #[serde(default)]
+    pub players: Vec<u32>,
     pub race: Id,
     /// For each kind of building or unit, the hex of each tile that the army starts with.
     pub tiles: BTreeMap<Id, Vec<AreaId>>,
+}
+
+impl Rules {
+    /// The armies of a game for this many, each with its place in the list.
+    pub fn armies_for(&self, players: usize) -> impl Iterator<Item = (usize, &Army)> {
+        let is_used = move |army: &Army| army.players.is_empty() || army.players.contains(&(players as u32));
+        self.armies.iter().enumerate().filter(move |(_, army)| is_used(army)).take(players)
+    }
 }
 
 impl Bonus {

@@ -10,7 +10,8 @@ use crate::{ACTIONS, Board, RP, Turn};
 
 /// SH-G1, SH-G14: each player takes the next army.
 pub(crate) fn set_up(turn: &mut Turn) {
-    for (seat, army) in turn.table().seats.clone().iter().zip(&turn.rules.armies) {
+    let seats = turn.table().seats.clone();
+    for (seat, (_, army)) in seats.iter().zip(turn.rules.armies_for(seats.len())) {
         turn.emit_own(Event::ArmyRaised { player: seat.clone(), race: army.race.clone() });
         for (kind, hex) in army.tiles.iter().flat_map(|(kind, hexes)| hexes.iter().map(move |hex| (kind, hex))) {
             turn.add_piece(Piece::new(kind.clone(), Some(seat), hex));

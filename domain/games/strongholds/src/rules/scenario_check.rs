@@ -23,14 +23,15 @@ pub(crate) fn scenario(scenario: &Scenario, rules: &Rules, seats: &[SeatId], fau
     let capitals = rules.buildings.values().filter(|building| building.capital).count();
     faults.require(capitals == 1, "/rules/buildings", "exactly one building must have `capital = true`");
 
-    let detail = format!("there are {} armies for {} players; add one for each", rules.armies.len(), seats.len());
-    faults.require(rules.armies.len() >= seats.len(), "/rules/armies", detail);
+    let armies = rules.armies_for(seats.len()).count();
+    let detail = format!("there are {armies} armies for {} players; add one for each", seats.len());
+    faults.require(armies == seats.len(), "/rules/armies", detail);
     let tiles: usize = rules.armies.iter().flat_map(|army| army.tiles.values()).map(Vec::len).sum();
     let detail = format!("the armies start with at most {MAX_TILES} tiles in all, and these have {tiles}");
     faults.require(tiles <= MAX_TILES, "/rules/armies", detail);
     let mut deployment =
         Deployment { map: Map::new(&scenario.map), rules, buildings: BTreeSet::new(), units: BTreeMap::new() };
-    for (index, army) in rules.armies.iter().enumerate().take(seats.len()) {
+    for (index, army) in rules.armies_for(seats.len()) {
         deployment.check_army(index, army, faults);
     }
 }

@@ -70,12 +70,12 @@ fn sh_g12_play_goes_on_without_a_player_who_is_out() {
 }
 
 #[test]
-fn sh_g12_after_round_30_buildings_decide_and_then_resource_points() {
+fn sh_g12_after_round_40_buildings_decide_and_then_resource_points() {
     for (armories, rp, expected) in
         [(1, 0, json!([H])), (0, 49, json!([D])), (0, 50, json!([H, D])), (0, 51, json!([H]))]
     {
         let mut game = game();
-        game.has_many(H, "armory", armories).turn_of(D).arrange(|turn| turn.begin_phase(ACTIONS, 29));
+        game.has_many(H, "armory", armories).turn_of(D).arrange(|turn| turn.begin_phase(ACTIONS, 39));
         game.when(D, end());
         game.when(H, end());
         assert!(!game.table().has_ended());

@@ -11,8 +11,11 @@ pub(super) fn add_elves(scenario: &mut Value) {
         "bonuses": [{"roll": "attack", "per": 2, "max": 1, "units": {"traits": ["bows"]}}],
         "recruits": {"cost": 1, "units": {"kinds": ["archers"]}},
     });
-    rules["armies"][2] =
-        json!({"race": "elf", "tiles": {"stronghold": ["G1"], "farm": ["F1"], "wardens": ["H1", "I1", "J1"]}});
+    rules["armies"] = json!([
+        {"race": "human", "tiles": {"stronghold": ["B5"], "farm": ["A5"]}},
+        {"race": "dwarf", "tiles": {"stronghold": ["L5"], "farm": ["M5"]}},
+        {"race": "elf", "tiles": {"stronghold": ["G1"], "farm": ["F1"], "wardens": ["H1", "I1", "E1"]}},
+    ]);
 }
 
 #[test]
@@ -40,17 +43,17 @@ fn a_third_race_and_a_new_building_need_only_the_scenario() {
 #[test]
 fn every_fault_is_reported_with_its_place() {
     let changes = [
-        ("/map/areas/E3/terrain", json!("swamp")),
+        ("/map/areas/G3/terrain", json!("swamp")),
         ("/tracks/rp", json!({"shared": true})),
         ("/rules/units/crusaders/needs/0", json!("chruch")),
         ("/rules/buildings/armory/bonuses/0/per", json!(0)),
         ("/rules/buildings/armory/needed_for/traits/0", json!("armour")),
         ("/rules/buildings/stronghold/limit", json!(2)),
         ("/rules/armies/0/tiles/farm/0", json!("Z9")),
-        ("/rules/armies/0/tiles/farm/1", json!("F2")),
+        ("/rules/armies/0/tiles/farm/1", json!("A1")),
         ("/rules/armies/1/tiles/farm/0", json!("G5")),
         ("/rules/armies/1/tiles/miners/0", json!("B5")),
-        ("/rules/armies/1/tiles/stronghold", json!(["L5", "L4", "L3"])),
+        ("/rules/armies/1/tiles/stronghold", json!(["L5", "K5", "K4"])),
         ("/rules/armies/0/race", json!("humans")),
     ];
     let refusal = TestGame::try_with(&[H, D], json!({}), |scenario| {

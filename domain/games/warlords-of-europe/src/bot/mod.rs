@@ -33,10 +33,12 @@ pub(super) fn choose(board: &Board, seat: &SeatId, private: &Private, rng: &mut 
     }
 }
 
-/// The castle anywhere, and the warlord in the richest other fief.
+/// The castle away from the border, where no army reaches it in the first round. The warlord in the richest other fief.
 fn place_start(board: &Board, seat: &SeatId, rng: &mut BotRng) -> Option<Command> {
     let homeland = board.homeland(seat);
-    let castle = rng.among(&homeland)?.clone();
+    let is_inland = |fief: &&AreaId| board.map.neighbours(fief).iter().all(|next| homeland.contains(next));
+    let inland: Vec<AreaId> = homeland.iter().filter(is_inland).cloned().collect();
+    let castle = rng.among(if inland.is_empty() { &homeland } else { &inland })?.clone();
     let warlord = homeland.into_iter().filter(|fief| *fief != castle).max_by_key(|fief| board.terrain(fief).cities)?;
     Some(Command::PlaceStart { castle, warlord })
 }

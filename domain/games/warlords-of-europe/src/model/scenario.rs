@@ -26,6 +26,9 @@ pub struct Rules {
 pub struct StartRules {
     /// The regions of the map in which a player may start.
     pub kingdoms: Vec<Id>,
+    /// Short names for those kingdoms, such as `A = "Britain"`.
+    #[serde(default)]
+    pub short_names: BTreeMap<Id, Id>,
     /// What each player starts with, beside a castle.
     pub army: Force,
     /// Wait for each player to pick a place in the first initiative order. Otherwise the highest roll goes first.

@@ -1,6 +1,7 @@
 //! Finds what would keep a scenario from being played.
 
 use ledger_engine::prelude::*;
+use ledger_engine::schema::escape_pointer;
 use ledger_engine::schema::escape_pointer as key;
 use ledger_engine::table::CardSpec;
 
@@ -43,7 +44,11 @@ fn check_terrain(rules: &Rules, terrain: &str, at: String, faults: &mut Faults) 
 }
 
 fn check_start(rules: &Rules, map: &Map, players: usize, faults: &mut Faults) {
-    let StartRules { kingdoms, army, .. } = &rules.start;
+    let StartRules { kingdoms, short_names, army, .. } = &rules.start;
+    for (short, kingdom) in short_names.iter().filter(|(_, kingdom)| !kingdoms.contains(kingdom)) {
+        faults
+            .add(format!("/rules/start/short_names/{}", escape_pointer(short)), no_such("kingdom", kingdom, kingdoms));
+    }
     for (index, kingdom) in kingdoms.iter().enumerate() {
         let at = format!("/rules/start/kingdoms/{index}");
         let fiefs = map.areas().values().filter(|fief| fief.region.as_ref() == Some(kingdom)).count();

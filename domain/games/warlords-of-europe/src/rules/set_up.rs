@@ -4,7 +4,7 @@ use ledger_engine::prelude::*;
 use ledger_engine::ruleset::Waits;
 
 use super::board::Castle;
-use super::{filing, flow, initiative, pieces};
+use super::{filing, flow, initiative, pieces, questions};
 use crate::model::{Command, Event, Force, Levy, Phase, Unit};
 use crate::{Board, Turn};
 
@@ -24,6 +24,14 @@ impl Board<'_> {
     pub(crate) fn free_kingdoms(&self) -> Vec<Id> {
         let is_free = |kingdom: &&Id| !self.state.kingdoms.values().any(|taken| taken == *kingdom);
         self.rules.start.kingdoms.iter().filter(is_free).cloned().collect()
+    }
+
+    /// The kingdom that has this name, or this short name.
+    fn kingdom_named(&self, name: &Id) -> Id {
+        let start = &self.rules.start;
+        let names = || start.kingdoms.iter().map(|it| (it, it)).chain(&start.short_names);
+        let named = names().find(|(it, _)| *it == name).or_else(|| names().find(|(it, _)| fold(it) == fold(name)));
+        named.map_or(name, |(_, kingdom)| kingdom).clone()
     }
 
     /// The fiefs of the kingdom that a seat picked.
@@ -52,6 +60,13 @@ pub(crate) fn begin(turn: &mut Turn) -> Verdict {
 /// Carries an order out or, if its step is yet to come, files it in secret. Only its names are checked then.
 pub(crate) fn send(turn: &mut Turn, seat: &SeatId, phase: Phase, order: Command) -> Verdict {
     let board = Board::of(turn);
+    let order = match order {
+        Command::ChooseKingdom { kingdom } => Command::ChooseKingdom { kingdom: board.kingdom_named(&kingdom) },
+        Command::Prefer { kingdoms } => {
+            Command::Prefer { kingdoms: kingdoms.iter().map(|it| board.kingdom_named(it)).collect() }
+        }
+        other => other,
+    };
     if let Command::Prefer { kingdoms } = &order {
         check_kingdoms(&board, kingdoms).map_err(|error| error.at("kingdoms"))?;
     }
@@ -73,7 +88,12 @@ pub(crate) fn send(turn: &mut Turn, seat: &SeatId, phase: Phase, order: Command)
         return Err(Rejection::refused("too_many_orders", detail));
     }
     turn.keep_secret([]);
-    filing::file(turn, seat, order)
+    filing::file(turn, seat, order)?;
+    // WE-2: a player who goes on to the kingdoms without picking a place takes the first that is free.
+    match questions::pending(&Board::of(turn)).filter(|question| question.player == *seat && phase == Phase::Kingdoms) {
+        Some(question) => questions::follow_orders(turn, &question),
+        None => Ok(()),
+    }
 }
 
 fn check_kingdoms(board: &Board, kingdoms: &[Id]) -> Verdict {

@@ -17,7 +17,8 @@ fn every_fault_of_a_scenario_is_reported_with_its_place() {
     let faulty = TestGame::try_with(&SEATS, json!({}), |it| {
         it["map"]["areas"]["A1"]["terrain"] = "forrest".into();
         it["map"]["areas"]["M1"].as_object_mut().unwrap().remove("region");
-        it["rules"]["start"] = json!({"kingdoms": ["A", "Z"], "army": {"spearman": 5}});
+        it["rules"]["start"] =
+            json!({"kingdoms": ["Britain", "Z"], "short_names": {"P": "Polland"}, "army": {"spearman": 5}});
         it["rules"]["units"]["knight"]["hits_on"] = 9.into();
         it["decks"]["conquest"]["cards"][0]["attributes"]["effect"] = "serge".into();
         it["decks"]["merchant"]["cards"][0]["attributes"]["gold"] = "lots".into();
@@ -36,6 +37,7 @@ fn every_fault_of_a_scenario_is_reported_with_its_place() {
         "/rules/start/army",
         "/rules/start/kingdoms",
         "/rules/start/kingdoms/1",
+        "/rules/start/short_names/P",
         "/rules/units/knight/hits_on",
         "/tracks/gold",
     ];

@@ -6,7 +6,13 @@ use super::*;
 fn rolled() -> TestGame {
     let mut game = TestGame::new(&SEATS);
     game.dice([5, 7, 5, 2, 6]).set_up();
+    game.when("blue", position(1));
+    game.when("green", position(2));
     game
+}
+
+fn position(place: u32) -> Value {
+    json!({"type": "choose_position", "position": place})
 }
 
 fn kingdom(name: &str) -> Value {
@@ -38,16 +44,52 @@ fn with_castles() -> TestGame {
 }
 
 #[test]
-fn we_x1_we_2_we_g4_the_highest_roll_goes_first_and_only_ties_roll_again() {
+fn we_x1_we_2_we_g4_the_highest_roll_picks_first_and_only_ties_roll_again() {
     let game = rolled();
     assert_eq!(game.table().order, ["blue", "green", "red"]);
     game.awaits("blue", "kingdoms");
 }
 
 #[test]
-fn we_2_a_scenario_can_wait_for_each_player_to_pick_a_place() {
-    let mut game = TestGame::with(&SEATS, json!({}), |it| it["rules"]["start"]["ask_positions"] = true.into());
+fn a_scenario_without_ask_positions_puts_the_highest_roll_first() {
+    let mut game = TestGame::with(&SEATS, json!({}), |it| it["rules"]["start"]["ask_positions"] = false.into());
+    game.dice([4, 8, 2]).set_up();
+    assert_eq!(game.table().order, ["blue", "red", "green"]);
+}
+
+#[test]
+fn a_player_who_names_a_kingdom_and_no_place_takes_the_first_that_is_free() {
+    let mut game = TestGame::new(&SEATS);
+    game.dice([4, 8, 2]).set_up();
+    for (seat, name) in [("blue", "B"), ("red", "iberia"), ("green", "Britain")] {
+        assert_eq!(game.awaited(), [seat]);
+        game.when(seat, kingdom(name));
+    }
+    assert_eq!(game.table().order, ["blue", "red", "green"]);
+    assert_eq!(game.view("red")["game"]["kingdoms"], json!({"blue": "Poland", "red": "Iberia", "green": "Britain"}));
+}
+
+#[test]
+fn a_kingdom_and_a_fief_are_typed_by_name_or_by_letter() {
+    let mut game = rolled();
+    let orders = [
+        ("choose kingdom Byzantium", kingdom("Byzantium")),
+        ("choose kingdom A", kingdom("A")),
+        ("prefer B, A, C", json!({"type": "prefer", "kingdoms": ["B", "A", "C"]})),
+        ("place start castle Ireland warlord wessex", start("A1", "A2")),
+    ];
+    game.reads("blue", &orders);
+    game.when("blue", kingdom("c"));
+    assert_eq!(game.view("red")["game"]["kingdoms"], json!({"blue": "Byzantium"}));
+}
+
+/// WE-2: each player rolls a d8 and chooses an initiative card, the highest roller first.
+#[test]
+fn we_2_in_the_starter_the_highest_roller_chooses_a_place_first() {
+    let mut game = TestGame::new(&SEATS);
     game.dice([8, 4, 2]).set_up();
+    game.awaits("red", "positions");
+    game.forbids("WE-6", "blue", position(1));
     game.when("red", json!({"type": "choose_position", "position": 3}));
     game.forbids("WE-2", "blue", json!({"type": "choose_position", "position": 3}));
     game.when("blue", json!({"type": "choose_position", "position": 2}));
@@ -107,7 +149,7 @@ fn we_3_to_we_5_the_whole_set_up_may_be_filed_with_a_list_of_preferences() {
 
 #[test]
 fn a_player_who_is_to_choose_is_told_what_each_kingdom_holds_and_borders() {
-    let told = "Kingdom A, worth 8 gold a round if you conquer it all: A1 forest, A2 farmland, A3 plains, A4 mountain, A5 plains. It borders B, D and M.";
+    let told = "Britain, worth 8 gold a round if you conquer it all: Ireland (forest), Wessex (farmland), Mercia (plains), Scotland (mountain), Kent (plains). It borders Francia, Iberia and Poland.";
     assert!(rolled().report("blue").contains(told));
 }
 

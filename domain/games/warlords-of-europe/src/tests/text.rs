@@ -58,7 +58,7 @@ fn a_battle_can_be_checked_from_its_sentences() {
     game.holding("red", "A1", "3 Sp").attacking("2 Sp", "A1-A3").dice([6, 2, 7]).fights();
     let told = game.told("blue").join("\n");
     for words in
-        ["2 spearmen against 1 peasant", "2d8>=6", "6, 2", "1 peasant falls", "loses 1 spearman", "conquers A3"]
+        ["2 spearmen against 1 peasant", "2d8>=6", "6, 2", "1 peasant falls", "loses 1 spearman", "conquers Mercia"]
     {
         assert!(told.contains(words), "no `{words}` in:\n{told}");
     }
@@ -74,12 +74,12 @@ fn a_report_tells_of_castles_a_waiting_battle_and_only_the_readers_filed_orders(
         let (board, seats) = (Board::of(turn), []);
         let names = Names { seats: &seats, map: board.map, table: board.table };
         let expected = [
-            "red has a castle in A1.",
-            "blue has a castle in B1 (unfinished).",
+            "red has a castle in Ireland.",
+            "blue has a castle in Lithuania (unfinished).",
             "green has no castle.",
             "red claims victory, and wins if the claim stands at the first check after a turn for blue and green.",
-            "The battle for A3 is in round 1: red’s 2 spearmen against 1 peasant.",
-            "red is asked whether to retreat from A3: send `retreat` or `fight_on`.",
+            "The battle for Mercia is in round 1: red’s 2 spearmen against 1 peasant.",
+            "red is asked whether to retreat from Mercia: send `retreat` or `fight_on`.",
             "You have filed an order to collect taxes.",
         ];
         assert_eq!(report::lines(&board, Some(&turn.private(&"blue".into())?), &names), expected);
@@ -92,7 +92,8 @@ fn a_report_tells_of_castles_a_waiting_battle_and_only_the_readers_filed_orders(
 fn a_headline_tells_who_took_what_and_who_lost_what() {
     let mut game = game();
     game.holding("red", "A1", "3 Sp").holding("blue", "A3", "1 Wl").attacking("2 Sp", "A1-A3").dice([6, 2, 7]).fights();
-    let headline = "red took A3 from blue. blue lost 1 unit and red lost 1 unit. blue’s warlord is a prisoner in A1.";
+    let headline =
+        "red took Mercia from blue. blue lost 1 unit and red lost 1 unit. blue’s warlord is a prisoner in Ireland.";
     assert_eq!(game.told("green")[0], format!("By the moderator for red: {headline}"));
 }
 
@@ -100,8 +101,10 @@ fn a_headline_tells_who_took_what_and_who_lost_what() {
 fn a_report_gives_fiefs_and_prices_in_words() {
     let mut game = game();
     let report = game.holding("red", "A1", "6 Sp").begin(Phase::Attacks).report("red");
-    for line in ["A1 (forest, castle): 6 spearmen. Next to A2, A3 and A4.", "Spearman, 2 gold: `muster spearman in A1`"]
-    {
+    for line in [
+        "Ireland (A1, in Britain, forest, castle): 6 spearmen. Next to Wessex, Mercia and Scotland.",
+        "Spearman, 2 gold: `muster spearman in A1`",
+    ] {
         assert!(report.contains(line), "no `{line}` in {report}");
     }
     assert!(!report.contains("spearman-"));

@@ -15,7 +15,7 @@ pub(crate) fn of(event: &Event, names: &Names) -> Option<String> {
         E::OrderAwaited { phase, player } => format!("{} is to {}.", who(player), task(*phase)),
         E::LapseNoted(lapse) => lapse.sentence("round", names),
         E::Asked(question) => asked(question, names),
-        E::KingdomChosen { player, kingdom } => format!("{} starts in kingdom {kingdom}.", who(player)),
+        E::KingdomChosen { player, kingdom } => format!("{} starts in the kingdom of {kingdom}.", who(player)),
         E::StartPlaced { player, castle, warlord } => {
             format!("{} puts a castle in {} and a warlord in {}.", who(player), at(castle), at(warlord))
         }
@@ -90,7 +90,7 @@ pub(crate) fn of(event: &Event, names: &Names) -> Option<String> {
         }
         E::TurnEnded { player } => format!("{}’s turn ends.", who(player)),
         E::KingdomHeld { player, kingdom, spearmen } => {
-            format!("{} holds all of kingdom {kingdom}, which yields {spearmen} spearmen.", who(player))
+            format!("{} holds all of the kingdom of {kingdom}, which yields {spearmen} spearmen.", who(player))
         }
         E::MercenariesLeft { player, units } => {
             format!("{} does not pay, and loses {}.", who(player), levies(units, names))

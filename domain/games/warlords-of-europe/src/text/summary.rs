@@ -139,7 +139,7 @@ fn deed(entry: &Entry, event: &E) -> Option<String> {
     let is_placed =
         |seat: &SeatId| entry.events.iter().any(|it| matches!(it, E::RecruitsPlaced { player, .. } if player == seat));
     Some(match event {
-        E::KingdomChosen { player, kingdom } => format!("{} chose kingdom {kingdom}.", who(player)),
+        E::KingdomChosen { player, kingdom } => format!("{} chose the kingdom of {kingdom}.", who(player)),
         E::StartPlaced { player, castle, warlord } => {
             format!("{} put a castle in {} and a warlord in {}.", who(player), at(castle), at(warlord))
         }

@@ -5,7 +5,7 @@ mod unit;
 
 use ledger_engine::prelude::*;
 
-use super::{Event, Party, Spell};
+use super::{Event, Force, Party, Spell};
 pub(crate) use field::{COLUMNS, Cell, FIELD, Facing, ROWS};
 pub(crate) use unit::{Code, Side, Stance, Unit};
 
@@ -189,6 +189,10 @@ impl Battle {
                 let lost = &mut self.army_mut(self.side_of(player).enemy()).lost;
                 lost.force = lost.force.plus(killed);
             }
+            Event::UnitOverridden { side, unit, at, facing, strength, .. } => {
+                self.change(*side, *unit, |unit| (unit.at, unit.facing) = (*at, *facing));
+                self.set_strength(*side, *unit, *strength);
+            }
             Event::BattleTurnEnded { .. } => self.end_turn(),
             _ => {}
         }
@@ -233,6 +237,20 @@ impl Battle {
             unit.strength = blow.left;
             unit.stance.shieldwall &= !blow.breaks_wall;
         });
+    }
+
+    /// The difference joins the army's losses, or comes back from them.
+    fn set_strength(&mut self, side: Side, number: u32, strength: u32) {
+        let Some(Unit { kind, leader, strength: was, .. }) = self.find(side, number).cloned() else { return };
+        let lost = &mut self.army_mut(side).lost;
+        if let Some(kind) = kind {
+            lost.force = lost.force.plus(&Force::of(kind, was)).minus(&Force::of(kind, strength));
+        }
+        if strength == 0 {
+            lost.leaders.extend(leader);
+            return self.take_off(side, number);
+        }
+        self.change(side, number, |unit| unit.strength = strength);
     }
 
     fn end_turn(&mut self) {

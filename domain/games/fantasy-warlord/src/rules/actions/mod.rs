@@ -6,17 +6,19 @@ use ledger_engine::prelude::*;
 use ledger_engine::ruleset::{Sample, capital};
 
 use super::entry;
-use super::seasons::{bids, cities, march, quests, sea, siege};
+use super::seasons::{bids, cities, march, quests, sea, siege, storms};
 use super::winter::{cards, purchases, upkeep};
 use crate::Board;
 use crate::model::{
-    Command, Entrance, EventCard, Force, InBattle, Item, Kind, Levy, March, Orders, Play, Private, Purchase, Sail,
-    Spell, Step, WILDERNESS, word,
+    Command, Entrance, EventCard, Fleet, Force, InBattle, Item, Kind, Levy, March, Orders, Play, Private, Purchase,
+    Sail, Season, ShipActions, Spell, Step, StormPlan, WILDERNESS, WinterAtSea, word,
 };
 
 const TACTICS: &str = "Tactics: siege engines let you besiege, and strengthen hardens your home castle. Longbow, pikes \
     and lances make better troops of your HI or HC. Shieldwall halves the harm to MI and HI who stand still, \
     skirmishing lets light troops evade, flank turn lets units wheel, and militia turns buildings into troops.";
+
+const MAX_SHIPS_LISTED: u32 = 50;
 
 pub(crate) fn list(board: &Board, seat: &SeatId, private: &Private) -> Vec<Action> {
     let state = &board.state;
@@ -24,6 +26,7 @@ pub(crate) fn list(board: &Board, seat: &SeatId, private: &Private) -> Vec<Actio
         (_, Step::Entries) => entries(board, seat),
         _ if !board.table.awaits(seat) => Vec::new(),
         (Some(battle), _) => in_battle::list(board, battle, seat, private),
+        _ if !state.in_storms.is_empty() => Vec::from_iter(storms::pending(board).map(|fleet| storm(board, &fleet))),
         (_, Step::Cards) => card_plays(board, seat),
         (_, Step::Vote) => {
             vec![Action::new(&Command::Vote { yes: true }, "Vote on the crusade").choice("yes", [true, false])]
@@ -68,6 +71,26 @@ pub(crate) fn list(board: &Board, seat: &SeatId, private: &Private) -> Vec<Actio
         );
     }
     actions
+}
+
+fn storm(board: &Board, fleet: &Fleet) -> Action {
+    let (ships, beaches) = (fleet.party.force.ships(), storms::beaches(board, fleet));
+    let least = if beaches.is_empty() { ships } else { 0 };
+    let example = Command::FaceStorm(StormPlan { ride: least, ..StormPlan::default() });
+    Action::new(&example, format!("Say how many ships ride out the storm in {}", board.map.name(&fleet.sea)))
+        .choice("ride", least..=ships.min(least + MAX_SHIPS_LISTED))
+        .choice("beach", beaches)
+        .omit(&["stands", "leaders"])
+        .term(
+            "A ship that rides sinks on 4 to 6, and may sail on. One that beaches sinks on a 6, and has had its move.",
+        )
+}
+
+/// FW-14.
+fn fleet_at_risk(board: &Board, seat: &SeatId) -> Option<&'static str> {
+    let is_last_chance = board.state.season == Season::Fall && board.readings.winter_at_sea == WinterAtSea::Lost;
+    let is_at_sea = board.parties_of(seat).any(|(place, _)| board.is_sea(place));
+    (is_last_chance && is_at_sea).then_some("Winter is next, and a fleet that is still at sea is lost with all aboard.")
 }
 
 fn bid(summary: &str) -> Action {
@@ -273,7 +296,7 @@ fn moves(board: &Board, seat: &SeatId) -> Vec<Action> {
             // One kind of stand keeps the example on a line. Left out, all of them sail.
             let first = stands.iter().take(1).collect();
             let (leaders, stands) = (vec![leader.clone()], (stands.stands() < ready.stands()).then_some(first));
-            Sail { leaders, seas: Vec::new(), land: Some(land), ships: None, stands }
+            Sail { leaders, land: Some(land), stands, ..Sail::default() }
         };
         let is_in_reach = |hex: &AreaId| hex != at && sea::judge(board, seat, &voyage(hex.clone())).is_ok();
         let coasts = board.hexes_where(|hex| ready.ships() > 0 && board.is_coastal(hex) && is_in_reach(hex));
@@ -289,7 +312,19 @@ fn moves(board: &Board, seat: &SeatId) -> Vec<Action> {
                         Counting::Map,
                         aboard,
                     );
-                    action.subject("leaders").target("land").omit(&["seas"])
+                    let waiting = board.parties_of(seat).filter(|(hex, _)| {
+                        let may_fetch = board.readings.ship_actions == ShipActions::AnyTwo;
+                        may_fetch
+                            && *hex != at
+                            && !board.is_sea(hex)
+                            && board.is_coastal(hex)
+                            && board.unmoved(seat, hex).stands() > 0
+                    });
+                    let waiting: Vec<Choice> = waiting.map(|(hex, _)| Choice::new(hex)).collect();
+                    let hint = (!waiting.is_empty())
+                        .then(|| "To load at another coast on the way, add `fetching from HEX`.".into());
+                    let action = action.options("fetch", waiting).label("fetch", "On the way, load at").terms(hint);
+                    action.subject("leaders").target("land").omit(&["seas", "cargo"])
                 },
             ),
         );
@@ -316,6 +351,7 @@ fn moves(board: &Board, seat: &SeatId) -> Vec<Action> {
             .map(|it| it.subject("city")),
     );
     actions.extend(militia(board, seat));
-    actions.push(done("End your turn"));
+    let warning = fleet_at_risk(board, seat);
+    actions.push(done("End your turn").forfeits(warning).terms(warning.map(String::from)));
     actions
 }

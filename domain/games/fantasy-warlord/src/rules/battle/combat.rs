@@ -3,7 +3,10 @@
 use ledger_engine::prelude::*;
 
 use crate::Turn;
-use crate::model::{Battle, BattleRules, Blow, Code, Event, Readings, ShieldwallEffect, StakesEffect, Unit};
+use crate::model::{
+    Battle, BattleRules, Blow, CaughtSkirmishers, Code, Event, Readings, Restraint, ShieldwallEffect, StakesEffect,
+    Unit,
+};
 use crate::rules::battle;
 
 /// A cell of a combat table (FW-78).
@@ -58,13 +61,18 @@ impl Attack {
     }
 }
 
-/// A unit's attack on the enemy in its front hex, if it makes one.
-fn melee<'b>(battle: &'b Battle, unit: &Unit, rules: &BattleRules, readings: Readings) -> Option<(&'b Unit, Attack)> {
-    let target = battle.at(unit.front()).filter(|other| other.side != unit.side)?;
+/// Why a unit does not attack the enemy in its front hex.
+fn restraint(battle: &Battle, unit: &Unit, target: &Unit, readings: Readings) -> Option<Restraint> {
     let flanks_it = |enemy: &Unit| enemy.front() == unit.at && enemy.at != unit.front();
+    let is_caught = unit.stance.skirmish && !target.code.is_light() && target.front() == unit.at;
     if battle.units_of(target.side).any(flanks_it) {
-        return None;
+        return Some(Restraint::Flanked);
     }
+    (is_caught && readings.caught_skirmishers == CaughtSkirmishers::NeverAttack).then_some(Restraint::Skirmishing)
+}
+
+/// A unit's attack on the enemy in its front hex.
+fn melee(unit: &Unit, target: &Unit, rules: &BattleRules, readings: Readings) -> Option<Attack> {
     let is_frontal = target.front() == unit.at && !unit.code.is_leader();
     let is_charging = unit.code == Code::KN && unit.stance.moved;
     let stakes = (is_frontal && target.stance.stakes && unit.code.is_cavalry()).then_some(readings.stakes_effect);
@@ -78,15 +86,28 @@ fn melee<'b>(battle: &'b Battle, unit: &Unit, rules: &BattleRules, readings: Rea
     };
     let attack =
         Attack { dice, odds: Odds::of(&rules.melee, unit.code.melee_row(), column.column())?, is_blunted: false };
-    Some((target, if is_walled { attack.against_wall(readings) } else { attack }))
+    Some(if is_walled { attack.against_wall(readings) } else { attack })
 }
 
 /// FW-61: the acting side fights every melee, in order of number.
 pub(super) fn fight_all(turn: &mut Turn) -> Verdict {
-    battle::for_each_unit(turn, |turn, battle, unit| match melee(battle, unit, &turn.rules.battle, turn.readings) {
-        Some((target, attack)) => strike(turn, battle, unit, target, attack, ("fighting", "FW-79")),
-        None => Ok(()),
+    battle::for_each_unit(turn, |turn, battle, unit| {
+        let Some(target) = battle.at(unit.front()).filter(|other| other.side != unit.side) else {
+            // An enemy that touches it from anywhere else is on its flank or its rear.
+            return hold_back(turn, battle, unit, battle.in_contact(unit).then_some(Restraint::Flanked));
+        };
+        match (restraint(battle, unit, target, turn.readings), melee(unit, target, &turn.rules.battle, turn.readings)) {
+            (None, Some(attack)) => strike(turn, battle, unit, target, attack, ("fighting", "FW-79")),
+            (why, _) => hold_back(turn, battle, unit, why),
+        }
     })
+}
+
+fn hold_back(turn: &mut Turn, battle: &Battle, unit: &Unit, why: Option<Restraint>) -> Verdict {
+    if let Some(why) = why {
+        turn.emit_own(Event::HeldBack { player: battle.owner(unit.side).clone(), unit: unit.number, why });
+    }
+    Ok(())
 }
 
 /// Rolls an attack, and takes the losses off at once. `told` is a verb for the roll's label, and its table's rule.

@@ -5,6 +5,7 @@ mod combat;
 mod deployment;
 mod missiles;
 mod movement;
+pub(crate) mod overrides;
 mod plan;
 
 use ledger_engine::prelude::*;

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use ledger_engine::prelude::*;
 use ledger_engine::ruleset::Waits;
 
-use super::sea;
+use super::storms;
 use crate::model::{BidRange, Event, MONEY, Season, Step};
 use crate::rules::{flow, pieces};
 use crate::{Board, Turn};
@@ -65,7 +65,7 @@ pub(crate) fn reveal(turn: &mut Turn) -> Verdict {
     let players = ranked(turn, bids)?;
     turn.emit(TableEvent::OrderSet { players });
     flow::begin_step(turn, Step::Moves);
-    sea::open_season(turn)
+    storms::open_season(turn)
 }
 
 /// Highest first. Tied players roll until they differ, except those who bid 0, who keep the order of their slots.

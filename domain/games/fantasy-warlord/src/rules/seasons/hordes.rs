@@ -114,7 +114,7 @@ fn heading(turn: &mut Turn, board: &Board, name: &SeatId, from: &AreaId) -> Verd
     let face = turn.roll_and_read(roll, |roll| Some(DIRECTIONS[roll.total as usize - 1].0.into()))?.total;
     let ((_, east, north), (column, halves)) = (DIRECTIONS[face as usize - 1], grid.doubled(hex));
     let next = grid.undoubled((column + east, halves + north));
-    Ok(grid.contains(next).then(|| grid.label(next)))
+    Ok(grid.contains(next).then(|| grid.label(next)).filter(|hex| board.is_land(hex)))
 }
 
 fn is_barred(board: &Board, name: &SeatId, hex: &AreaId) -> bool {

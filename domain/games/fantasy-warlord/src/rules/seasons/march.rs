@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use ledger_engine::prelude::*;
 
 use super::{bids, cities, sea, wilderness};
-use crate::model::{AtCastle, Event, Force, Kind, March, Party, Terrain, Way};
+use crate::model::{AtCastle, Event, Force, ForestMove, Kind, March, Party, Terrain, Way};
 use crate::rules::board::{CAME_FROM, MINE, REVOLTED};
 use crate::rules::{battle, pieces, standing};
 use crate::{Board, Turn};
@@ -25,8 +25,21 @@ pub(crate) fn group(board: &Board, seat: &SeatId, leaders: &[PieceId], stands: O
         return refuse("no_leader", "leaders", "stands and ships move only with a leader; name one".into());
     };
     let at = board.leader(seat, first).map_err(|error| error.at("leaders"))?.at.clone();
+    Ok(Group { party: ready_at(board, seat, &at, leaders, stands, "stands")?, at, cost })
+}
+
+/// FW-26 and FW-85: these leaders and stands, if they may leave a place. `field` is the one that names the stands.
+pub(super) fn ready_at(
+    board: &Board,
+    seat: &SeatId,
+    at: &AreaId,
+    leaders: &[PieceId],
+    stands: Option<&Force>,
+    field: &str,
+) -> Verdict<Party> {
+    let refuse = |code, field: &str, detail: String| Err(Rejection::rule("FW-26", code, detail).at(field));
     for (index, leader) in leaders.iter().enumerate() {
-        if board.leader(seat, leader).map_err(|error| error.at("leaders"))?.at != at {
+        if board.leader(seat, leader).map_err(|error| error.at("leaders"))?.at != *at {
             return refuse("leaders_apart", "leaders", format!("{leader} is not at {at}; move him on his own"));
         } else if leaders[..index].contains(leader) {
             return refuse("repeated_leader", "leaders", format!("{leader} is named twice; name him once"));
@@ -34,15 +47,15 @@ pub(crate) fn group(board: &Board, seat: &SeatId, leaders: &[PieceId], stands: O
             return refuse("already_moved", "leaders", format!("{leader} has moved; he may move again next season"));
         }
     }
-    let ready = board.unmoved(seat, &at).only(Kind::is_stand);
+    let ready = board.unmoved(seat, at).only(Kind::is_stand);
     let force = stands.map_or_else(|| ready.clone(), |stands| stands.iter().collect());
     if !ready.covers(&force) {
-        return refuse("stands_not_there", "stands", format!("the stands that can still move from {at} are {ready}"));
+        return refuse("stands_not_there", field, format!("the stands that can still move from {at} are {ready}"));
     }
-    if board.holds_castle(seat, &at) && board.besieger(&at).is_some() {
+    if board.holds_castle(seat, at) && board.besieger(at).is_some() {
         return Err(Rejection::rule("FW-85", "besieged", format!("{at} is besieged; its garrison can only `sally`")));
     }
-    Ok(Group { at, party: Party { leaders: leaders.to_vec(), force }, cost })
+    Ok(Party { leaders: leaders.to_vec(), force })
 }
 
 pub(crate) fn judge(board: &Board, seat: &SeatId, order: &March) -> Verdict<Group> {
@@ -66,6 +79,14 @@ pub(crate) fn judge(board: &Board, seat: &SeatId, order: &March) -> Verdict<Grou
              leave the slowest stands behind"
         );
         return refuse("FW-27", "too_far", detail);
+    }
+    if order.path.len() > 1 && is_bogged(board, &group.at, first) {
+        let ground = board.terrain(&group.at).name();
+        return refuse(
+            "FW-29",
+            "too_far",
+            format!("out of a {ground} a group moves one hex, unless by road; stop at {first}"),
+        );
     }
     if let Some(way_out) = way_out(board, &group.party, &group.at).filter(|way_out| way_out != first) {
         return refuse("FW-35", "impassable", format!("{} cannot be crossed; go back to {way_out}", group.at));
@@ -116,6 +137,9 @@ pub(crate) fn check_entry(board: &Board, seat: &SeatId, place: &AreaId) -> Verdi
     if board.is_sea(place) {
         return Err(Rejection::rule("FW-31", "not_land", format!("{place} is a sea; name a hex")));
     }
+    if !board.is_land(place) && board.map.hex(place).is_some() {
+        return Err(Rejection::rule("FW-31", "not_land", format!("{place} is a bay; name a hex of its shore")));
+    }
     if !board.is_land(place) && board.homeland(seat) != Some(place) {
         return Err(Rejection::rule("FW-5", "foreign_homeland", format!("{place} is not your homeland; name a hex")));
     }
@@ -128,6 +152,15 @@ pub(crate) fn check_entry(board: &Board, seat: &SeatId, place: &AreaId) -> Verdi
     }
 }
 
+/// FW-29: a forest or a swamp allows one hex a season, on the way out too. A road through a forest lifts that.
+pub(crate) fn is_bogged(board: &Board, from: &AreaId, to: &AreaId) -> bool {
+    let is_slow = match board.terrain(from) {
+        Terrain::Forest => !(board.is_road(from) && board.is_road(to)),
+        terrain => terrain == Terrain::Swamp,
+    };
+    is_slow && board.readings.forest_move == ForestMove::OneHex
+}
+
 /// FW-29 and FW-30: whether this step is the last of a move.
 pub(super) fn ends_move(board: &Board, seat: &SeatId, from: &AreaId, to: &AreaId) -> bool {
     let is_rough = match board.terrain(to) {
@@ -135,7 +168,10 @@ pub(super) fn ends_move(board: &Board, seat: &SeatId, from: &AreaId, to: &AreaId
         Terrain::Forest | Terrain::Pass | Terrain::Mountain => !(board.is_road(from) && board.is_road(to)),
         Terrain::Swamp | Terrain::Impassable => true,
     };
-    is_rough || board.has_foreign_force(seat, to) || board.is_settled(to) && !board.is_quarters(seat, to)
+    is_rough
+        || is_bogged(board, from, to)
+        || board.has_foreign_force(seat, to)
+        || board.is_settled(to) && !board.is_quarters(seat, to)
 }
 
 pub(crate) fn march(turn: &mut Turn, seat: &SeatId, order: &March) -> Verdict {

@@ -7,5 +7,6 @@ pub(crate) mod march;
 pub(crate) mod quests;
 pub(crate) mod sea;
 pub(crate) mod siege;
+pub(crate) mod storms;
 pub(super) mod vikings;
 pub(super) mod wilderness;

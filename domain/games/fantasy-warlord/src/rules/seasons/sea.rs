@@ -1,27 +1,40 @@
-//! Ships, storms and harbours (FW-14, FW-31 to FW-34).
+//! Voyages and harbours (FW-14, FW-31, FW-34).
 
 use std::slice::from_ref;
 
 use ledger_engine::prelude::*;
 
 use super::march::{self, Group};
-use super::{bids, vikings, wilderness};
-use crate::model::{Cause, Event, Force, InStorm, Kind, Party, Sail, Season, Terrain, Way};
-use crate::rules::{pieces, standing};
+use super::{bids, storms, wilderness};
+use crate::model::{Cargo, Cause, Fleet, Force, Kind, Party, Sail, ShipActions, Terrain, Voyage, Way, WinterAtSea};
+use crate::rules::pieces;
 use crate::{Board, Turn};
 
 /// FW-31: the seas that a fleet may cross into in a season, after the one that it loads in.
 const REACH: u32 = 2;
-/// A large fleet's dice are rolled in batches, to stay within what one roll may hold.
-const DICE_AT_ONCE: u32 = 500;
 
-fn capacity(board: &Board, force: &Force) -> u32 {
+pub(crate) fn capacity(board: &Board, force: &Force) -> u32 {
     force.ships().saturating_mul(board.rules.ship_capacity)
 }
 
-/// The group that would sail, and the seas that it would enter.
-pub(crate) fn judge(board: &Board, seat: &SeatId, order: &Sail) -> Verdict<(Group, Vec<AreaId>)> {
-    let mut group = march::group(board, seat, &order.leaders, order.stands.as_ref())?;
+/// The group that would sail, and its voyage.
+pub(crate) fn judge(board: &Board, seat: &SeatId, order: &Sail) -> Verdict<(Group, Voyage)> {
+    let is_fetched = |leader: &PieceId| board.leader(seat, leader).is_ok_and(|it| Some(&it.at) == order.fetch.as_ref());
+    let (fetched, sailors): (Vec<_>, Vec<_>) = order.leaders.iter().cloned().partition(is_fetched);
+    if sailors.is_empty() && !fetched.is_empty() {
+        let detail = "name a leader who is with the ships; `fetch` is another coast than the one that they leave";
+        return Err(Rejection::rule("FW-26", "no_leader", detail).at("leaders"));
+    }
+    let mut group = march::group(board, seat, &sailors, order.stands.as_ref())?;
+    group.cost = bids::supplies(board, seat, order.leaders.len())?;
+    if order.fetch.is_some() && order.land.is_some() && !board.is_sea(&group.at) {
+        if order.stands.as_ref().is_some_and(|stands| !stands.is_empty()) {
+            let detail =
+                "loading here, loading at `fetch` and landing are three actions, and ships have two; leave one out";
+            return Err(Rejection::rule("FW-31", "too_many_actions", detail).at("stands"));
+        }
+        group.party.force = Force::default();
+    }
     let refuse = |rule, code, field, detail: String| Err(Rejection::rule(rule, code, detail).at(field));
     let (at, ready) = (group.at.clone(), board.unmoved(seat, &group.at));
     let ships = order.ships.unwrap_or(ready.ships());
@@ -38,7 +51,7 @@ pub(crate) fn judge(board: &Board, seat: &SeatId, order: &Sail) -> Verdict<(Grou
     }
     let present = board.party(seat, &at);
     let rest = present.force.minus(&fleet);
-    let strands_leaders = rest.ships() == 0 && present.leaders.len() > order.leaders.len();
+    let strands_leaders = rest.ships() == 0 && present.leaders.len() > sailors.len();
     if board.is_sea(&at) && (rest.stands() > capacity(board, &rest) || strands_leaders) {
         return refuse("G-7", "left_adrift", "ships", "those who stay at sea need ships; leave them enough".into());
     }
@@ -46,25 +59,66 @@ pub(crate) fn judge(board: &Board, seat: &SeatId, order: &Sail) -> Verdict<(Grou
     if let Some(land) = &order.land {
         board.map.area(land).and_then(|_| march::check_entry(board, seat, land)).map_err(|error| error.at("land"))?;
     }
-    let seas = route(board, &at, order)?;
-    Ok((group, seas))
+    let fetch = cargo(board, seat, order, fetched, &group.party.force)?;
+    // A storm strikes each fleet once, and one that began at sea has had that sea's.
+    let voyage = Voyage { seas: route(board, &at, order)?, weathered: vec![at], fetch, land: order.land.clone() };
+    Ok((group, voyage))
+}
+
+/// FW-31: those whom a fleet would load on its way.
+fn cargo(board: &Board, seat: &SeatId, order: &Sail, leaders: Vec<PieceId>, fleet: &Force) -> Verdict<Option<Cargo>> {
+    let refuse = |rule, code, field, detail: String| Err(Rejection::rule(rule, code, detail).at(field));
+    let at = match (&order.fetch, &order.cargo) {
+        (Some(at), _) => at,
+        (None, None) => return Ok(None),
+        (None, Some(_)) => return refuse("FW-31", "no_course", "fetch", "name the coast to `fetch` them from".into()),
+    };
+    if board.readings.ship_actions == ShipActions::OneVoyage {
+        let detail = "in this campaign a fleet loads only where it starts; leave out `fetch`";
+        return refuse("FW-31", "too_many_actions", "fetch", detail.into());
+    }
+    board.map.area(at).and_then(|_| march::check_entry(board, seat, at)).map_err(|error| error.at("fetch"))?;
+    let party = march::ready_at(board, seat, at, &leaders, order.cargo.as_ref(), "cargo")?;
+    let room = capacity(board, fleet).saturating_sub(fleet.stands());
+    if !party.can_fight() {
+        return refuse("FW-31", "nothing_to_fetch", "fetch", format!("none of your stands can still move from {at}"));
+    } else if party.force.stands() > room {
+        let detail =
+            format!("these ships have room for {room} stands, not {}; name a smaller `cargo`", party.force.stands());
+        return refuse("G-7", "overloaded", "cargo", detail);
+    }
+    Ok(Some(Cargo { at: at.clone(), party }))
+}
+
+/// The fewest seas that lead from a place past each of these coasts in turn.
+fn shortest_way(board: &Board, from: &AreaId, coasts: &[&AreaId], most: u32) -> Option<Vec<AreaId>> {
+    let Some((coast, later)) = coasts.split_first() else { return Some(Vec::new()) };
+    let staying = board.is_sea(from).then(|| (from.clone(), Vec::new()));
+    let ways = staying.into_iter().chain(board.map.paths(from, most, |_, next| board.is_sea(next)));
+    let onward = |(sea, way): (AreaId, Vec<AreaId>)| {
+        shortest_way(board, &sea, later, most - way.len() as u32).map(|rest| [way, rest].concat())
+    };
+    ways.filter(|(sea, _)| board.map.are_adjacent(sea, coast)).filter_map(onward).min_by_key(Vec::len)
 }
 
 fn route(board: &Board, at: &AreaId, order: &Sail) -> Verdict<Vec<AreaId>> {
     let refuse = |code, field, detail: String| Err(Rejection::rule("FW-31", code, detail).at(field));
     let most = REACH + u32::from(!board.is_sea(at));
-    let seas = match (&order.land, order.seas.is_empty()) {
-        (None, true) => return refuse("no_course", "seas", "name the `seas` to enter, or where to `land`".into()),
-        (Some(land), true) if !board.is_sea(at) || !board.map.are_adjacent(at, land) => {
-            let ways = board.map.paths(at, most, |_, next| board.is_sea(next));
-            let ways = ways.into_iter().filter(|(sea, _)| board.map.are_adjacent(sea, land)).map(|(_, way)| way);
-            match ways.min_by_key(Vec::len) {
-                Some(way) => way,
-                None => {
-                    return refuse("no_course", "land", format!("no sea within reach borders {land}; name a coast"));
-                }
+    let coasts: Vec<&AreaId> = order.fetch.iter().chain(&order.land).collect();
+    let seas = match (&coasts[..], order.seas.is_empty()) {
+        ([], true) => return refuse("no_course", "seas", "name the `seas` to enter, or where to `land`".into()),
+        (_, true) => match shortest_way(board, at, &coasts, most) {
+            Some(way) => way,
+            None => {
+                let (field, coasts) =
+                    (if order.land.is_some() { "land" } else { "fetch" }, coasts.iter().map(|it| it.as_str()));
+                let detail = format!(
+                    "no sea within reach borders {}; name a coast",
+                    coasts.collect::<Vec<_>>().join(" and then ")
+                );
+                return refuse("no_course", field, detail);
             }
-        }
+        },
         _ => order.seas.clone(),
     };
     for (from, sea) in std::iter::once(at).chain(&seas).zip(&seas) {
@@ -76,6 +130,16 @@ fn route(board: &Board, at: &AreaId, order: &Sail) -> Verdict<Vec<AreaId>> {
     if seas.len() > most as usize {
         return refuse("too_far", "seas", format!("ships move up to {REACH} seas in a season; shorten the voyage"));
     }
+    let passes = |coast: &AreaId| {
+        std::iter::once(at).chain(&seas).any(|sea| board.is_sea(sea) && board.map.are_adjacent(sea, coast))
+    };
+    if let Some(coast) = order.fetch.as_ref().filter(|coast| *coast == at || !passes(coast)) {
+        return refuse(
+            "no_course",
+            "fetch",
+            format!("{coast} is not a further coast on this course; name one that is"),
+        );
+    }
     let last = seas.last().unwrap_or(at);
     match &order.land {
         Some(land) if !board.map.are_adjacent(last, land) => {
@@ -86,26 +150,33 @@ fn route(board: &Board, at: &AreaId, order: &Sail) -> Verdict<Vec<AreaId>> {
 }
 
 pub(crate) fn sail(turn: &mut Turn, seat: &SeatId, order: &Sail) -> Verdict {
-    let (Group { mut at, mut party, cost }, seas) = judge(&Board::of(turn), seat, order)?;
+    let (Group { at, party, cost }, voyage) = judge(&Board::of(turn), seat, order)?;
     bids::pay(turn, seat, cost);
-    // A storm strikes each fleet once, and one that began at sea has had that sea's.
-    let mut weathered = vec![at.clone()];
-    for sea in seas {
+    sail_on(turn, seat, party, at, voyage)
+}
+
+/// Takes a fleet on its way, as far as a storm that stops it or that its player must answer.
+pub(super) fn sail_on(turn: &mut Turn, seat: &SeatId, mut party: Party, mut at: AreaId, mut voyage: Voyage) -> Verdict {
+    loop {
+        let is_off_the_coast =
+            |cargo: &mut Cargo| turn.rules.seas.contains(&at) && turn.map.are_adjacent(&at, &cargo.at);
+        if let Some(cargo) = voyage.fetch.take_if(is_off_the_coast) {
+            load(turn, seat, &mut party, &at, &cargo);
+        }
+        if voyage.seas.is_empty() {
+            break;
+        }
+        let sea = voyage.seas.remove(0);
         pieces::travel(turn, seat, &party, &at, from_ref(&sea), Way::Sail);
         at = sea;
-        if !weathered.contains(&at) && is_stormy(turn, &at)? {
-            let Some(riders) = weather_storm(turn, seat, party, &at)? else { return Ok(()) };
-            // FW-39: Vikings who have lost too many go home before the landing.
-            vikings::count_losses(turn)?;
-            party = riders.within(Board::of(turn).party(seat, &at));
-            if party.force.ships() == 0 {
-                march::halt(turn, seat, &at, party);
-                return Ok(());
+        if !voyage.weathered.contains(&at) {
+            voyage.weathered.push(at.clone());
+            if storms::is_stormy(turn, &at)? {
+                return storms::strike(turn, Fleet { player: seat.clone(), sea: at, party, voyage: Some(voyage) });
             }
         }
-        weathered.push(at.clone());
     }
-    let Some(land) = &order.land else {
+    let Some(land) = &voyage.land else {
         march::halt(turn, seat, &at, party);
         return Ok(());
     };
@@ -116,59 +187,15 @@ pub(crate) fn sail(turn: &mut Turn, seat: &SeatId, order: &Sail) -> Verdict {
     march::arrive(turn, seat, party, Some(&at), land)
 }
 
-/// FW-32: after the bids, the weather is found for the fleets that are already at sea.
-pub(super) fn open_season(turn: &mut Turn) -> Verdict {
+/// Those for whom a storm has left no room stay ashore.
+fn load(turn: &mut Turn, seat: &SeatId, fleet: &mut Party, sea: &AreaId, cargo: &Cargo) {
     let board = Board::of(turn);
-    for sea in &board.rules.seas {
-        for seat in board.state.by_slot() {
-            let fleet = board.party(&seat, sea);
-            if fleet.force.ships() > 0 && is_stormy(turn, sea)? {
-                weather_storm(turn, &seat, fleet.clone(), sea)?;
-            }
-        }
-    }
-    Ok(())
-}
-
-fn is_stormy(turn: &mut Turn, sea: &AreaId) -> Verdict<bool> {
-    let needed = match (turn.state().this_season.storms.get(sea), turn.state().season) {
-        (Some(storm), _) => return Ok(*storm),
-        (None, Season::Spring) => 5,
-        (None, Season::Fall) => 4,
-        _ => return Ok(false),
-    };
-    let storm = turn.roll(Roll::new(1, 6, format!("a storm, {sea}")).rule("FW-32").needing(needed))?.total >= needed;
-    turn.emit_own(Event::WeatherFound { sea: sea.clone(), storm });
-    Ok(storm)
-}
-
-/// FW-33: returns what is left of a fleet that may sail on.
-fn weather_storm(turn: &mut Turn, seat: &SeatId, fleet: Party, sea: &AreaId) -> Verdict<Option<Party>> {
-    let (board, orders) = (Board::of(turn), standing::orders(turn, seat, sea)?);
-    let is_free = |hex: &&AreaId| !board.is_settled(hex) && !board.has_foreign_force(seat, hex);
-    let beaches = || board.hexes_around(sea).filter(is_free);
-    let beach = beaches().find(|hex| orders.beach.as_ref() == Some(hex)).or_else(|| beaches().next());
-    let beach = beach.filter(|_| orders.storm != Some(InStorm::Ride));
-    let (label, sinks_on) = if beach.is_some() { ("ships sunk in beaching", 6) } else { ("ships sunk at sea", 4) };
-    let (mut sunk, mut unrolled) = (0, fleet.force.ships());
-    while unrolled > 0 {
-        let dice = unrolled.min(DICE_AT_ONCE);
-        sunk += turn.roll(Roll::new(dice, 6, label).by(seat).rule("FW-33").hitting_on(sinks_on))?.total as u32;
-        unrolled -= dice;
-    }
-    let wrecks = fleet.force.first(sunk, &Kind::SHIPS);
-    let afloat = fleet.force.minus(&wrecks);
-    if afloat.ships() == 0 {
-        pieces::lose(turn, seat, sea, fleet, Cause::Storm);
-        return Ok(None);
-    }
-    let drowned = afloat.first(afloat.stands().saturating_sub(capacity(&board, &afloat)), &orders.losses());
-    pieces::lose_force(turn, seat, sea, wrecks.plus(&drowned), Cause::Storm);
-    let left = Party { force: afloat.minus(&drowned), ..fleet };
-    let Some(beach) = beach else { return Ok(Some(left)) };
-    pieces::travel(turn, seat, &left, sea, from_ref(beach), Way::Beach);
-    march::halt(turn, seat, beach, left);
-    Ok(None)
+    let Party { leaders, force } = cargo.party.within(board.party(seat, &cargo.at));
+    let room = capacity(&board, &fleet.force).saturating_sub(fleet.force.stands());
+    let aboard = Party { leaders, force: force.first(room, &Kind::STANDS) };
+    pieces::travel(turn, seat, &aboard, &cargo.at, from_ref(sea), Way::Embark);
+    fleet.force = fleet.force.plus(&aboard.force);
+    fleet.leaders.extend(aboard.leaders);
 }
 
 /// FW-34: ships fall to a foreign force when their owner has no force or castle left beside them.
@@ -182,7 +209,7 @@ pub(crate) fn destroy_captured_ships(turn: &mut Turn) {
     }
 }
 
-/// FW-14: beached ships are lost, and fleets at sea make for harbour.
+/// FW-14: all ships must be in harbour. Those on a beach are lost, and those at sea with all aboard.
 pub(crate) fn lay_up(turn: &mut Turn) {
     let board = Board::of(turn);
     for seat in board.state.by_slot() {
@@ -192,7 +219,8 @@ pub(crate) fn lay_up(turn: &mut Turn) {
                 continue;
             }
             let mut ports = board.hexes_around(place).chain(board.homeland(&seat));
-            match ports.find(|port| board.is_harbour(&seat, port)) {
+            let may_return = board.readings.winter_at_sea == WinterAtSea::Returns;
+            match ports.find(|port| may_return && board.is_harbour(&seat, port)) {
                 Some(port) => pieces::travel(turn, &seat, party, place, from_ref(port), Way::Return),
                 None => pieces::lose(turn, &seat, place, party.clone(), Cause::NoHarbour),
             }

@@ -3,7 +3,7 @@
 use ledger_engine::prelude::*;
 
 use super::piles;
-use crate::model::{CombatKind, Engineer, Event, NoYellowDefender, Pile};
+use crate::model::{Attacks, CombatKind, Engineer, Event, NoYellowDefender, Pile};
 use crate::rules::board::Town;
 use crate::rules::flow::Phase;
 use crate::rules::hand::{Hand, Red};
@@ -63,7 +63,8 @@ pub(crate) fn review_protection(turn: &mut Turn) -> Verdict {
 impl<'a> Board<'a> {
     fn may_attack_again(&self, seat: &SeatId) -> Verdict {
         let now = &self.state.this_turn;
-        if let Some(most) = self.rules.season(now.stance).attacks.filter(|most| now.attacks.len() >= *most as usize) {
+        let made = now.repeated_attacks.saturating_add(now.attacks.len() as u32);
+        if let Some(most) = self.rules.season(now.stance).attacks.filter(|most| made >= *most) {
             let detail = format!("this turn's limit on attacks is {most}, and you have reached it; send `end_turn`");
             return Err(Rejection::rule("JA-G4", "no_attacks_left", detail));
         }
@@ -78,7 +79,7 @@ impl<'a> Board<'a> {
     fn defender_of(&self, seat: &SeatId, from: &AreaId, to: &AreaId) -> Verdict<SeatId> {
         self.own_town(seat, from, "JA-G8").map_err(|error| error.at("from"))?;
         self.open_town(to).map_err(|error| error.at("to"))?;
-        let (origin, target, attacks) = (self.name(from), self.name(to), &self.state.this_turn.attacks);
+        let (origin, target) = (self.name(from), self.name(to));
         let refuse = |field, code, fault: String| {
             let targets = self.names(self.targets(seat).into_iter().filter(|it| it.0 == from).map(|it| it.1).collect());
             Err(Rejection::rule("JA-G8", code, format!("{fault}; from {origin} you can attack: {targets}")).at(field))
@@ -86,15 +87,25 @@ impl<'a> Board<'a> {
         match self.table.owner_of(to).filter(|_| self.is_hostile(seat, to)) {
             None => refuse("to", "town_not_hostile", format!("{target} is neither a rival's nor foreign")),
             Some(_) if !self.reaches(from, to) => refuse("to", "no_route", format!("no road or sea leads to {target}")),
-            Some(_) if attacks.values().any(|used| used == from) => {
+            Some(_) if self.is_spent(from) => {
                 let detail = format!("{origin} has launched its one attack of this turn; attack from another town");
                 Err(Rejection::rule("JA-G8", "town_has_attacked", detail).at("from"))
             }
-            Some(_) if attacks.contains_key(to) => {
+            Some(_) if self.is_spared(to) => {
                 refuse("to", "town_was_attacked", format!("you have attacked {target} once this turn"))
             }
             Some(defender) => Ok(defender.clone()),
         }
+    }
+
+    /// JA-6 sets no limit. Under `once_per_town`, a town that has launched an attack launches no other.
+    fn is_spent(&self, town: &AreaId) -> bool {
+        self.readings.attacks == Attacks::OncePerTown && self.state.this_turn.attacks.values().any(|used| used == town)
+    }
+
+    /// The same for a town that has been attacked.
+    fn is_spared(&self, town: &AreaId) -> bool {
+        self.readings.attacks == Attacks::OncePerTown && self.state.this_turn.attacks.contains_key(town)
     }
 
     fn is_hostile(&self, seat: &SeatId, town: &str) -> bool {
@@ -117,8 +128,8 @@ impl<'a> Board<'a> {
                 || now.protected.as_ref().is_some_and(|protected| !protected.contains(owner))
         };
         let mut targets: Vec<&AreaId> = self.map.ids().filter(|to| self.is_hostile(seat, to)).collect();
-        targets.retain(|to| !now.attacks.contains_key(*to) && self.table.owner_of(to).is_some_and(is_exposed));
-        let origins = self.towns_of(seat).into_iter().filter(|from| now.attacks.values().all(|used| used != *from));
+        targets.retain(|to| !self.is_spared(to) && self.table.owner_of(to).is_some_and(is_exposed));
+        let origins = self.towns_of(seat).into_iter().filter(|from| !self.is_spent(from));
         let pairs = origins.flat_map(|from| targets.iter().map(move |to| (from, *to)));
         pairs.filter(|(from, to)| self.reaches(from, to)).collect()
     }

@@ -31,7 +31,7 @@ fn kingdoms(board: &Board, free: &[Id], is_due: bool) -> Option<Action> {
     let action = if is_due {
         Action::new(&Command::ChooseKingdom { kingdom: free.first()?.clone() }, "Pick your kingdom")
             .choice("kingdom", free)
-            .options("kingdom", free.iter().map(|it| Choice::new(it).label(format!("Kingdom {it}"))))
+            .options("kingdom", free.iter().map(|it| Choice::new(it).label(it.as_str())))
     } else {
         Action::new(
             &Command::Prefer { kingdoms: free.to_vec() },
@@ -47,18 +47,18 @@ fn kingdoms(board: &Board, free: &[Id], is_due: bool) -> Option<Action> {
     )
 }
 
-/// "Kingdom A, worth 8 gold a round if you conquer it all: A1 forest, A2 farmland. It borders B and M."
+/// "Britain, worth 4 gold a round if you conquer it all: Ireland (forest), Kent (plains). It borders Francia."
 fn about(board: &Board, kingdom: &Id) -> String {
     let fiefs = board.fiefs_in(kingdom);
     let gold: u32 = fiefs.iter().map(|fief| board.terrain(fief).cities).sum();
     let each = fiefs
         .iter()
-        .map(|fief| format!("{} {}", board.map.name(fief), words(board.terrain_name(fief).map_or("", |it| it))));
+        .map(|fief| format!("{} ({})", board.map.name(fief), words(board.terrain_name(fief).map_or("", |it| it))));
     let beyond = fiefs.iter().flat_map(|fief| board.map.neighbours(fief)).filter_map(|fief| board.kingdom(fief));
     let borders: BTreeSet<&Id> = beyond.filter(|other| *other != kingdom).collect();
     let borders = if borders.is_empty() { "no other".into() } else { Names::join(borders) };
     format!(
-        "Kingdom {kingdom}, worth {gold} gold a round if you conquer it all: {}. It borders {borders}.",
+        "{kingdom}, worth {gold} gold a round if you conquer it all: {}. It borders {borders}.",
         each.collect::<Vec<_>>().join(", ")
     )
 }
