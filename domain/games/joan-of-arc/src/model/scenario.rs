@@ -68,9 +68,6 @@ pub struct SmallerGame {
     pub players: u32,
     /// The factions that are not played.
     pub without: Vec<Id>,
-    /// Other start towns for some of the factions.
-    #[serde(default)]
-    pub towns: BTreeMap<Id, Vec<AreaId>>,
     /// The towns that are out of the game.
     #[serde(default)]
     pub closed: Vec<AreaId>,
@@ -79,6 +76,8 @@ pub struct SmallerGame {
     pub barred: Vec<Id>,
     /// Left out, the prices are those of the full game.
     pub prices: Option<Prices>,
+    /// Left out, the towns of Foreign Intervention are those of the full game.
+    pub intervention: Option<Vec<AreaId>>,
 }
 
 #[derive(Debug, Deserialize, ToSchema)]
@@ -175,12 +174,12 @@ impl Rules {
         self.factions.iter().filter(|faction| !without.contains(&faction.id)).collect()
     }
 
-    pub(crate) fn start_towns<'a>(&'a self, faction: &'a Faction, players: usize) -> &'a [AreaId] {
-        self.smaller_game(players).and_then(|smaller| smaller.towns.get(&faction.id)).unwrap_or(&faction.towns)
-    }
-
     pub(crate) fn prices_for(&self, players: usize) -> &Prices {
         self.smaller_game(players).and_then(|smaller| smaller.prices.as_ref()).unwrap_or(&self.prices)
+    }
+
+    pub(crate) fn intervention_for(&self, players: usize) -> &[AreaId] {
+        self.smaller_game(players).and_then(|smaller| smaller.intervention.as_ref()).unwrap_or(&self.intervention)
     }
 
     pub(crate) fn season(&self, stance: Option<Stance>) -> &Season {

@@ -6,7 +6,7 @@ use ledger_engine::prelude::*;
 use ledger_engine::schema::escape_pointer;
 
 use super::hand::{Red, VALUES, yellow_value};
-use crate::model::{Faction, Happening, Rules};
+use crate::model::{Happening, Rules};
 use crate::{BATTLE_DECK, CLOSED, EVENT_DECK, FOREIGN, GOLD, INFLUENCE, PRESTIGE};
 
 const MAX_INTERVENTIONS: usize = 1000;
@@ -22,9 +22,7 @@ pub(crate) fn scenario(scenario: &Scenario, rules: &Rules, seats: &[SeatId], fau
     factions(&map, rules, faults);
     seating(rules, seats, faults);
     provinces(&map, rules, faults);
-    towns(&map, &rules.intervention, "/rules/intervention", faults);
-    let detail = format!("list at most {MAX_INTERVENTIONS} towns");
-    faults.require(rules.intervention.len() <= MAX_INTERVENTIONS, "/rules/intervention", detail);
+    intervention(&map, &rules.intervention, "/rules/intervention", faults);
     smaller_games(&map, rules, faults);
 }
 
@@ -97,27 +95,20 @@ fn smaller_games(map: &Map, rules: &Rules, faults: &mut Faults) {
         faults.require(sizes.insert(smaller.players), format!("{at}/players"), detail);
         faults.require_known(&format!("{at}/without"), "faction", &smaller.without, factions.iter().copied());
         towns(map, &smaller.closed, &format!("{at}/closed"), faults);
+        smaller.intervention.iter().for_each(|table| intervention(map, table, &format!("{at}/intervention"), faults));
         let played = rules.factions_for(smaller.players as usize);
-        let starts_in = |faction: &Faction, town| rules.start_towns(faction, smaller.players as usize).contains(town);
-        for (id, own) in &smaller.towns {
-            let at = format!("{at}/towns/{}", escape_pointer(id));
-            let ids = || played.iter().map(|faction| &faction.id);
-            faults.require(ids().any(|it| it == id), &*at, no_such("faction in this game", id, ids()));
-            towns(map, own, &at, faults);
-            for (place, town) in own.iter().enumerate() {
-                let is_shared =
-                    own[..place].contains(town) || played.iter().any(|it| it.id != *id && starts_in(it, town));
-                let detail = format!("`{town}` is a start town already; give each town to one faction");
-                faults.require(!is_shared, format!("{at}/{place}"), detail);
-            }
-        }
         for (place, town) in smaller.closed.iter().enumerate() {
-            if let Some(faction) = played.iter().find(|faction| starts_in(faction, town)) {
+            if let Some(faction) = played.iter().find(|faction| faction.towns.contains(town)) {
                 let detail = format!("{} starts in `{town}`; leave the town open, or the faction out", faction.name);
                 faults.add(format!("{at}/closed/{place}"), detail);
             }
         }
     }
+}
+
+fn intervention(map: &Map, table: &[AreaId], at: &str, faults: &mut Faults) {
+    towns(map, table, at, faults);
+    faults.require(table.len() <= MAX_INTERVENTIONS, at, format!("list at most {MAX_INTERVENTIONS} towns"));
 }
 
 fn towns(map: &Map, towns: &[AreaId], at: &str, faults: &mut Faults) {

@@ -66,7 +66,7 @@ fn intervention_takes_any_town_but_a_closed_one() {
         game
     };
     assert_eq!(intervene(4).owner("lyon"), "foreign");
-    assert_eq!(intervene(6).owner("brussels"), "closed");
+    assert_eq!(intervene(6).owner("brest"), "closed");
 }
 
 /// JA-G17.
@@ -129,4 +129,13 @@ fn a_battle_needs_two_who_can_fight() {
     let mut game = one_tile("naval-engagement").holds("england", "calais").has("england", "y4").has("france", "y4");
     game.cards(["naval-engagement"]).dice([1]).play_from(Phase::Events);
     assert_eq!((&*game.discards(), game.awaited()), ("", vec!["navarre"]));
+}
+
+#[test]
+fn a_smaller_game_may_have_its_own_table_of_interventions() {
+    let own_table =
+        |scenario: &mut Value| scenario["rules"]["smaller_games"][2]["intervention"] = json!(["foix", "tours"]);
+    let mut game = scene_of(&FOUR[..3], json!({}), own_table).at(Stance::Peace);
+    game.cards(["truce"]).dice([2]).play_from(Phase::Events);
+    assert_eq!(game.owner("tours"), "foreign");
 }

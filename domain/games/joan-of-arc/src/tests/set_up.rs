@@ -16,7 +16,7 @@ fn towns_of(game: &TestGame, owner: &str) -> String {
 #[test]
 fn six_factions_start_in_two_towns_each() {
     let game = begun(&["ann", "bo", "cy", "di", "ed", "flo"]);
-    let starts = ["caen pampelune", "paris tours", "bordeaux calais", "nantes rennes", "dijon troyes", "bruges gand"];
+    let starts = ["caen pampelune", "clermont paris", "bordeaux calais", "nantes rennes", "autun dijon", "gand reims"];
     assert_eq!(game.table().order.iter().map(|seat| towns_of(&game, seat)).collect::<Vec<_>>(), starts);
     assert_eq!((game.table().track(GOLD, "ann"), game.table().track(INFLUENCE, "ann")), (2, 6));
     assert_eq!(game.awaited().len(), 6);
@@ -38,7 +38,7 @@ fn five_play_without_navarre() {
 fn four_play_without_navarre_and_brittany() {
     let game = begun(&["ann", "bo", "cy", "di"]);
     assert_eq!(towns_of(&game, CLOSED), "brest caen nantes pampelune pau rennes");
-    assert_eq!(game.owner("bruges"), "di");
+    assert_eq!(game.owner("gand"), "di");
 }
 
 /// JA-24.
@@ -86,25 +86,4 @@ fn every_fault_of_a_scenario_is_named_with_its_place() {
 fn no_seat_may_pass_for_the_foreigners() {
     let refusal = TestGame::try_with(&["foreign", "bo", "cy"], json!({}), |_| {}).err().unwrap();
     assert!(refusal.detail.contains("give that seat another id"), "{refusal}");
-}
-
-#[test]
-fn a_smaller_game_may_give_a_faction_other_towns_but_none_that_is_taken_or_closed() {
-    let with_towns = |towns: Value| {
-        TestGame::try_with(&["france", "england", "burgundy"], json!({}), |scenario| {
-            scenario["rules"]["smaller_games"][2]["towns"] = towns;
-        })
-    };
-    let mut game = with_towns(json!({"france": ["lyon", "foix"]})).unwrap();
-    game.set_up();
-    assert_eq!(towns_of(&game, "france"), "foix lyon");
-    for (towns, place) in [
-        (json!({"france": ["lyon", "dijon"]}), "towns/france/1"),
-        (json!({"france": ["lyons"]}), "towns/france/0"),
-        (json!({"france": ["brest"]}), "closed/0"),
-        (json!({"navarre": ["lyon"]}), "towns/navarre"),
-    ] {
-        let pointer = with_towns(towns).err().unwrap().pointer.clone();
-        assert_eq!(pointer, Some(format!("/scenario/rules/smaller_games/2/{place}")));
-    }
 }

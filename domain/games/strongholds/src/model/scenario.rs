@@ -142,6 +142,10 @@ pub struct Army {
     #[serde(default)]
     pub players: Vec<u32>,
     pub race: Id,
+    /// Resource points on top of the track's start, to make up for its place and its turn.
+    #[serde(default)]
+    #[schema(maximum = 1000)]
+    pub extra_rp: u32,
     /// For each kind of building or unit, the hex of each tile that the army starts with.
     pub tiles: BTreeMap<Id, Vec<AreaId>>,
 }

@@ -13,6 +13,7 @@ pub(crate) fn set_up(turn: &mut Turn) {
     let seats = turn.table().seats.clone();
     for (seat, (_, army)) in seats.iter().zip(turn.rules.armies_for(seats.len())) {
         turn.emit_own(Event::ArmyRaised { player: seat.clone(), race: army.race.clone() });
+        turn.adjust(RP, seat, army.extra_rp.into(), "a head start");
         for (kind, hex) in army.tiles.iter().flat_map(|(kind, hexes)| hexes.iter().map(move |hex| (kind, hex))) {
             turn.add_piece(Piece::new(kind.clone(), Some(seat), hex));
         }

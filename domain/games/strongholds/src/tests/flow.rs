@@ -12,7 +12,7 @@ fn sh_g14_two_valleys() {
     assert_eq!(game.at("B5"), ["peasants", "peasants", "stronghold"]);
     assert_eq!(game.at("L5"), ["miners", "miners", "stronghold"]);
     assert_eq!(["A5", "B4", "M5", "K6"].map(|hex| game.at(hex).concat()), ["farm"; 4]);
-    assert_eq!((game.table().pieces.len(), game.rp(H), game.rp(D)), (10, 5 + 2, 5));
+    assert_eq!((game.table().pieces.len(), game.rp(H), game.rp(D)), (10, 5 + 2, 5 + 5));
     assert_eq!(game.view(D)["game"]["races"], json!({H: "human", D: "dwarf"}));
     game.forbids("SH-G1", D, end());
     game.forbids("SH-G1", D, march("miners-1", &["K5"]));

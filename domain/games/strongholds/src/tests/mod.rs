@@ -34,6 +34,7 @@ fn game_with(options: Value, change: impl FnOnce(&mut Value)) -> TestGame {
         scenario["map"]["areas"] = json!({});
         scenario["rules"]["armies"][0]["tiles"] = json!({"stronghold": ["B5"], "farm": ["A5"]});
         scenario["rules"]["armies"][1]["tiles"] = json!({"stronghold": ["L5"], "farm": ["M5"]});
+        (0..2).for_each(|army| scenario["rules"]["armies"][army]["extra_rp"] = 0.into());
         change(scenario);
     });
     game.set_up();

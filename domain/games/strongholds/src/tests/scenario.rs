@@ -98,3 +98,16 @@ fn the_armies_start_with_at_most_two_thousand_tiles() {
     assert_eq!(refusal.pointer.as_deref(), Some("/scenario/rules/armies"));
     assert!(refusal.detail.contains("at most 2000 tiles"), "{refusal}");
 }
+
+#[test]
+fn the_players_take_the_armies_for_their_number_with_any_extra_resource_points() {
+    let game = game_with(json!({}), |scenario| {
+        scenario["rules"]["armies"] = json!([
+            {"players": [3], "race": "dwarf", "tiles": {"stronghold": ["G1"]}},
+            {"players": [2, 3], "race": "human", "tiles": {"stronghold": ["B5"]}},
+            {"race": "dwarf", "extra_rp": 4, "tiles": {"stronghold": ["L5"]}},
+        ]);
+    });
+    assert_eq!(["G1", "B5", "L5"].map(|hex| game.at(hex).len()), [0, 1, 1]);
+    assert_eq!([game.rp(H), game.rp(D)], [5, 5 + 4]);
+}

@@ -15,9 +15,9 @@ pub(crate) fn lay_out(turn: &mut Turn) {
         let Some(seat) = seats.iter().find(|seat| faction.id == seat.as_str()).or_else(|| unnamed.next()) else {
             continue;
         };
-        let (player, name, towns) = (seat.clone(), faction.name.clone(), rules.start_towns(faction, seats.len()));
-        turn.emit_own(Event::FactionTaken { player, faction: faction.id.clone(), name, towns: towns.to_vec() });
-        towns.iter().for_each(|town| turn.claim(town, Some(seat)));
+        let (player, name, towns) = (seat.clone(), faction.name.clone(), faction.towns.clone());
+        turn.emit_own(Event::FactionTaken { player, faction: faction.id.clone(), name, towns });
+        faction.towns.iter().for_each(|town| turn.claim(town, Some(seat)));
         order.push(seat.clone());
     }
     if let Some(smaller) = rules.smaller_game(seats.len()).filter(|smaller| !smaller.closed.is_empty()) {

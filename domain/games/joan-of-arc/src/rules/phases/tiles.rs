@@ -95,7 +95,7 @@ fn call_battle(turn: &mut Turn, kind: CombatKind) -> Verdict {
 }
 
 fn intervene(turn: &mut Turn) -> Verdict {
-    let towns = &turn.rules.intervention;
+    let towns = turn.rules.intervention_for(turn.table().seats.len());
     let Some(town) = roll_for_town(turn, "Foreign Intervention", "JA-G13", towns)? else { return Ok(()) };
     let taken = Board::of(turn).open_town(&town).is_ok();
     turn.emit_own(Event::Intervened { town: town.clone(), taken });
