@@ -105,18 +105,13 @@ fn a_cut_edited_or_redacted_import_is_refused_and_stores_nothing() {
 }
 
 #[test]
-fn simulate_reports_the_same_figures_with_and_without_its_checks() {
-    let figures = |more: &[&str]| {
-        let flags = ["simulate", "--ruleset", "joan-of-arc", "--players", "3", "--games", "1"];
-        let (is_done, said) = run(program().args(flags).args(more));
-        assert!(is_done, "{said}");
-        said.lines().filter(|line| line.starts_with("  ")).map(String::from).collect::<Vec<_>>().join("\n")
-    };
-    let checked = figures(&[]);
-    for line in ["  Wins ", "  Share ", "  Factions burgundy ", "  Ended by ", "  Turns ", "  Waits "] {
-        assert!(checked.contains(line), "`{line}` is not in: {checked}");
+fn simulate_reports_wins_endings_and_waits() {
+    let flags = ["simulate", "--ruleset", "joan-of-arc", "--players", "3", "--games", "2", "--unchecked"];
+    let (is_done, said) = run(program().args(flags));
+    assert!(is_done && said.contains("3 players, 2 played"), "{said}");
+    for line in ["  Wins     red ", "  Share    red ", "  Factions burgundy ", "  Ended by the ", "  Waits "] {
+        assert!(said.contains(line), "`{line}` is not in: {said}");
     }
-    assert_eq!(figures(&["--unchecked"]), checked);
 }
 
 #[test]

@@ -49,7 +49,7 @@ fn bots_play_every_game_and_the_record_marks_each_of_their_orders() {
         assert_eq!(orders.len(), 40, "{}", book.about.id);
         for order in orders {
             assert_eq!(order["actor"], "ledger");
-            assert!(order["summary"].as_str().unwrap().starts_with("Bot: "), "{order}");
+            assert!(order["notes"]["headline"].as_str().unwrap().starts_with("Bot: "), "{order}");
         }
         check_record(&game.0).unwrap();
         check_export(&game.0).unwrap();
@@ -118,7 +118,7 @@ fn a_proposal_waits_for_a_player_whose_seat_a_bot_minds_but_not_for_a_seat_that_
     game.write("bo", "seat bot");
     game.write("ann", "recruit spearmen");
     let recruited = game.seq();
-    game.write("ann", &format!("propose void {recruited} because I meant peasants"));
+    game.write("ann", &format!("propose strike {recruited}: I meant peasants"));
     let proposal = game.seq();
     assert_eq!(game.0.campaign().voided_by(recruited), None);
     game.write("bo", &format!("agree {proposal}"));

@@ -21,7 +21,7 @@ const HEAD_BYTES: usize = 10;
 const WORDING: u8 = 5;
 /// That of the example campaigns' sentences in this wording.
 #[cfg(test)]
-pub(super) const WORDING_DIGEST: &str = "39d5b8d393e74f6a";
+pub(super) const WORDING_DIGEST: &str = "4791288af1146651";
 /// Longer sentences mostly repeat a long message.
 const MAX_SENTENCES_BYTES: usize = 4 << 10;
 /// Packing so many entries takes over a millisecond, and is worth more threads.

@@ -14,7 +14,7 @@ fn read(server: &Server, id: &str, route: &str) -> Value {
 
 /// The seats for which a bot has given an order.
 fn bots_that_moved(server: &Server, id: &str) -> Vec<String> {
-    let log = read(server, id, "/log");
+    let log = read(server, id, "/entries");
     let orders = log["entries"].as_array().unwrap().iter().filter(|entry| entry["actor"] == "ledger");
     let mut seats: Vec<String> = orders.filter_map(|entry| entry["as"].as_str().map(String::from)).collect();
     seats.sort();
@@ -48,7 +48,7 @@ fn only_the_host_starts_a_game_against_bots() {
     let reply = Tab::with(&server, &[game.token("ann")]).submit("/solo", &[("ruleset", "strongholds")]);
     assert!([401, 403].contains(&reply.status), "{}", reply.status);
     let refused = Tab::with(&server, &[ADMIN]).submit("/solo", &[("ruleset", "open-table")]).text();
-    assert!(refused.contains("a bot plays only a game whose rules"), "{refused}");
+    assert!(refused.contains("A bot plays only a game whose rules"), "{refused}");
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn the_form_adds_bots_under_names_that_no_player_has() {
     create(&server, &form("reims", " 2 "), &[["Aldric", "", ""]]).expect(201);
     wait_until(|| bots_that_moved(&server, "reims") == ["berta", "conrad"]);
     let refused = create(&server, &form("rouen", "two"), &[["Ann", "", ""]]).text();
-    assert!(refused.contains("give the bots as a number"), "{refused}");
+    assert!(refused.contains("the bots as a number"), "{refused}");
 }
 
 #[test]
@@ -66,9 +66,9 @@ fn a_game_survives_a_drop_out_and_a_restart() {
     let mut server = Server::start();
     let game = server.create(json!({"id": "ford", "ruleset": "strongholds", "scenario": null}));
     let desk = Tab::with(&server, &[game.token("moderator")]);
-    assert!(desk.get("/c/ford/desk").text().contains("Let a bot play for Bo"));
+    assert!(desk.get("/c/ford/desk").text().contains("Let a bot play for bo"));
     desk.submit("/c/ford/command", &[("text/type", "seat_bot"), ("text/player", "bo")]).expect(303);
-    assert!(desk.get("/c/ford/desk").text().contains("Take Bo’s seat back from the bot"));
+    assert!(desk.get("/c/ford/desk").text().contains("Take bo’s seat back from the bot"));
 
     server.play(&game, "ann", json!({"type": "end"}));
     server.kill();

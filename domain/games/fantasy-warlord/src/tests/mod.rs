@@ -52,7 +52,7 @@ fn realm() -> TestGame {
     realm_of(&[("ann", 1), ("bo", 2)], json!({}))
 }
 
-/// The starter with no bays, and with cities only at the homes and at six other places.
+/// The starter with no bays, with all the east open to both homelands, and with cities only at the homes and at six other places.
 fn straight_coast(scenario: &mut Value) {
     let hex = |column: u32, row: u32| format!("{column:02}{row:02}");
     let areas = scenario["map"]["areas"].as_object_mut().unwrap();
@@ -64,6 +64,9 @@ fn straight_coast(scenario: &mut Value) {
     ] {
         areas[sea]["links"] = next_sea.into_iter().chain(coast.iter().map(String::as_str)).collect();
         areas.extend(coast.into_iter().map(|hex| (hex, json!({"terrain": "clear"}))));
+    }
+    for homeland in ["homeland-6", "homeland-7"] {
+        areas[homeland]["links"] = (1..=7).map(|row| hex(11, row)).collect();
     }
     let homes = ["0307", "0301", "0707", "0701", "0104"].map(|hex| (hex, 2));
     let others = ["0101", "0107", "0501", "0507", "1001", "1007"].map(|hex| (hex, 1));

@@ -2,7 +2,6 @@
 
 use ledger_engine::prelude::*;
 use ledger_engine::ruleset::{Survey, capital};
-use ledger_engine::text::fold;
 
 use crate::Board;
 use crate::model::Unit;
@@ -26,10 +25,8 @@ fn facts(board: &Board, fief: &AreaId) -> Vec<String> {
     let kingdom = board.kingdom(fief).filter(|kingdom| !board.map.name(fief).starts_with(kingdom.as_str()));
     let castle = board.castle(fief).map(|it| if it == Castle::Finished { "castle" } else { "unfinished castle" });
     let terrain = board.terrain_name(fief).map(|terrain| words(terrain));
-    // Order forms and refusals give the id.
-    let id = (fold(board.map.name(fief)) != fold(fief)).then(|| fief.to_string());
     let kingdom = kingdom.map(|kingdom| format!("in {kingdom}"));
-    [id, kingdom, terrain, castle.map(String::from)].into_iter().flatten().collect()
+    [kingdom, terrain, castle.map(String::from)].into_iter().flatten().collect()
 }
 
 fn key(board: &Board) -> Vec<String> {
