@@ -93,7 +93,7 @@ pub fn read(path: &Path) -> Result<String, String> {
 }
 
 /// The campaign that a file describes, with a moderator. What it leaves out is as in `usual`.
-pub fn campaign_in(text: &str, usual: NewCampaign) -> Result<NewCampaign, Box<dyn std::error::Error>> {
+pub fn campaign_in(text: &str, usual: NewCampaign) -> Verdict<NewCampaign> {
     let (document, mut whole) = (parse_document(text, Syntax::of(text))?, json!(usual));
     let is_whole = document.get("scenario").is_some() || document.get("ruleset").is_some();
     json_patch::merge(&mut whole, &if is_whole { document } else { json!({"scenario": document}) });

@@ -105,6 +105,16 @@ fn a_cut_edited_or_redacted_import_is_refused_and_stores_nothing() {
 }
 
 #[test]
+fn simulate_reports_wins_endings_and_waits() {
+    let flags = ["simulate", "--ruleset", "joan-of-arc", "--players", "3", "--games", "2", "--unchecked"];
+    let (is_done, said) = run(program().args(flags));
+    assert!(is_done && said.contains("3 players, 2 played"), "{said}");
+    for line in ["  Wins     red ", "  Share    red ", "  Factions burgundy ", "  Ended by the ", "  Waits "] {
+        assert!(said.contains(line), "`{line}` is not in: {said}");
+    }
+}
+
+#[test]
 fn simulate_writes_each_game_as_an_export_that_imports() {
     let (server, out) = (Server::start(), tempfile::tempdir().unwrap());
     let flags = ["simulate", "--ruleset", "open-table", "--games", "2", "--seed", "7", "--out"];

@@ -39,7 +39,7 @@ pub fn seats(fields: &Fields, mut seats: Vec<NewSeat>) -> Verdict<Vec<NewSeat>> 
         };
         let seat = Id::parse(&id).map_err(refusal)?.into();
         taken.push(fold(&id));
-        seats.push(NewSeat { id: seat, name, email, handle });
+        seats.push(NewSeat { id: seat, name, email, handle, bot: false });
     }
     Ok(seats)
 }

@@ -23,6 +23,7 @@ const ROWS: &[Row] = &[
     ("GET /league/{handle}", For::All, 200, ""),
     ("GET /tokens", For::Admin, 200, ""),
     ("POST /tokens", For::Admin, 201, "name=Wall"),
+    ("POST /solo", For::Admin, 303, "ruleset=strongholds"),
     ("GET /backup", For::Admin, 200, ""),
     ("GET /mail", For::Admin, 200, ""),
     ("GET /mailbox", For::Admin, 200, ""),
@@ -53,6 +54,8 @@ const ROWS: &[Row] = &[
     ("POST ~/share/frame", For::Moderators, 201, ""),
     ("POST ~/share/handle", For::Moderators, 201, "who=bo&handle=Bo"),
     ("GET ~/help", For::Readers, 200, ""),
+    ("GET ~/rules", For::Readers, 200, ""),
+    ("POST ~/rules", For::Moderators, 200, "do=try"),
     ("GET ~/charts", For::Readers, 200, ""),
     ("GET ~/entries/{seq}", For::Readers, 200, ""),
     ("GET ~/entries/{seq}/pictures/{number}", For::Readers, 200, ""),
@@ -165,7 +168,7 @@ fn the_frame_is_for_onlookers_by_the_token_in_its_address_and_takes_no_cookie() 
             let with_cookie = call(&stage, who, &("GET /embed/{campaign}", For::All, 200, ""));
             assert_eq!(with_cookie.status, if public { 200 } else { 401 }, "{who:?}");
             let query = if who == Who::Nobody { String::new() } else { format!("?access_token={}", stage.token(who)) };
-            let reply = setup.server.get(&(stage.filled("/embed/{campaign}") + &query), "");
+            let reply = setup.server.get(&(stage.filled("/embed/{campaign}") + &*query), "");
             let status = match who {
                 _ if For::Readers.admits(who, public) && !For::Players.admits(who, public) => 200,
                 _ if who == Who::Nobody || who.has_wrong_token() => 401,

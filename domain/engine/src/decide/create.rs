@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use utoipa::ToSchema;
 
+use super::bots::check_has_bots;
 use super::{Decision, PlayerHandle};
 use crate::campaign::{Campaign, Created, Draft, Host, PendingEvent, RecordEvent, Request, SET_UP, chain};
 use crate::chance::Stream;
@@ -60,12 +61,15 @@ pub struct NewSeat {
     /// One public name across campaigns, by which the standings know this person. Left out on creation, it is the one
     /// that the same `name` and `email` last had, if that begins with the name. Empty text is none.
     pub handle: Option<String>,
+    /// A bot gives its orders.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub bot: bool,
 }
 
 impl NewSeat {
     /// With nothing but its id.
     pub fn new(id: impl Into<SeatId>) -> NewSeat {
-        NewSeat { id: id.into(), name: None, email: None, handle: None }
+        NewSeat { id: id.into(), name: None, email: None, handle: None, bot: false }
     }
 }
 
@@ -158,7 +162,10 @@ impl NewCampaign {
             }
             let name =
                 faults.keep(&format!("/players/{index}/name"), check_name(seat.name.as_deref().unwrap_or(&seat.id)));
-            seats.push(Seat { id: seat.id.clone(), name: name.unwrap_or_default() });
+            if seat.bot {
+                faults.keep(&format!("/players/{index}/bot"), check_has_bots(&book.about));
+            }
+            seats.push(Seat { id: seat.id.clone(), name: name.unwrap_or_default(), bot: seat.bot });
         }
         let detail = format!("{} takes {least} to {most} players, not {}", book.about.name, self.players.len());
         faults.require((least..=most).contains(&seats.len()), "/players", detail);

@@ -76,6 +76,8 @@ pub struct SmallerGame {
     pub barred: Vec<Id>,
     /// Left out, the prices are those of the full game.
     pub prices: Option<Prices>,
+    /// Left out, the towns of Foreign Intervention are those of the full game.
+    pub intervention: Option<Vec<AreaId>>,
 }
 
 #[derive(Debug, Deserialize, ToSchema)]
@@ -174,6 +176,10 @@ impl Rules {
 
     pub(crate) fn prices_for(&self, players: usize) -> &Prices {
         self.smaller_game(players).and_then(|smaller| smaller.prices.as_ref()).unwrap_or(&self.prices)
+    }
+
+    pub(crate) fn intervention_for(&self, players: usize) -> &[AreaId] {
+        self.smaller_game(players).and_then(|smaller| smaller.intervention.as_ref()).unwrap_or(&self.intervention)
     }
 
     pub(crate) fn season(&self, stance: Option<Stance>) -> &Season {

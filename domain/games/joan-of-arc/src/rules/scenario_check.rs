@@ -22,9 +22,7 @@ pub(crate) fn scenario(scenario: &Scenario, rules: &Rules, seats: &[SeatId], fau
     factions(&map, rules, faults);
     seating(rules, seats, faults);
     provinces(&map, rules, faults);
-    towns(&map, &rules.intervention, "/rules/intervention", faults);
-    let detail = format!("list at most {MAX_INTERVENTIONS} towns");
-    faults.require(rules.intervention.len() <= MAX_INTERVENTIONS, "/rules/intervention", detail);
+    intervention(&map, &rules.intervention, "/rules/intervention", faults);
     smaller_games(&map, rules, faults);
 }
 
@@ -97,6 +95,7 @@ fn smaller_games(map: &Map, rules: &Rules, faults: &mut Faults) {
         faults.require(sizes.insert(smaller.players), format!("{at}/players"), detail);
         faults.require_known(&format!("{at}/without"), "faction", &smaller.without, factions.iter().copied());
         towns(map, &smaller.closed, &format!("{at}/closed"), faults);
+        smaller.intervention.iter().for_each(|table| intervention(map, table, &format!("{at}/intervention"), faults));
         let played = rules.factions_for(smaller.players as usize);
         for (place, town) in smaller.closed.iter().enumerate() {
             if let Some(faction) = played.iter().find(|faction| faction.towns.contains(town)) {
@@ -105,6 +104,11 @@ fn smaller_games(map: &Map, rules: &Rules, faults: &mut Faults) {
             }
         }
     }
+}
+
+fn intervention(map: &Map, table: &[AreaId], at: &str, faults: &mut Faults) {
+    towns(map, table, at, faults);
+    faults.require(table.len() <= MAX_INTERVENTIONS, at, format!("list at most {MAX_INTERVENTIONS} towns"));
 }
 
 fn towns(map: &Map, towns: &[AreaId], at: &str, faults: &mut Faults) {

@@ -16,7 +16,7 @@ fn towns_of(game: &TestGame, owner: &str) -> String {
 #[test]
 fn six_factions_start_in_two_towns_each() {
     let game = begun(&["ann", "bo", "cy", "di", "ed", "flo"]);
-    let starts = ["caen pampelune", "paris tours", "bordeaux calais", "nantes rennes", "dijon troyes", "bruges gand"];
+    let starts = ["caen pampelune", "clermont paris", "bordeaux calais", "nantes rennes", "autun dijon", "gand reims"];
     assert_eq!(game.table().order.iter().map(|seat| towns_of(&game, seat)).collect::<Vec<_>>(), starts);
     assert_eq!((game.table().track(GOLD, "ann"), game.table().track(INFLUENCE, "ann")), (2, 6));
     assert_eq!(game.awaited().len(), 6);
@@ -38,7 +38,7 @@ fn five_play_without_navarre() {
 fn four_play_without_navarre_and_brittany() {
     let game = begun(&["ann", "bo", "cy", "di"]);
     assert_eq!(towns_of(&game, CLOSED), "brest caen nantes pampelune pau rennes");
-    assert_eq!(game.owner("bruges"), "di");
+    assert_eq!(game.owner("gand"), "di");
 }
 
 /// JA-24.

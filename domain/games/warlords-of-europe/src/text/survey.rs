@@ -25,12 +25,8 @@ fn facts(board: &Board, fief: &AreaId) -> Vec<String> {
     let kingdom = board.kingdom(fief).filter(|kingdom| !board.map.name(fief).starts_with(kingdom.as_str()));
     let castle = board.castle(fief).map(|it| if it == Castle::Finished { "castle" } else { "unfinished castle" });
     let terrain = board.terrain_name(fief).map(|terrain| words(terrain));
-    kingdom
-        .map(|kingdom| format!("kingdom {kingdom}"))
-        .into_iter()
-        .chain(terrain)
-        .chain(castle.map(String::from))
-        .collect()
+    let kingdom = kingdom.map(|kingdom| format!("in {kingdom}"));
+    [kingdom, terrain, castle.map(String::from)].into_iter().flatten().collect()
 }
 
 fn key(board: &Board) -> Vec<String> {
