@@ -5,9 +5,11 @@ mod event;
 mod readings;
 mod scenario;
 mod state;
+mod uses;
 
 pub(crate) use command::*;
 pub(crate) use event::*;
 pub(crate) use readings::*;
 pub(crate) use scenario::*;
 pub(crate) use state::*;
+pub(crate) use uses::uses;

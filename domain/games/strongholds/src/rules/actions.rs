@@ -7,8 +7,7 @@ use ledger_engine::ruleset::hexes::move_action;
 use super::board::Unit;
 use super::recruiting::NOTHING;
 use crate::Board;
-use crate::model::{Command, Private};
-use crate::text::survey::uses;
+use crate::model::{Command, Private, uses};
 
 pub(crate) fn list(board: &Board, seat: &SeatId, private: &Private) -> Vec<Action> {
     let mut actions = Vec::new();

@@ -4,7 +4,7 @@ use ledger_engine::prelude::*;
 use ledger_engine::ruleset::{Survey, capital};
 
 use crate::Board;
-use crate::model::{BuildingType, Selection, Terrain};
+use crate::model::{BuildingType, Terrain, uses};
 
 pub(crate) fn of(board: &Board) -> Survey {
     let rules = board.rules;
@@ -48,28 +48,6 @@ pub(crate) fn of(board: &Board) -> Survey {
 
 fn building(kind: &Id, spec: &BuildingType) -> String {
     format!("{}, {} RP: {}.", capital(kind), spec.cost, uses(spec))
-}
-
-pub(crate) fn uses(spec: &BuildingType) -> String {
-    let mut uses = Vec::from_iter((spec.yields > 0).then(|| format!("yields {} RP a turn", spec.yields)));
-    uses.extend(spec.bonuses.iter().map(|bonus| {
-        let per = if bonus.per == 1 { "each".into() } else { format!("for every {}", bonus.per) };
-        format!("{} +1 {per}, up to +{}, for {}", bonus.roll.name(), bonus.max, units(&bonus.units))
-    }));
-    uses.extend(spec.recruits.iter().map(|terms| format!("recruits {} for {} RP", units(&terms.units), terms.cost)));
-    uses.extend(spec.musters.iter().map(|terms| format!("musters {}", units(&terms.units))));
-    uses.extend(spec.needed_for.iter().map(|selection| format!("you need one to recruit {}", units(selection))));
-    if uses.is_empty() { "some units need it".into() } else { uses.join("; ") }
-}
-
-fn units(Selection { kinds, races, traits }: &Selection) -> String {
-    let lists =
-        [races, traits, kinds].into_iter().filter(|list| !list.is_empty()).map(|list| words(&list.join(" or ")));
-    match lists.collect::<Vec<_>>().join(" ") {
-        named if named.is_empty() => "any unit".into(),
-        named if kinds.is_empty() => named + " units",
-        named => named,
-    }
 }
 
 fn effects(terrain: &Terrain) -> String {
