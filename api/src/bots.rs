@@ -25,7 +25,8 @@ impl CommitHook for BotHook {
 /// Adds up to `count` bots to the players, under names that none of them has.
 pub fn add_bots(players: &mut Vec<NewSeat>, count: usize) {
     let is_free = |name: &&str| players.iter().all(|seat| fold(&seat.id) != fold(name));
-    let bot = |name: &str| NewSeat { id: fold(name).into(), name: Some(name.into()), email: None, bot: true };
+    let bot =
+        |name: &str| NewSeat { handle: None, id: fold(name).into(), name: Some(name.into()), email: None, bot: true };
     let bots: Vec<NewSeat> = NAMES.into_iter().filter(is_free).take(count).map(bot).collect();
     players.extend(bots);
 }
