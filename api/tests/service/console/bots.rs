@@ -67,7 +67,7 @@ fn a_game_survives_a_drop_out_and_a_restart() {
     let game = server.create(json!({"id": "ford", "ruleset": "strongholds", "scenario": null}));
     let desk = Tab::with(&server, &[game.token("moderator")]);
     assert!(desk.get("/c/ford/desk").text().contains("Let a bot play for bo"));
-    desk.submit("/c/ford/command", &[("text/type", "seat_bot"), ("text/player", "bo")]).expect(303);
+    desk.submit("/c/ford/command", &[("text/type", "seat_bot"), ("text/player", "bo")]).expect(201);
     assert!(desk.get("/c/ford/desk").text().contains("Take bo’s seat back from the bot"));
 
     server.play(&game, "ann", json!({"type": "end"}));
