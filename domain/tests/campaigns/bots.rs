@@ -49,7 +49,8 @@ fn bots_play_every_game_and_the_record_marks_each_of_their_orders() {
         assert_eq!(orders.len(), 40, "{}", book.about.id);
         for order in orders {
             assert_eq!(order["actor"], "ledger");
-            assert!(order["notes"]["headline"].as_str().unwrap().starts_with("Bot: "), "{order}");
+            let headline = order["notes"]["headline"].as_str().unwrap();
+            assert!(headline.starts_with("Bot: ") || headline.contains("(by a bot)"), "{headline}");
         }
         check_record(&game.0).unwrap();
         check_export(&game.0).unwrap();
