@@ -60,6 +60,9 @@ fn the_standings_follow_every_ruling_that_changes_a_result() {
     let struck = strike(ended);
     assert_eq!((standings(&server, ADMIN, ""), listed(&server, ADMIN, "status=active")), (json!([]), json!(["acre"])));
     assert_eq!(server.read(&game, "north", "").json()["ended_at"], Value::Null);
+    let results =
+        |query| server.get(&format!("/v1/feed?event=ended{query}"), ADMIN).expect(200).json()["entries"].take();
+    assert_eq!((&results("")[0]["seq"], results("&effective=true")), (&json!(ended), json!([])));
     strike(struck);
     assert_eq!(standings(&server, ADMIN, ""), ann_won);
 

@@ -35,6 +35,8 @@ pub struct FeedQuery {
     /// Only entries with an event of one of these types, which have commas between.
     #[param(example = "ended,ruled")]
     event: Option<String>,
+    /// `true` leaves out the void entries.
+    effective: Option<bool>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -81,6 +83,7 @@ struct Feed {
     order: Order,
     /// If empty, all.
     events: Arc<[String]>,
+    is_effective: bool,
     /// A stream sends an entry once, so only a ruling can tell its reader that it has become void.
     passes_rulings: bool,
 }
@@ -158,7 +161,8 @@ impl Feed {
         }
         let events = event_types::read_list(query.event.as_deref().unwrap_or_default(), None);
         let (events, order) = (events.map_err(|error| error.at("event"))?.into(), query.order.unwrap_or_default());
-        Ok(Feed { ledger: app.ledger.clone(), caller, order, events, passes_rulings: false })
+        let is_effective = query.effective == Some(true);
+        Ok(Feed { ledger: app.ledger.clone(), caller, order, events, is_effective, passes_rulings: false })
     }
 
     fn rest(&self, after: Option<u64>) -> RangeInclusive<u64> {
@@ -245,6 +249,9 @@ impl Feed {
         let campaign = handle.head();
         let own = self.caller.as_ref().and_then(|caller| caller.reader(&campaign.setup().id));
         let Some(reader) = own.or(campaign.setup().public.then_some(Reader::Observer)) else { return Ok(None) };
+        if self.is_effective && campaign.voided_by(seq).is_some() {
+            return Ok(None);
+        }
         let reader = campaign.allowed(reader);
         let entry = campaign.filter(handle.history().entry(seq)?, &reader);
         let is_wanted = self.events.is_empty()

@@ -50,6 +50,8 @@ fn play(ruleset: &str, seats: &[&str], seed: u64) -> [MemoryCampaign; 2] {
         }
     }
     // Where the rules have no other secret, there are standing orders.
+    let recruits = ["peasants", "spearmen"].map(|kind| json!({"type": "standing", "auto_recruit": kind}));
+    send_both(&mut worlds, recruits.map(|command| Request::new(Sender::new("ann"), command)));
     for _ in 0..MOST_COMMANDS {
         let commands = [0, 1].map(|at| worlds[at].campaign().bot_order(&"ann".into(), &mut rng).unwrap_or_default());
         if commands.iter().any(|command| command["type"] == "standing") {

@@ -43,6 +43,8 @@ struct Narration<'a> {
 pub struct Narrative {
     /// The game's own summary of the sentences.
     pub summary: Option<String>,
+    /// The words with which the summary opens if another played for the seat.
+    stand_in: String,
     /// Each step, in order. There is at least one.
     pub sentences: Vec<String>,
     /// Whose move is next, if the entry says so.
@@ -82,10 +84,15 @@ impl Narrative {
 
     /// All that it says, with the outcome first.
     pub fn into_lines(self) -> Vec<String> {
-        match self.summary.filter(|summary| !self.sentences.join(" ").starts_with(summary)) {
-            Some(summary) => [summary].into_iter().chain(self.next).chain(self.sentences).collect(),
-            None => self.sentences.into_iter().chain(self.next).collect(),
+        let Narrative { summary, stand_in, mut sentences, next, .. } = self;
+        match summary {
+            Some(summary) if !sentences.join(" ").starts_with(&summary[stand_in.len()..]) => {
+                return [summary].into_iter().chain(next).chain(sentences).collect();
+            }
+            Some(_) => sentences[0].insert_str(0, &stand_in),
+            None => {}
         }
+        sentences.into_iter().chain(next).collect()
     }
 }
 
@@ -151,7 +158,8 @@ pub fn narrate(campaign: &Campaign, entry: &Entry) -> Narrative {
         true => "Bot: ".into(),
         false => format!("By {} for {}: ", holder(&narration.names, &entry.actor), narration.names.seat(seat)),
     });
-    let summary = summary.map(|line| stand_in.unwrap_or_default() + &*line);
+    let stand_in: String = stand_in.unwrap_or_default();
+    let summary = summary.map(|line| format!("{stand_in}{line}"));
     let summary = summary.filter(|line| !line.contains(LINE_BREAKS) && line.chars().count() <= MAX_SUMMARY_CHARS);
     let story = entry.events_of(&[TableEventKind::Published]).unwrap_or_default().pop().and_then(|event| match event {
         TableEvent::Published { text: Some(text), .. } => sentences.iter().rposition(|sentence| *sentence == text),
@@ -160,6 +168,7 @@ pub fn narrate(campaign: &Campaign, entry: &Entry) -> Narrative {
     Narrative {
         story,
         summary,
+        stand_in,
         sentences,
         next: next.filter(|_| !entry.has_event(TableEventKind::Ended)),
         has_news,

@@ -47,9 +47,10 @@ pub(crate) fn of(entry: &Entry) -> Summary {
             E::HordeRaised { horde, at, .. } => {
                 summary.tell(format!("A new army, {}, gathers at {}.", horde.name, names.area(at)))
             }
-            E::BattleBegan { .. } | E::Struck { .. } | E::HeldBack { .. } | E::SpellCast { .. } => {
+            E::BattleBegan { .. } | E::Struck { .. } | E::SpellCast { .. } => {
                 summary.tell(sentence().filter(|_| is_in_open_battle()))
             }
+            E::HeldBack { .. } => summary.routine(sentence().filter(|_| is_in_open_battle())),
             E::Deployed { player, .. } if is_in_open_battle() => {
                 summary.tell(format!("{}’s army is on the field.", names.seat(player)))
             }

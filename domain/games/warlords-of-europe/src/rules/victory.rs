@@ -75,7 +75,9 @@ pub(super) fn review(turn: &mut Turn) {
         return;
     }
     let board = Board::of(turn);
-    let (destroyed, left): (Vec<SeatId>, Vec<SeatId>) = board.players().cloned().partition(|it| board.is_destroyed(it));
+    let (destroyed, mut left): (Vec<_>, Vec<_>) = board.players().cloned().partition(|it| board.is_destroyed(it));
+    // The armies of one who gave up with a castle in hand stay on the map, and win nothing.
+    left.retain(|player| !board.table.resigned.contains(player));
     destroyed.into_iter().for_each(|player| turn.emit_own(Event::PlayerLeft { player, by: Departure::Destruction }));
     match left.len() {
         0 => declare(turn, turn.table().seats.to_vec(), Victory::NobodyLeft),

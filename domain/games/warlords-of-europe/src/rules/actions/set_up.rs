@@ -12,7 +12,10 @@ use crate::rules::questions;
 
 pub(super) fn list(board: &Board, seat: &SeatId, private: &Private) -> Vec<Action> {
     let free = board.free_kingdoms();
-    let Some(kingdom) = board.state.kingdoms.get(seat).or(free.first()) else { return Vec::new() };
+    // The examples are for the kingdom that is left if those ahead follow their own.
+    let ahead = board.table.order.iter().take_while(|it| *it != seat);
+    let likely = free.get(ahead.filter(|it| !board.state.kingdoms.contains_key(*it)).count()).or(free.first());
+    let Some(kingdom) = board.state.kingdoms.get(seat).or(likely) else { return Vec::new() };
     let homeland = board.fiefs_in(kingdom);
     let start = board.start_of(seat).or_else(|| homeland.first_chunk().cloned());
     let offer = |phase: Phase| {
