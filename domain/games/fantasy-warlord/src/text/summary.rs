@@ -14,9 +14,14 @@ use crate::rules::seasons::siege;
 
 type Entry<'a> = Account<'a, FantasyWarlord>;
 
+/// More blows than this in one entry are added up for each side.
+const MAX_BLOWS_TOLD: usize = 4;
+
 pub(crate) fn of(entry: &Entry) -> Summary {
     let (mut summary, names) = (Summary::default(), entry.names);
     purchases(entry, &mut summary);
+    let open_battle = entry.events.rsplit(|it| matches!(it, E::BattleEnded { .. })).next().unwrap_or_default();
+    let is_melee = open_battle.iter().filter(|it| matches!(it, E::Struck { .. })).count() > MAX_BLOWS_TOLD;
     for (index, event) in entry.events.iter().enumerate() {
         let (sentence, later) = (|| sentences::of(event, names), &entry.events[index + 1..]);
         let is_in_open_battle = || !later.iter().any(|it| matches!(it, E::BattleEnded { .. }));
@@ -47,6 +52,7 @@ pub(crate) fn of(entry: &Entry) -> Summary {
             E::HordeRaised { horde, at, .. } => {
                 summary.tell(format!("A new army, {}, gathers at {}.", horde.name, names.area(at)))
             }
+            E::Struck { .. } if is_melee => {}
             E::BattleBegan { .. } | E::Struck { .. } | E::SpellCast { .. } => {
                 summary.tell(sentence().filter(|_| is_in_open_battle()))
             }
@@ -65,6 +71,9 @@ pub(crate) fn of(entry: &Entry) -> Summary {
             _ => summary.tell(sentence()),
         }
     }
+    if is_melee {
+        kills(open_battle, names, &mut summary);
+    }
     for event in &entry.table_events {
         if let TableEvent::Rolled(Rolled { label: Some(label), result: Some(result), .. }) = event
             && label.starts_with(siege::LABEL)
@@ -72,8 +81,24 @@ pub(crate) fn of(entry: &Entry) -> Summary {
             summary.tell(format!("At {label}, {result}."));
         }
     }
+    let is_attack = |it: &TableEvent| matches!(it, TableEvent::Rolled(Rolled { label: Some(label), .. }) if label.starts_with("unit "));
+    summary.routine(entry.table_events.iter().any(is_attack).then(|| "No blow lands.".to_owned()));
     summary.tell(entry.balances("Money now", MONEY));
     summary
+}
+
+/// One sentence for each side that struck.
+fn kills(events: &[E], names: &Names, summary: &mut Summary) {
+    let mut sides: BTreeMap<&SeatId, (u32, u32)> = BTreeMap::new();
+    for event in events {
+        if let E::Struck { player, blow } = event {
+            let (blows, kills) = sides.entry(player).or_default();
+            (*blows, *kills) = (*blows + 1, *kills + blow.kills);
+        }
+    }
+    for (player, (blows, kills)) in sides {
+        summary.tell(format!("{} lands {}, and kills {kills}.", names.seat(player), counted(blows, "blow")));
+    }
 }
 
 /// Where a journey that has reached `from` began.

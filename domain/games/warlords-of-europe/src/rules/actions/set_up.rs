@@ -13,8 +13,7 @@ use crate::rules::questions;
 pub(super) fn list(board: &Board, seat: &SeatId, private: &Private) -> Vec<Action> {
     let free = board.free_kingdoms();
     // The examples are for the kingdom that is left if those ahead follow their own.
-    let ahead = board.table.order.iter().take_while(|it| *it != seat);
-    let likely = free.get(ahead.filter(|it| !board.state.kingdoms.contains_key(*it)).count()).or(free.first());
+    let likely = free.get(picks_before(board, seat)).or(free.first());
     let Some(kingdom) = board.state.kingdoms.get(seat).or(likely) else { return Vec::new() };
     let homeland = board.fiefs_in(kingdom);
     let start = board.start_of(seat).or_else(|| homeland.first_chunk().cloned());
@@ -28,6 +27,15 @@ pub(super) fn list(board: &Board, seat: &SeatId, private: &Private) -> Vec<Actio
         if is_due { Some(action) } else { board.is_ahead(seat, phase).then(|| early(action, private.filed_for(phase))) }
     };
     [Phase::Kingdoms, Phase::Castles, Phase::Deployment].into_iter().filter_map(offer).collect()
+}
+
+/// How many players are yet to pick a kingdom before the seat does, if it takes the first free position.
+fn picks_before(board: &Board, seat: &SeatId) -> usize {
+    let state = board.state;
+    if state.step.as_ref().is_some_and(|step| step.phase == Phase::Positions) {
+        return state.positions.get(seat).map_or(state.positions.len(), |position| *position as usize - 1);
+    }
+    board.table.order.iter().take_while(|it| *it != seat).filter(|it| !state.kingdoms.contains_key(*it)).count()
 }
 
 fn kingdoms(board: &Board, free: &[Id], is_due: bool) -> Option<Action> {
