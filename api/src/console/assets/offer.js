@@ -232,7 +232,8 @@ export class OfferForm {
   constructor(offer, places, isSubject) {
     this.offer = offer;
     this.controls = (offer.fields ?? []).map((field) => new Control(field, places, this));
-    [this.subject, this.target] = [offer.subject, offer.target].map((name) => this.controls.find((it) => it.field.name === name));
+    this.subject = this.controls.find((it) => it.field.name === offer.subject);
+    this.target = this.controls.find((it) => it.field.name === offer.target);
     this.touched = isSubject && this.subject?.choices.find(isSubject);
     if (this.touched) this.subject.picked = [this.touched];
     // The example's subject and target are no choice of the player's.

@@ -70,7 +70,9 @@ let waiting = 0;
 /** @param {() => Promise<unknown>} work */
 function inTurn(work) {
   play.ariaBusy = String(++waiting > 0);
-  queue = queue.then(work).catch(reportError).then(() => void (play.ariaBusy = String(--waiting > 0)));
+  queue = queue.then(work).catch(reportError).then(() => {
+    play.ariaBusy = String(--waiting > 0);
+  });
 }
 
 function load() {
@@ -208,11 +210,11 @@ const isSameSpot = (a, b) => !!a && a.piece === b.piece && a.area === b.area && 
 
 function listActions() {
   const button = (/** @type {Offer} */ offer) => make("button", { "data-type": offer.type, onclick: () => begin(offer) }, offer.summary);
-  const row = (/** @type {Offer[]} */ some) => make("div", { class: "row actions" }, ...[...new Set(some.map((it) => it.type))].flatMap((type) => {
+  const row = (/** @type {Offer[]} */ some) => make("div", { class: "row actions" }, ...[...new Set(some.map((it) => it.type))].flatMap(/** @returns {HTMLElement[]} */ (type) => {
     const alike = some.filter((it) => it.type === type);
     if (alike.length <= MOST_UNFOLDED) return alike.map(button);
     const title = make("summary", {}, `${type[0].toUpperCase()}${type.slice(1).replaceAll("_", " ")}… (${alike.length})`);
-    return make("details", { id: `all-${type}` }, title, make("div", { class: "row actions" }, ...alike.map(button)));
+    return [make("details", { id: `all-${type}` }, title, make("div", { class: "row actions" }, ...alike.map(button)))];
   }));
   const [due, usual, rest] = [offers.filter((it) => !it.optional), ...[true, false].map((is) => offers.filter((it) => it.optional && it.is_prominent === is))];
   const things = [...new Set(due.flatMap(subjectSpots).map((it) => (it.card ? "a card" : it.piece ? "a piece" : "a place")))];
