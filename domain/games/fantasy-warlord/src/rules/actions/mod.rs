@@ -11,7 +11,7 @@ use super::winter::{cards, purchases, upkeep};
 use crate::Board;
 use crate::model::{
     Command, Entrance, EventCard, Fleet, Force, InBattle, Item, Kind, Levy, March, Orders, Play, Private, Purchase,
-    Sail, Season, ShipActions, Spell, Step, StormPlan, WILDERNESS, WinterAtSea, word,
+    Sail, Season, ShipActions, Spell, Step, StormPlan, WILDERNESS, WinterAtSea, WinterOrder, word,
 };
 
 const TACTICS: &str = "Tactics: siege engines let you besiege, and strengthen hardens your home castle. Longbow, pikes \
@@ -216,8 +216,9 @@ fn winter_orders(board: &Board, seat: &SeatId, private: &Private) -> Vec<Action>
     let at_price = |item: Item, summary: &str| format!("{summary} for ${}", board.rules.price(item));
     let mut actions = Vec::new();
     let recruits = Item::ALL.into_iter().filter(|item| !matches!(item, Item::Ship | Item::Road | Item::City));
-    let recruits: Vec<Item> =
-        recruits.filter(is_open).filter(|item| *item != Item::Wizard || !board.has_wizard(seat)).collect();
+    let is_wizard = |order: &WinterOrder| matches!(order, WinterOrder::Buy(it) if it.item == Item::Wizard);
+    let has_wizard = board.has_wizard(seat) || private.purchases.iter().any(is_wizard);
+    let recruits: Vec<Item> = recruits.filter(is_open).filter(|item| *item != Item::Wizard || !has_wizard).collect();
     if let Some(item) = recruits.iter().find(|item| **item != Item::Wizard) {
         let summary = format!("Buy troops or leaders, with ${budget} to spend");
         let priced = |item: &Item| {
