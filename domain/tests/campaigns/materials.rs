@@ -130,6 +130,8 @@ fn a_combat_table_loads_as_the_rulebook_prints_it() {
     ]);
     let table = json!({"dice": "1d6", "columns": ["1:2", "1:1", "2:1"], "rows": rows});
     assert_eq!(json!(game.0.campaign().setting().scenario)["tables"]["crt"], table);
+    let remarked = "Die,1:2,1:1,2:1,Remarks\n1,AE,AR,EX,too harsh?\n2-5,AR,,DR\n6,EX,DR,DE";
+    assert_eq!(bare().read_sheets(&[("crt.csv", remarked)]).unwrap()["tables"]["crt"], table);
     let faults = game.read_sheets(&[("crt.csv", "Die,01-Feb,01-Jan\n1,AE,AR\n2-6,AR,DR")]).unwrap_err();
     assert!(faults[0].contains("turned into a date"), "{faults:?}");
 }

@@ -96,7 +96,7 @@ fn meanings(row: &Row) -> Vec<Option<&'static str>> {
     meanings
 }
 
-fn is_umpires(heading: &str) -> bool {
+pub(super) fn is_umpires(heading: &str) -> bool {
     heading_of(heading).split('-').any(|word| UMPIRES_OWN.contains(&word.trim_end_matches('s')))
 }
 

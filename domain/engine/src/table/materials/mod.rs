@@ -127,7 +127,11 @@ impl Loader<'_> {
             Content::Areas => self.note(&format!("everyone will read each place's {}", listed(attributes))),
             _ => self.note(&format!("not read: {}", listed(attributes))),
         }
-        records.left_out.iter().for_each(|heading| self.note(&format!("`{heading}` is left out, as your own")));
+        records.left_out.iter().for_each(|heading| self.note_left_out(heading));
+    }
+
+    fn note_left_out(&mut self, heading: &str) {
+        self.note(&format!("`{heading}` is left out, as your own"));
     }
 
     fn deck(&mut self, sheet: &Sheet) {

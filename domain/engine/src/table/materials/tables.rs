@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::Loader;
-use super::columns::{Records, is_dice};
+use super::columns::{Records, is_dice, is_umpires};
 use crate::Id;
 use crate::input::Sheet;
 use crate::table::deck_file::id_for;
@@ -30,7 +30,9 @@ impl Loader<'_> {
     /// are passed over.
     pub(super) fn grid(&mut self, sheet: &Sheet) {
         let headings = &sheet.rows[0];
-        let places: Vec<usize> = (1..headings.cells.len()).filter(|at| !headings.cells[*at].is_empty()).collect();
+        let headed = (1..headings.cells.len()).filter(|at| !headings.cells[*at].is_empty());
+        let (own, places): (Vec<usize>, Vec<usize>) = headed.partition(|at| is_umpires(&headings.cells[*at]));
+        own.iter().for_each(|at| self.note_left_out(&headings.cells[*at]));
         let columns: Result<Vec<Id>, String> = places.iter().map(|at| column(&headings.cells[*at])).collect();
         let mut table = match columns {
             Ok(columns) => ResultTable { columns, ..ResultTable::default() },
@@ -40,11 +42,14 @@ impl Loader<'_> {
             let cell = |at: usize| row.cells.get(at).filter(|cell| !cell.is_empty());
             let is_a_note =
                 cell(0).is_none_or(|roll| !roll.starts_with(|c: char| c.is_ascii_digit() || "-−<>≤≥".contains(c)));
-            if is_a_note && row.cells.iter().filter(|cell| !cell.is_empty()).count() <= 2.min(places.len() - 1) {
+            if is_a_note
+                && row.cells.iter().filter(|cell| !cell.is_empty()).count() <= 2.min(places.len().saturating_sub(1))
+            {
                 self.note(&format!("row {} is passed over, as a note", row.line));
                 continue;
             }
-            let stray = (1..row.cells.len()).find_map(|at| cell(at).filter(|_| !places.contains(&at)));
+            let stray =
+                (1..row.cells.len()).find_map(|at| cell(at).filter(|_| !places.contains(&at) && !own.contains(&at)));
             let results = places.iter().map(|at| cell(*at).map_or(NO_EFFECT.into(), String::clone)).collect();
             let added = match (cell(0), stray) {
                 (None, _) => Err("this row has no roll".into()),
