@@ -45,7 +45,7 @@ impl Record {
         for entry in export.lines().skip(1).map(|line| Entry::from_export(line).unwrap()) {
             let campaign = match record.campaigns.last().cloned() {
                 Some(mut campaign) => campaign.apply(&entry, &record).map(|()| campaign),
-                None => Campaign::begin(&entry),
+                None => Campaign::begin(&CATALOGUE, &entry),
             };
             record.push(entry, campaign.unwrap());
         }

@@ -1,10 +1,10 @@
 //! What the service must be able to do with any campaign that it has accepted.
 
 use ledger_engine::campaign::{Campaign, History};
-use ledger_engine::record::{Reader};
+use ledger_engine::record::Reader;
 use ledger_present::picture::Picture;
-use ledger_present::sentences::{show};
-use ledger_present::report::{report};
+use ledger_present::report::report;
+use ledger_present::sentences::show;
 
 /// The moderator, an observer, then each seat.
 pub fn readers(campaign: &Campaign) -> Vec<Reader> {

@@ -16,6 +16,7 @@ use ledger_engine::audit::{Audit, Expected, audit_text};
 use ledger_engine::campaign::History;
 use ledger_engine::record::{Digest, Entry, Reader, Signer};
 use ledger_fuzz::{GAMES, Record, case, check_playable, check_readable, mutate_json, readers, rewrite, start};
+use ledger_present::sentences::show;
 use ledger_testkit::MemoryCampaign;
 use serde_json::{Value, json};
 
@@ -69,7 +70,8 @@ fn seeds() -> Vec<Vec<u8>> {
             let played_again = record.entries[before + 1..].iter().take_while(|it| it.replays.is_some()).count();
             for reader in [Reader::Moderator, Reader::Observer] {
                 let entries = record.entries[before..].iter().take(ENTRIES_IN_A_SEED + played_again);
-                let shown = entries.map(|entry| record.campaigns[entry.seq as usize - 1].show(entry.clone(), &reader));
+                let shown =
+                    entries.map(|entry| show(&record.campaigns[entry.seq as usize - 1], entry.clone(), &reader));
                 let lines: String = shown
                     .map(|mut entry| {
                         entry.notes = None;

@@ -16,12 +16,12 @@ use std::sync::LazyLock;
 
 use ledger_engine::record::Reader;
 use ledger_fuzz::{GAMES, case, fixtures, start};
-use ledger_present::orders::Language;
+use ledger_present::orders::{Language, language};
 use mail::read::{Incoming, REPLY_LINE};
 
 const OWN: &str = "roll 2d6 # mine\n";
 
-static LANGUAGE: LazyLock<Language> = LazyLock::new(|| GAMES[0].campaigns[0].language(&Reader::Moderator));
+static LANGUAGE: LazyLock<Language> = LazyLock::new(|| language(&GAMES[0].campaigns[0], &Reader::Moderator));
 
 libfuzzer_sys::fuzz_target!(init: start(seeds), |data: &[u8]| case(data, check));
 

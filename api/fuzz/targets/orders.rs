@@ -37,7 +37,8 @@ fn seeds() -> Vec<Vec<u8>> {
     for (game, record) in GAMES.iter().enumerate() {
         for (moment, (campaign, next)) in record.campaigns.iter().zip(&record.entries[1..]).enumerate() {
             let readers = readers(campaign);
-            let sender = readers.iter().position(|it| *it == Reader::Seat(next.actor.clone())).unwrap_or(0);
+            let sender =
+                readers.iter().position(|it| it.seat().is_some() && it.seat() == next.actor.seat()).unwrap_or(0);
             let mut add = |sender: usize, text: &str| {
                 let head = [game as u8, moment as u8, (moment >> 8) as u8, (sender * 2 + seeds.len() % 2) as u8];
                 seeds.push([&head, text.as_bytes()].concat());
@@ -85,13 +86,13 @@ fn check(data: &[u8]) {
 
     for order in script.orders.iter().take(MAX_FOLLOWED) {
         match &order.ask {
-            Ask::Status => {}
+            Ask::Status | Ask::Map | Ask::Look { .. } | Ask::Discards => {}
             Ask::Help { topic } => assert!(!language.help(topic.as_deref()).is_empty()),
             Ask::Command { command, for_seat, .. } => {
                 check_reads_back(&language, command, for_seat.as_ref().map(|_| campaign.seats()[0].id.as_str()));
                 let actor = match reader {
                     Reader::Moderator => Actor::Moderator,
-                    Reader::Seat(seat) => seat.clone(),
+                    Reader::Seat(seat) => seat.into(),
                     Reader::Observer => continue,
                 };
                 let request = Request::new(Sender { actor, for_seat: for_seat.clone() }, command.clone());

@@ -69,7 +69,7 @@ fn check_scenario(book: &Rulebook, players: u8, scenario: Value) {
     let seats = &SEATS[..least + usize::from(players) % (most.min(SEATS.len()) + 1 - least)];
     let mut game = match MemoryCampaign::create(
         &CATALOGUE,
-        &NewCampaign::new("F", book.about.id, seats).with_scenario(scenario),
+        &NewCampaign::new("F", &book.about.id, seats).with_scenario(scenario),
         1,
     ) {
         Ok(game) => game,
