@@ -9,7 +9,9 @@ from statistics import median
 from harness.ledger import ROLL, Ledger
 from harness.server import peak_mib
 from harness.wrk import Campaign, campaigns, measure
+from limit_cases import scenario_crowded
 from table import Bench, medians, ms, row
+from trial import Trial
 
 ENTRIES_BETWEEN_RULINGS = 500
 ENTRIES_PLAYED_AGAIN = 10
@@ -104,8 +106,11 @@ def size(bench: Bench) -> None:
         for campaign in stored:
             ledger.read(campaign.path("state"))
         again = peak_mib(ledger.process.pid)
+        scenario_crowded(Trial(ledger))
+        topped = peak_mib(ledger.process.pid)
     figures = f"{peak:.0f} MiB at most with {entries:,} entries, and {again:.0f} MiB after a restart; of 300 MiB"
     row("Memory, 10,000 campaigns", figures, max(peak, again) / 300)
+    row("The same, with a scenario at every limit on top", f"{topped:.0f} MiB; of 512 MiB", topped / 512)
     disk = sum(file.stat().st_size for file in ledger.data.rglob("*"))
     row("Their disk", f"{disk / 2**20:,.0f} MiB; exports {exported / 2**20:,.0f} MiB", disk / exported)
 
@@ -139,4 +144,8 @@ def transfers(bench: Bench) -> None:
     for index, work in enumerate(["Export", "Import", "`verify`"]):
         small, small_peak, large, large_peak = (figures[2 * index + offset] for offset in (0, 1, 6, 7))
         told = f"{ms(large)} in {large_peak:.0f} MiB; a tenth of it, {ms(small)} in {small_peak:.0f} MiB"
-        row(f"{work} of 300,000 entries ({megabytes:.0f} MiB)", told, large / small)
+        row(
+            f"{work} of 300,000 entries ({megabytes:.0f} MiB)",
+            f"{300_000 / large:,.0f} a second: {told}",
+            large / small,
+        )

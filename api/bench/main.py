@@ -5,19 +5,30 @@ import sys
 import tempfile
 from pathlib import Path
 
+import games
 import growth
+import scaling
 import throughput
+from interfaces import interfaces
+from neighbours import neighbours
 from table import Bench
 
 PARTS = [
     throughput.commands,
+    games.real_commands,
+    games.real_pages,
     throughput.pages,
     throughput.streams,
     growth.replay,
     growth.age,
     growth.strike,
+    scaling.readings,
+    scaling.rulings,
+    scaling.layout,
+    neighbours,
     growth.size,
     growth.transfers,
+    interfaces,
 ]
 
 

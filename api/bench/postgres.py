@@ -1,5 +1,6 @@
 """A PostgreSQL cluster of its own on a free loopback port, with default settings, and pgbench's loads on it."""
 
+import csv
 import json
 import os
 import re
@@ -14,12 +15,18 @@ STREAMS = 1000
 ROWS_IN_A_STREAM = 200
 BODY_BYTES = 500
 
-# Each client has streams of its own, and knows their next version, so an append is one plain insert.
+# Each client has streams of its own, so no append meets another.
 APPEND = r"""
+\set stream 1 + :client_id + :clients * random(0, (:streams - 1 - :client_id) / :clients)
+INSERT INTO events SELECT :stream, coalesce(max(version), 0) + 1, :body FROM events WHERE stream = :stream;
+"""
+# The client knows the next version already.
+INSERT = r"""
 \set version :version + 1
 \set stream 1 + :client_id + :clients * random(0, (:streams - 1 - :client_id) / :clients)
 INSERT INTO events VALUES (:stream, :version, :body);
 """
+PAGES_TABLE = "CREATE TABLE pages (stream int, version int, body text, PRIMARY KEY (stream, version))"
 PAGE = r"""
 \set stream random(1, :streams)
 \set after random(1, 100)
@@ -68,12 +75,20 @@ class Postgres:
     def make_tables(self) -> None:
         self.sql(
             "CREATE TABLE events (stream int, version int, body jsonb, PRIMARY KEY (stream, version))",
-            "CREATE TABLE pages (stream int, version int, body text, PRIMARY KEY (stream, version))",
+            PAGES_TABLE,
             f"INSERT INTO pages SELECT stream, version, '{body()}' FROM generate_series(1, {STREAMS}) stream, "
             f"generate_series(1, {ROWS_IN_A_STREAM}) version ORDER BY stream, version",
             "VACUUM ANALYZE pages",
             "CHECKPOINT",
         )
+
+    def hold_pages(self, streams: list[list[str]], starts: int) -> str:
+        """Keeps these texts, and gives the script that reads pages of them."""
+        with (self.folder / "texts.csv").open("w", newline="") as file:
+            rows = ((stream, *it) for stream, texts in enumerate(streams, 1) for it in enumerate(texts, 1))
+            csv.writer(file).writerows(rows)
+        self.sql(PAGES_TABLE, r"\copy pages FROM texts.csv CSV", "VACUUM ANALYZE pages", "CHECKPOINT")
+        return PAGE.replace(":streams", str(len(streams))).replace("random(1, 100)", f"random(1, {starts})")
 
     def load(self, script: str, clients: int, seconds: int) -> float:
         """Transactions a second."""

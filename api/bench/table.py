@@ -4,6 +4,7 @@ import json
 import os
 import signal
 import subprocess
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -38,6 +39,12 @@ class Bench:
 def medians(one_round: Callable[[], tuple[float, ...]]) -> list[float]:
     """Runs the rounds, and returns the median of each figure."""
     return [median(figures) for figures in zip(*(one_round() for _ in range(ROUNDS)), strict=True)]
+
+
+def timed(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
 
 
 def row(work: str, figures: str, ratio: float) -> None:

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 
 from harness.ledger import Ledger
 from harness.wrk import Campaign, campaigns, measure
-from postgres import APPEND, PAGE, ROWS_IN_A_STREAM, STREAMS, Postgres
+from postgres import APPEND, INSERT, PAGE, ROWS_IN_A_STREAM, STREAMS, Postgres
 from table import SECONDS, Bench, medians, ms, row
 
 SECRET_ONE_IN = 20
@@ -16,25 +16,20 @@ def rolls_across(ledger: Ledger) -> list[str]:
     return [campaign.roll_request() for campaign in campaigns(ledger, STREAMS)]
 
 
-def beside(ledger: Ledger, requests: list[str], postgres: Postgres, script: str, clients: int) -> list[float]:
-    """Our rate, median and 99th percentile, and PostgreSQL's rate."""
-
-    def one_round() -> tuple[float, ...]:
-        ours = measure(ledger, requests, clients, SECONDS)
-        return ours.rate, ours.median, ours.p99, postgres.load(script, clients, SECONDS)
-
-    return medians(one_round)
-
-
 def commands(bench: Bench) -> None:
     with bench.ledger() as ledger, Postgres(bench.folder / "postgres") as postgres:
         postgres.make_tables()
         rolls = rolls_across(ledger)
-        ours, middle, p99, theirs = beside(ledger, rolls, postgres, APPEND, 64)
-        row("Commands, 64 clients", f"{ours:,.0f} a second; PostgreSQL {theirs:,.0f}", ours / theirs)
-        row("Their 99th percentile", f"{ms(p99)}; median {ms(middle)}", p99 / middle)
-        ours, _, _, theirs = beside(ledger, rolls, postgres, APPEND, 1)
-        row("Commands, 1 client", f"{ours:,.0f} a second; PostgreSQL {theirs:,.0f}", ours / theirs)
+        for clients, who in [(64, "64 clients"), (1, "1 client")]:
+
+            def one_round(clients: int = clients) -> tuple[float, ...]:
+                ours = measure(ledger, rolls, clients, SECONDS)
+                return ours.rate, ours.p99, *(postgres.load(script, clients, SECONDS) for script in (INSERT, APPEND))
+
+            ours, p99, inserts, appends = medians(one_round)
+            told = f"{ours:,.0f} a second, 99% within {ms(p99)}; PostgreSQL appends {appends:,.0f}"
+            row(f"Rolls, {who}", told, ours / appends)
+            row("The same, beside a bare insert", f"PostgreSQL {inserts:,.0f}", ours / inserts)
 
 
 def pages(bench: Bench) -> None:

@@ -355,6 +355,18 @@ async fn a_copy_elsewhere_holds_what_a_folder_that_is_put_back_lacks() {
 }
 
 #[tokio::test]
+async fn a_copy_elsewhere_holds_what_was_played_in_a_copy_of_the_folder() {
+    let host = Host::with_copy_elsewhere().played().await;
+    host.copy("data", "old");
+    host.delete("data");
+    host.copy("old", "data");
+    let played = host.play().await;
+    host.delete("data");
+    host.copy("old", "data");
+    assert_restored(&host.open(), &played, &played).await;
+}
+
+#[tokio::test]
 async fn the_data_folder_stands_in_while_the_chosen_folder_cannot_be_written() {
     let host = Host::with_copy_elsewhere();
     fs::write(host.path("elsewhere"), "in the way").unwrap();

@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 
 use ledger_domain::CATALOGUE;
 use ledger_engine::Id;
-use ledger_engine::audit::{Audit, Expected, audit_text};
+use ledger_engine::audit::{Audit, Expected, ParsedLine, audit_text};
 use ledger_engine::campaign::History;
 use ledger_engine::record::{Digest, Entry, Reader, Signer};
 use ledger_fuzz::{GAMES, Record, case, check_playable, check_readable, mutate_json, readers, rewrite, start};
@@ -27,7 +27,7 @@ static AUDITS: LazyLock<Vec<Vec<Audit>>> = LazyLock::new(|| {
     let audits = |record: &Record| {
         let header = header(&record.entries[0].campaign, u32::MAX.into(), Digest::ZERO);
         let mut audit = Audit::begin(&CATALOGUE, &header, Expected::default()).unwrap();
-        let after = |entry| audit.next(&line(entry), &|seq| record.entry(seq)).map(|_| audit.clone()).unwrap();
+        let after = |entry| audit.next(ParsedLine::of(&line(entry)), &|seq| record.entry(seq)).map(|_| audit.clone()).unwrap();
         record.entries.iter().map(after).collect()
     };
     GAMES.iter().map(audits).collect()
@@ -100,7 +100,7 @@ fn check(data: &[u8]) {
         _ => AUDITS[game][before - 1].clone(),
     };
     for entry in &entries {
-        match audit.next(&line(entry), &|seq| record.entry(seq)) {
+        match audit.next(ParsedLine::of(&line(entry)), &|seq| record.entry(seq)) {
             Ok(checked) => record.push(checked, audit.campaign().unwrap().clone()),
             Err(broken) => {
                 assert_eq!(broken.seq, Some(entry.seq), "the wrong entry is blamed");

@@ -86,7 +86,7 @@ fn check(data: &[u8]) {
 
     for order in script.orders.iter().take(MAX_FOLLOWED) {
         match &order.ask {
-            Ask::Status | Ask::Map | Ask::Look { .. } | Ask::Discards => {}
+            Ask::Status | Ask::Map | Ask::Look { .. } | Ask::Table { .. } | Ask::Discards => {}
             Ask::Help { topic } => assert!(!language.help(topic.as_deref()).is_empty()),
             Ask::Command { command, for_seat, .. } => {
                 check_reads_back(&language, command, for_seat.as_ref().map(|_| campaign.seats()[0].id.as_str()));

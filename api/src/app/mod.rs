@@ -16,6 +16,7 @@ mod mailbox;
 mod materials;
 mod orders;
 mod play;
+mod projections;
 mod read_tokens;
 mod reading;
 mod seats;
@@ -46,6 +47,7 @@ pub use mailbox::MailCheck;
 pub use materials::Loaded;
 pub use orders::outcome::{Fate, OrderOutcome, OrdersOutcome};
 pub use play::{CommandRequest, OrderText};
+pub use projections::Projections;
 pub use read_tokens::NewReadToken;
 pub use reading::{Order, PART_BYTES, STRIDE};
 pub use seats::{HandleChange, Replaced, Replacement, SeatAnswer};
@@ -57,6 +59,7 @@ pub struct App {
     /// For reading.
     pub ledger: Ledger,
     pub mailer: Mailer,
+    pub projections: Projections,
     store: Store,
     webhooks: Webhooks,
     /// Held by a request that no campaign's lock keeps apart from its repeat: one that makes or erases a campaign, or a
@@ -77,6 +80,6 @@ impl App {
         store.add_hook(Arc::new(BotHook));
         let (ledger, webhooks) = (Ledger::clone(&store), Webhooks::start(&store, filter)?);
         let (mailer, (keyed_request, import, mailbox)) = (Mailer::new(ledger.clone(), address), Default::default());
-        Ok(App { ledger, mailer, store, webhooks, keyed_request, import, mailbox })
+        Ok(App { ledger, mailer, projections: Projections::default(), store, webhooks, keyed_request, import, mailbox })
     }
 }

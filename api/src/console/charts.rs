@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use ledger_present::stats::{DiceTally, Series, Stats, SymbolTally, Tally, stats};
+use ledger_present::stats::{DiceTally, Series, Stats, SymbolTally, Tally};
 
 use crate::console::prelude::*;
 
@@ -19,7 +19,7 @@ const MAX_SYMBOLS_LISTED: usize = 20;
 
 pub async fn page(ctx: PageContext) -> Page {
     let content = |ctx: &PageContext| {
-        let stats = stats(ctx.campaign(), ctx.reader(), ctx.history())?;
+        let stats = ctx.app().projections.stats(&ctx.access)?;
         Ok(html! { div #charts .stack data-live { (charts(ctx, &stats)) } })
     };
     ctx.page(Tab::Charts, "Charts".into(), content).await

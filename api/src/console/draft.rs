@@ -2,7 +2,7 @@
 
 use actix_web::HttpResponse;
 use ledger_engine::campaign::{History, SCHEMAS};
-use ledger_engine::ruleset::Action;
+use ledger_engine::ruleset::{Action, Spot};
 use ledger_present::orders::language;
 use ledger_present::picture::{Board, Picture, Subject};
 
@@ -165,12 +165,16 @@ fn offers(ctx: &PageContext, then: &Campaign, history: &dyn History, outcome: &O
 }
 
 /// The actions are those from before a command whose outcome is unknown. After an attack, say, other units may still
-/// attack and the turn may be ended. After the end of a turn, only what can wait is left.
+/// attack, unless they would need the same cards, and the turn may be ended. After the end of a turn, only what can wait is left.
 fn keep_what_is_sure(actions: &mut Vec<Action>, command: &Value) {
     let is_used = |action: &Action| action.spot(command, action.subject.as_ref()).is_some();
     let has_subject = actions.iter().any(is_used);
+    let spends_a_card = |action: &Action| {
+        action.fields.iter().any(|field| matches!(action.spot(command, Some(&field.name)), Some(Spot::Card(_))))
+    };
+    let may_repeat = has_subject && !actions.iter().any(spends_a_card);
     actions.retain(|action| match command["type"] == action.kind {
-        true => has_subject && !is_used(action),
+        true => may_repeat && !is_used(action),
         false => action.optional || has_subject && action.subject.is_none(),
     });
 }

@@ -11,7 +11,7 @@ use ledger_engine::table::Script;
 use ledger_present::orders::in_words;
 
 use super::widgets::{in_a_line, listing, plain_value, says_nothing};
-use super::{board, timeline};
+use super::{board, timeline, umpire};
 use crate::console::prelude::*;
 
 /// A list shows this many items, and the next ones when it is asked to. The rest are only counted.
@@ -80,6 +80,7 @@ pub fn preview(ctx: &PageContext, decision: &Decision) -> Verdict<Markup> {
             p.note.warn { "Everyone’s dice and cards since that entry will be rolled and drawn afresh." }
         }
         (left_open(ctx, &decision.campaign, &ruled.voids))
+        (umpire::contacts::changed(ctx, decision, &ruled.voids)?)
         div.pair {
             (board::figure(ctx, &captions[0], at)?)
             figure {

@@ -92,12 +92,28 @@ impl EntryQuery {
 impl EntryFilter {
     /// `entry` is as its reader sees it, so that a filter cannot find what is hidden.
     pub fn wants(&self, campaign: &Campaign, entry: &Entry) -> bool {
-        let EntryFilter { actor, events, piece, place, turn, times, is_effective, .. } = self;
+        self.admits(campaign, entry.seq) && self.matches(campaign, entry)
+    }
+
+    /// The part of [`wants`](Self::wants) that needs no reading.
+    pub fn admits(&self, campaign: &Campaign, seq: u64) -> bool {
+        self.turn.is_none_or(|turn| campaign.period_of(seq).turn == turn)
+            && !(self.is_effective && campaign.voided_by(seq).is_some())
+    }
+
+    /// Stands for the test that [`matches`](Self::matches) makes, unless every entry passes that.
+    pub fn digest(&self) -> Option<Digest> {
+        let EntryFilter { actor, events, piece, place, times, .. } = self;
+        let narrows = [actor.is_some(), !events.is_empty(), piece.is_some(), place.is_some(), times.is_some()];
+        narrows.contains(&true).then(|| Digest::of(format!("{:?}", (actor, events, piece, place, times))))
+    }
+
+    /// The rest of it, which a ruling cannot change.
+    pub fn matches(&self, campaign: &Campaign, entry: &Entry) -> bool {
+        let EntryFilter { actor, events, piece, place, times, .. } = self;
         let has = |test: &dyn Fn(&Item) -> bool| entry.events.iter().any(test);
         actor.as_deref().is_none_or(|actor| entry.actor == actor || entry.for_seat.as_deref() == Some(actor))
-            && turn.is_none_or(|turn| campaign.period_of(entry.seq).turn == turn)
             && events.iter().all(|types| has(&|event| types.iter().any(|kind| kind == event.kind())))
-            && !(*is_effective && campaign.voided_by(entry.seq).is_some())
             && times.as_ref().is_none_or(|times| entry.at.parse::<DateTime<Utc>>().is_ok_and(|at| times.contains(&at)))
             && piece.as_deref().is_none_or(|piece| has(&|event| is_about(event, piece)))
             && place.as_ref().is_none_or(|place| has(&|event| place.is_in(event, &campaign.setup().rulebook)))
@@ -116,10 +132,7 @@ impl EntryFilter {
 
     /// Whether it wants every entry, in the order of the record.
     pub fn wants_all(&self) -> bool {
-        let EntryFilter { order, actor, events, piece, place, turn, times, is_effective, .. } = self;
-        let narrows =
-            [actor.is_some(), piece.is_some(), place.is_some(), turn.is_some(), times.is_some(), *is_effective];
-        *order == Order::Asc && events.is_empty() && !narrows.contains(&true)
+        self.order == Order::Asc && self.turn.is_none() && !self.is_effective && self.digest().is_none()
     }
 
     /// For a stream or a file, which has no limit unless one is given.

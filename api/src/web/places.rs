@@ -12,6 +12,7 @@ use crate::event_types;
 use crate::prelude::*;
 
 /// An area or a hex, by its id without case and accents.
+#[derive(Debug)]
 pub struct Place(String);
 
 impl Place {

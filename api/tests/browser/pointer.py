@@ -74,7 +74,14 @@ class Player:
         return self.draft() != before or self.finish_form()
 
     def send(self):
-        self.press(self.page.get_by_role("button", name="Send orders"))
-        expect(self.page.locator("#orders .answer .note.good").first).to_be_attached()
-        expect(self.page.locator("#draft")).to_have_value("")
+        """A draft is checked up to its first die. What the dice then make illegal stays in it, and is undone."""
+        page, drafted = self.page, self.draft()
+        self.press(page.get_by_role("button", name="Send orders"))
+        expect(page.locator("#orders .answer .note.good").first).to_be_attached()
+        expect(page.locator("#draft")).not_to_have_value(drafted)
         self.settle()
+        if left := self.draft().splitlines():
+            print(f"  refused after the dice: {page.locator('#orders .answer .note.bad').inner_text()}")
+            for _ in left:
+                self.press(page.get_by_role("button", name="Undo"))
+        expect(page.locator("#draft")).to_have_value("")

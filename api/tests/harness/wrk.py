@@ -32,8 +32,11 @@ class Campaign:
         for done in range(0, times, MAX_ORDER_LINES):
             numbers = range(done + 1, min(done + MAX_ORDER_LINES, times) + 1)
             is_secret = (secret_one_in and number % secret_one_in == 0 for number in numbers)
-            orders = b"".join(b"roll 2d6 secret\n" if secret else b"roll 2d6\n" for secret in is_secret)
-            self.ledger.expect(200, "POST", self.path("orders"), orders, headers=bearer(self.token))
+            self.order("".join("roll 2d6 secret\n" if secret else "roll 2d6\n" for secret in is_secret))
+
+    def order(self, text: str) -> None:
+        answer = self.ledger.expect(200, "POST", self.path("orders"), text.encode(), headers=bearer(self.token))
+        assert b'"problems":[]' in answer, json.loads(answer)["problems"]
 
 
 def campaigns(ledger: Ledger, count: int, prefix: str = "c") -> list[Campaign]:

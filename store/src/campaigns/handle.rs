@@ -98,6 +98,11 @@ impl CampaignHandle {
         self.log.entries_within(seqs, most)
     }
 
+    /// No other campaign of this store has ever had it, even with the same id.
+    pub fn number(&self) -> u64 {
+        self.log.number
+    }
+
     pub fn contact(&self, seat: &str) -> Option<Contact> {
         self.row().contacts.get(seat).cloned()
     }

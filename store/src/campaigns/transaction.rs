@@ -23,6 +23,11 @@ use crate::log::{FeedRecord, Packed, SnapshotSchedule, StoredEntry, stored};
 use crate::writer::PendingWrite;
 use crate::{CampaignHandle, Contact, Error, Grant, Issued, Ledger, Role, Store, Tokens, WriteBatch, blocking};
 
+/// In areas and pieces.
+const LARGE_TABLE: usize = 1000;
+/// Putting so much into words takes over a millisecond.
+const LARGE_ENTRIES_BYTES: usize = 32 << 10;
+
 /// Sees every commit, and may add to it. This is how mail and webhooks are queued with their entries.
 pub trait CommitHook: Send + Sync {
     /// Runs while the campaign is locked, so it must be quick.
@@ -68,33 +73,45 @@ struct Pending {
     handle: Arc<CampaignHandle>,
     entries: Vec<Entry>,
     campaign: Arc<Campaign>,
+    /// Just after the last ruling among `entries`, which the next may go back to.
+    ruled: Option<Arc<Campaign>>,
 }
 
 impl History for Pending {
     fn entries(&self, seqs: RangeInclusive<u64>) -> Verdict<Vec<Entry>> {
         let stored = self.campaign.seq() - self.entries.len() as u64;
         let mut entries = self.handle.log.entries(*seqs.start()..=stored.min(*seqs.end()))?;
-        entries.extend(self.entries.iter().filter(|entry| seqs.contains(&entry.seq)).cloned());
+        let index = |seq: u64| (seq.saturating_sub(stored) as usize).min(self.entries.len());
+        entries.extend_from_slice(
+            self.entries.get(index(seqs.start().saturating_sub(1))..index(*seqs.end())).unwrap_or_default(),
+        );
         Ok(entries)
     }
 
     fn checkpoint(&self, seq: u64) -> Verdict<Campaign> {
-        if seq == self.campaign.seq() { Ok(Campaign::clone(&self.campaign)) } else { self.handle.log.checkpoint(seq) }
+        self.own_checkpoint(seq).map_or_else(|| self.handle.log.checkpoint(seq), Ok)
     }
 
     fn game_checkpoint(&self, seq: u64) -> Verdict<GameCheckpoint> {
-        if seq == self.campaign.seq() {
-            self.checkpoint(seq).map(GameCheckpoint::from)
-        } else {
-            self.handle.log.game_checkpoint(seq)
-        }
+        self.own_checkpoint(seq).map_or_else(|| self.handle.log.game_checkpoint(seq), |campaign| Ok(campaign.into()))
     }
 }
 
 impl Pending {
+    fn on(handle: &Arc<CampaignHandle>, campaign: Arc<Campaign>) -> Arc<Pending> {
+        Arc::new(Pending { handle: handle.clone(), entries: Vec::new(), campaign, ruled: None })
+    }
+
+    fn own_checkpoint(&self, seq: u64) -> Option<Campaign> {
+        [&self.campaign].into_iter().chain(&self.ruled).find(|it| it.seq() <= seq).map(|it| Campaign::clone(it))
+    }
+
     fn keep(&mut self, entries: &[Entry], campaign: &Campaign) {
         self.entries.extend_from_slice(entries);
         self.campaign = Arc::new(campaign.clone());
+        if campaign.has_just_ruled() {
+            self.ruled = Some(self.campaign.clone());
+        }
     }
 }
 
@@ -143,8 +160,7 @@ impl Ledger {
         campaign: &Arc<Campaign>,
         request: &Request,
     ) -> Result<Decision, Error> {
-        let pending = Pending { handle: handle.clone(), entries: Vec::new(), campaign: campaign.clone() };
-        self.decide(Arc::new(pending), request, false).await
+        self.decide(Pending::on(handle, campaign.clone()), request, false).await
     }
 
     async fn decide(&self, pending: Arc<Pending>, request: &Request, in_earnest: bool) -> Result<Decision, Error> {
@@ -153,7 +169,7 @@ impl Ledger {
             return Err(Rejection::conflict("campaign_archived", detail).into());
         }
         let (now, ledger) = (self.now(), self.clone());
-        let has_script = !pending.campaign.setting().scenario.script.is_empty();
+        let is_slow = may_be_slow(&pending.campaign, request);
         let decide = move |request: &Request| {
             let mut seeds = in_earnest.then(|| pending.handle.seeds.lock());
             let decided = pending.campaign.decide(request, &mut host(now, seeds.as_deref_mut(), &*pending));
@@ -162,9 +178,7 @@ impl Ledger {
             }
             Ok(decided?)
         };
-        // A script can loop, and a remedy play thousands of entries again. Neither may hold up this thread's other requests.
-        let kind = request.command["type"].as_str().unwrap_or_default();
-        if has_script || SCHEMAS.remedy.has(kind) || matches!(kind, "propose" | "agree" | "take_back") {
+        if is_slow {
             let request = request.clone();
             return blocking(move || decide(&request)).await;
         }
@@ -172,11 +186,22 @@ impl Ledger {
     }
 }
 
+/// A script can loop, a remedy play thousands of entries again, and a move search a large map. None may hold up its
+/// thread's other requests.
+fn may_be_slow(campaign: &Campaign, request: &Request) -> bool {
+    let (kind, setting) = (request.command["type"].as_str().unwrap_or_default(), campaign.setting());
+    !setting.scenario.script.is_empty()
+        || setting.map.areas().len() + campaign.unfiltered_game().table.pieces.len() > LARGE_TABLE
+        || SCHEMAS.remedy.has(kind)
+        || matches!(kind, "propose" | "agree" | "take_back" | "resolve" | "publish" | "revise" | "add_cards")
+        || request.command["times"].is_number()
+}
+
 impl Store {
     /// Waits for the campaign's other transactions, and begins one.
     pub async fn begin(&self, handle: &Arc<CampaignHandle>) -> Transaction {
         let lock = handle.lock.clone().lock_owned().await;
-        let pending = Arc::new(Pending { handle: handle.clone(), entries: Vec::new(), campaign: handle.head() });
+        let pending = Pending::on(handle, handle.head());
         let (issued, revoked, packed, writes, batch) = Default::default();
         Transaction {
             ledger: self.ledger.clone(),
@@ -225,7 +250,8 @@ impl Transaction {
         let decision = self.ledger.decide(self.pending.clone(), request, true).await?;
         let has_cast = decision.entries.iter().any(|entry| entry.has_event(ChanceEventKind::Chance));
         let (number, describe) = (self.row.number, self.ledger.0.games.describe);
-        let is_slow = decision.entries.len() >= stored::MANY;
+        let is_slow = decision.entries.len() >= stored::MANY
+            || decision.entries.iter().map(Entry::bytes).sum::<usize>() > LARGE_ENTRIES_BYTES;
         let pack = move || Ok((stored::pack_all(number, &decision.entries, &decision.campaign, describe), decision));
         let (packed, decision) = if is_slow { blocking(pack).await } else { pack() }?;
         let key = keys::source(number, self.campaign().seq() + 1);

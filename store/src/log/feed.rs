@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Error;
-use crate::kv::{Disk, Write, keys, to_json};
+use crate::kv::{Disk, Key, Write, from_json, keys, to_json};
 
 /// A run as it is stored: a campaign's number, the first `seq`, and how many entries there are.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -15,6 +15,13 @@ pub(crate) struct FeedRecord(pub u64, pub u64, pub u64);
 /// The position of the last entry on disk.
 pub(crate) fn last_position(disk: &Disk) -> Result<u64, Error> {
     Ok(disk.with_prefix(keys::FEED).backwards().keys().next().transpose()?.map_or(0, |key| keys::last_number(&key)))
+}
+
+/// The key of the entry that was committed last.
+pub(crate) fn last_entry(disk: &Disk) -> Result<Option<Key>, Error> {
+    let Some((_, bytes)) = disk.with_prefix(keys::FEED).backwards().next().transpose()? else { return Ok(None) };
+    let last = from_json::<Vec<FeedRecord>>(&bytes)?.pop();
+    Ok(last.map(|FeedRecord(number, first, count)| keys::entry(number, first + count - 1)))
 }
 
 /// The write that puts `listings` after position `last`, and the position at which they end.

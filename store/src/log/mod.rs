@@ -2,6 +2,7 @@
 
 pub mod feed;
 mod read_ahead;
+mod redactions;
 mod snapshots;
 pub mod stored;
 #[cfg(test)]

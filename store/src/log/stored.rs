@@ -7,7 +7,7 @@
 //! | 1 | the edition of the wording of its sentences, or 0 if they are not stored |
 //! | 4 | the length of the entry's JSON |
 //! | | the entry's JSON |
-//! | | the words of its notes for a moderator, as a JSON object |
+//! | | the words of its notes, as a JSON object; or, if it has a secret, its [`Redactions`] |
 
 use std::io::Write as _;
 
@@ -15,11 +15,12 @@ use ledger_engine::campaign::{Campaign, Describe, Period};
 use ledger_engine::record::{Entry, Notes, Reader};
 use serde::Serialize;
 
+use super::redactions::Redactions;
 use crate::kv::{Key, keys, to_json};
 
 const HEAD_BYTES: usize = 10;
-/// Raise it when sentences are reworded, and those stored before are no longer used.
-const WORDING: u8 = 5;
+/// Raise it when sentences are reworded or laid out anew, and those stored before are no longer used.
+const WORDING: u8 = 6;
 /// That of the example campaigns' sentences in this wording.
 #[cfg(test)]
 pub(super) const WORDING_DIGEST: &str = "4791288af1146651";
@@ -43,6 +44,13 @@ pub(crate) struct StoredEntry<'a> {
 pub(super) struct Words {
     headline: String,
     text: String,
+}
+
+impl Words {
+    /// As JSON, if they are worth storing.
+    pub fn json_of(notes: Notes) -> Option<Vec<u8>> {
+        (notes.text.len() <= MAX_SENTENCES_BYTES).then(|| to_json(&Words::from(notes)))
+    }
 }
 
 impl From<Notes> for Words {
@@ -73,17 +81,19 @@ pub(crate) fn pack_all(number: u64, entries: &[Entry], campaign: &Campaign, desc
 
 /// `campaign` is as it stands after the entry, or after the entry's commit.
 pub(crate) fn pack(key: &[u8], entry: &Entry, campaign: &Campaign, describe: Describe) -> Vec<u8> {
-    let sentences =
-        Some(Words::from(describe(campaign, entry))).filter(|words| words.text.len() <= MAX_SENTENCES_BYTES);
     let mut bytes = Vec::with_capacity(1024);
     bytes.resize(HEAD_BYTES, 0);
     serde_json::to_writer(&mut bytes, entry).expect("an entry is plain JSON");
     let length = (bytes.len() - HEAD_BYTES) as u32;
-    bytes[4] = entry.items().any(|item| item.audience().is_some()).into();
+    let has_secret = entry.items().any(|item| item.audience().is_some());
+    bytes[4] = has_secret.into();
     bytes[6..HEAD_BYTES].copy_from_slice(&length.to_be_bytes());
-    if let Some(sentences) = sentences {
+    let words = |seen: &Entry| Words::json_of(describe(campaign, seen));
+    if let Some(sentences) =
+        if has_secret { Redactions::pack(entry, &bytes[HEAD_BYTES..], words) } else { words(entry) }
+    {
         bytes[5] = WORDING;
-        serde_json::to_writer(&mut bytes, &sentences).expect("text is plain JSON");
+        bytes.extend(sentences);
     }
     let checksum = checksum(key, &bytes[4..]);
     bytes[..4].copy_from_slice(&checksum);
@@ -122,17 +132,27 @@ impl<'a> StoredEntry<'a> {
         str::from_utf8(at).ok().filter(|at| name == b"at" && !at.contains('\\'))
     }
 
+    /// Appends the entry as `reader` may see it, as far as the words of its notes. If those are not stored, it appends
+    /// nothing.
+    fn splice(&self, campaign: &Campaign, reader: &Reader, out: &mut Vec<u8>) -> Option<()> {
+        let (json, mut words) = (self.json.strip_suffix(b"}")?, self.sentences?);
+        if self.has_secret {
+            words = Redactions::unpack(words)?.redact(json, reader, campaign.is_opened(self.seq), out)?;
+        } else {
+            out.extend_from_slice(json);
+        }
+        out.extend_from_slice(br#","notes":"#);
+        out.extend_from_slice(words);
+        out.pop().map(drop)
+    }
+
     /// Appends the JSON of what [`Campaign::annotate`] gives.
     pub fn show(&self, campaign: &Campaign, reader: &Reader, describe: Describe, out: &mut Vec<u8>) -> Option<()> {
-        let sees_all = !self.has_secret || *reader == Reader::Moderator;
         let played_at = campaign.first_played(self.seq).or_else(|| self.at());
-        let Some((sentences, played_at)) = self.sentences.filter(|_| sees_all).zip(played_at) else {
+        let Some(played_at) = played_at.filter(|_| self.splice(campaign, reader, out).is_some()) else {
             out.extend(to_json(&campaign.annotate(self.entry()?, reader, describe)));
             return Some(());
         };
-        out.extend_from_slice(self.json.strip_suffix(b"}")?);
-        out.extend_from_slice(br#","notes":"#);
-        out.extend_from_slice(sentences.strip_suffix(b"}")?);
         let Period { turn, phase, .. } = campaign.period_of(self.seq);
         write!(out, r#","turn":{turn},"phase":"#).ok()?;
         serde_json::to_writer(&mut *out, phase).ok()?;

@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 
 use crate::folder::{Folder, Format, if_found, ledger_in, new_set_aside, private_folder, sync_folder};
 use crate::kv::{Batch, Disk, Journal, JournalState, Revision, Sled, journal_in, keys, sled_engine};
+use crate::log::feed;
 use crate::replica::{self, ReplicaScan, names_in};
 use crate::{Error, Settings};
 pub(crate) use rebuild::Rebuilt;
@@ -140,10 +141,21 @@ impl Recovery<'_> {
             return Ok(format_1::loss(&self.ledger, disk)?.map(|loss| format!("was damaged ({loss})")));
         }
         let replica = self.replica.iter().map(|replica| replica.revision).filter(|it| it.timeline == revision.timeline);
-        if replica.chain(self.journal.iter().filter_map(Revision::after)).any(|elsewhere| elsewhere > revision) {
-            return Ok(Some("lacked its latest commits".into()));
+        let is_behind =
+            replica.chain(self.journal.iter().filter_map(Revision::after)).any(|elsewhere| elsewhere > revision);
+        if is_behind || self.has_gone_on_in_a_copy(disk)? {
+            return Ok(Some("was damaged or out of date, as it lacked its latest commits".into()));
         }
         disk.verify().map(|()| None)
+    }
+
+    /// Whether the replica is that of a copy of this folder, which was taken after the last play here.
+    fn has_gone_on_in_a_copy(&self, disk: &Disk) -> Result<bool, Error> {
+        let Some(replica) = self.replica.as_ref().filter(|it| it.revision.timeline > disk.revision().timeline) else {
+            return Ok(false);
+        };
+        let Some(key) = feed::last_entry(disk)? else { return Ok(false) };
+        Ok(disk.get(&key)?.is_some_and(|entry| replica.holds(&key, &entry)))
     }
 
     fn go_on_with(self, disk: Disk, journal: JournalState) -> Result<Recovered, Error> {

@@ -46,6 +46,16 @@ impl ReplicaScan {
         })
     }
 
+    /// Whether its checkpoint has this very value under this key.
+    pub fn holds(&self, key: &[u8], value: &[u8]) -> bool {
+        let mut is_found = false;
+        let look = |own_key: keys::Key, own_value: Vec<u8>| {
+            is_found |= own_key == key && own_value == value;
+            Ok(())
+        };
+        self.checkpoint().and_then(|file| backup_file::read(file, look)).is_ok() && is_found
+    }
+
     /// A backup, compressed.
     pub fn checkpoint(&self) -> Result<impl Read + use<>, BackupError> {
         Ok(File::open(self.checkpoint.path_in(&self.folder))?)

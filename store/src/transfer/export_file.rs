@@ -1,25 +1,36 @@
-//! An export in a file, audited a line at a time. Only each line's place is held in memory.
+//! An export in a file, audited a line at a time while another thread parses the next. Of the lines before, only the
+//! places are held in memory.
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::sync::mpsc::{Receiver, Sender, channel};
 
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use ledger_engine::Rejection;
-use ledger_engine::audit::{Audit, Broken, Expected};
+use ledger_engine::audit::{Audit, Broken, Expected, ParsedLine};
 use ledger_engine::record::Entry;
 use ledger_engine::ruleset::Catalogue;
 
 /// Well over the longest entry, which is a first entry with the largest scenario.
 const MAX_LINE_BYTES: u64 = 64 << 20;
 const BUFFER_BYTES: usize = 64 << 10;
+/// Lines are parsed in batches of about this size, and no more are read while a few times that wait.
+const BATCH_BYTES: u64 = 64 << 10;
+const AHEAD_BYTES: u64 = 4 * BATCH_BYTES;
 
 pub struct ExportFile {
     pub audit: Audit,
     lines: RefCell<Lines>,
     /// Where each entry's line starts, and then where the next would.
     starts: Vec<u64>,
+    checked: usize,
+    /// Why no more lines are read: the file's end, or a fault.
+    end: Option<Result<(), Broken>>,
+    parser: (Sender<Vec<String>>, Receiver<Vec<ParsedLine>>),
+    parsed: VecDeque<ParsedLine>,
 }
 
 struct Lines {
@@ -34,26 +45,57 @@ impl ExportFile {
         let header =
             lines.read_from(0)?.ok_or(Broken { seq: None, why: "this is not an export: it is empty".into() })?;
         let audit = Audit::begin(catalogue, &header, expected)?;
-        Ok(ExportFile { audit, starts: vec![lines.position], lines: RefCell::new(lines) })
+        let ((batches, to_parse), (done, results)) = (channel::<Vec<String>>(), channel());
+        let parse = move || {
+            to_parse.iter().try_for_each(|batch| done.send(batch.iter().map(|line| ParsedLine::of(line)).collect()))
+        };
+        std::thread::Builder::new().name("export-parser".into()).spawn(parse).map_err(unreadable)?;
+        let (starts, lines, parser) = (vec![lines.position], RefCell::new(lines), (batches, results));
+        Ok(ExportFile { audit, lines, starts, checked: 0, end: None, parser, parsed: VecDeque::new() })
     }
 
     /// Checks the next entry and returns it, or `None` after the last.
     pub fn check_next(&mut self) -> Result<Option<Entry>, Broken> {
-        let at_entry = |broken: Broken| Broken { seq: Some(self.starts.len() as u64), ..broken };
-        let Some(line) = self.lines.borrow_mut().read_from(self.bytes_checked()).map_err(at_entry)? else {
-            return Ok(None);
-        };
-        self.starts.push(self.lines.borrow().position);
+        while self.end.is_none() && self.bytes_read() - self.bytes_checked() < AHEAD_BYTES {
+            self.read_batch();
+        }
+        if self.checked + 1 == self.starts.len() {
+            return self.end.clone().unwrap_or(Ok(())).map(|()| None);
+        }
+        while self.parsed.is_empty() {
+            self.parsed = self.parser.1.recv().map_err(|error| unreadable(io::Error::other(error)))?.into();
+        }
+        self.checked += 1;
         let earlier = |seq: u64| {
-            let start = self.starts.get((seq as usize).wrapping_sub(1));
+            let start = self.starts[..self.checked].get((seq as usize).wrapping_sub(1));
             let line = start.and_then(|start| self.lines.borrow_mut().read_from(*start).ok().flatten());
             Entry::from_export(&line.unwrap_or_default()).map_err(Rejection::damaged)
         };
-        self.audit.next(&line, &earlier).map(Some)
+        self.parsed.pop_front().map(|line| self.audit.next(line, &earlier)).transpose()
+    }
+
+    fn read_batch(&mut self) {
+        let (mut batch, first) = (Vec::new(), self.bytes_read());
+        while self.end.is_none() && self.bytes_read() - first < BATCH_BYTES {
+            let start = self.bytes_read();
+            match self.lines.get_mut().read_from(start) {
+                Ok(Some(line)) => {
+                    batch.push(line);
+                    self.starts.push(self.lines.get_mut().position);
+                }
+                Ok(None) => self.end = Some(Ok(())),
+                Err(broken) => self.end = Some(Err(Broken { seq: Some(self.starts.len() as u64), ..broken })),
+            }
+        }
+        _ = self.parser.0.send(batch);
+    }
+
+    fn bytes_read(&self) -> u64 {
+        self.starts[self.starts.len() - 1]
     }
 
     pub fn bytes_checked(&self) -> u64 {
-        self.starts.last().copied().unwrap_or(0)
+        self.starts[self.checked]
     }
 }
 

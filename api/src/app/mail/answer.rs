@@ -1,6 +1,7 @@
 //! Runs what a player wrote, and queues their receipt in the same transaction.
 
 use ledger_engine::Grounds;
+use ledger_engine::campaign::is_play;
 use ledger_engine::text::listed;
 use ledger_present::orders::{MAX_LINES, echo};
 use ledger_present::picture::Picture;
@@ -231,6 +232,13 @@ impl Notes {
     }
 }
 
+/// Whether a player who is still awaited has written only chat, or has played on to another step of a built-in game.
+fn needs_the_form(campaign: &Campaign, who: &Actor, outcome: &orders::OrdersOutcome) -> bool {
+    let is_lost = outcome.orders.is_empty() && outcome.asides.is_empty() && !outcome.ignored.is_empty();
+    let has_played = !campaign.setup().rulebook.about.is_freeform && outcome.entries.iter().any(is_play);
+    campaign.awaits(who) && (is_lost || has_played)
+}
+
 /// News that the sender would be mailed anyway goes in the same letter.
 fn receipt(
     builder: &mut LetterBuilder,
@@ -247,7 +255,8 @@ fn receipt(
     let occasion = if notes.wants_report {
         Some(LetterReason::Again { since: None })
     } else {
-        news.filter(|news| *news != LetterReason::Invitation && !has_status)
+        let form = needs_the_form(&campaign, who, outcome).then_some(LetterReason::YourTurn);
+        news.filter(|news| *news != LetterReason::Invitation).or(form).filter(|_| !has_status)
     };
     let mut draft = occasion.map(|occasion| builder.draft(who, book.entry(who), occasion)).transpose()?;
 

@@ -10,9 +10,9 @@ use ledger_engine::decide::Decision;
 use ledger_engine::record::{Digest, Entry, Reader, Sender, only};
 use ledger_engine::{Grounds, Rejection};
 use ledger_present::orders::{Ask, Language, Mode, Order, Script, echo, language};
-use ledger_present::report::{discards, look, report};
-use ledger_present::sentences::{narrate, show};
-use ledger_store::{DryRun, Error, Ledger, Transaction};
+use ledger_present::report::{discards, look, report, result_table};
+use ledger_present::sentences::{narrate, show, with_place_names};
+use ledger_store::{DryRun, Error, Ledger, Transaction, blocking};
 
 use crate::deadlines::{Deadline, check_proposed};
 use crate::images;
@@ -87,8 +87,16 @@ pub async fn run(
     options: &OrderOptions,
 ) -> Result<OrdersOutcome, Error> {
     let before = tx.campaign().clone();
-    let language = language(&before, &own_eyes(&options.sender)).with_asides(options.is_aside);
-    let Script { orders, problems, doubts, ignored, asides, is_trial, .. } = language.read(text, options.mode)?;
+    let (campaign, text, mode) = (before.clone(), text.to_owned(), options.mode);
+    let (sender, is_aside) = (own_eyes(&options.sender), options.is_aside);
+    let (script, unrun) = blocking(move || {
+        let language = language(&campaign, &sender).with_asides(is_aside);
+        let script = language.read(&text, mode)?;
+        let unrun = read_back(&script.orders, &language);
+        Ok((script, unrun))
+    })
+    .await?;
+    let Script { orders, problems, doubts, ignored, asides, is_trial, .. } = script;
     let is_malformed = !problems.is_empty();
     let malformed = problems.into_iter().map(|remark| OrderProblem::about(remark, "malformed_order"));
     let problems = malformed.chain(doubts.into_iter().map(|remark| OrderProblem::about(remark, "not_run"))).collect();
@@ -105,17 +113,32 @@ pub async fn run(
         unforeseen: None,
         bytes_made: 0,
     };
-    for order in &orders {
-        let done = runner.carry_out(order, &language).await?;
+    for (order, unrun) in orders.iter().zip(unrun) {
+        let done = runner.carry_out(order, unrun).await?;
         runner.outcome.orders.push(done);
         tokio::task::yield_now().await;
     }
     let Runner { tx, mut outcome, dry_run, .. } = runner;
     outcome.foreseen = dry_run.filter(|_| options.dry_run);
-    answer_questions(ledger, &orders, &mut outcome, tx, &language, options)?;
+    if orders.iter().any(|order| !matches!(order.ask, Ask::Command { .. } | Ask::Help { .. })) {
+        let (ledger, now, reader) = (ledger.clone(), tx.dry_run(), options.reader.clone());
+        let answer = move || answer_questions(&ledger, &orders, &mut outcome, &now, &reader, mode).map(|()| outcome);
+        outcome = blocking(answer).await?;
+    }
     outcome.problems.sort_by_key(|problem| problem.line);
     outcome.receipt = (tx.campaign().seq() > before.seq()).then(|| ledger.receipt(tx.campaign()));
     Ok(outcome)
+}
+
+/// Each order as it was understood, with the answer to any `help` that has not been given above it.
+fn read_back(orders: &[Order], language: &Language) -> Vec<OrderOutcome> {
+    let mut answers = BTreeSet::new();
+    let unrun = orders.iter().map(|order| {
+        let help = if let Ask::Help { topic } = &order.ask { Some(language.help(topic.as_deref())) } else { None };
+        let answer = help.filter(|help| answers.insert(help.clone())).map(|help| echo(&help));
+        OrderOutcome { answer, ..OrderOutcome::new(order, language) }
+    });
+    unrun.collect()
 }
 
 struct Runner<'a> {
@@ -136,8 +159,7 @@ struct Runner<'a> {
 }
 
 impl Runner<'_> {
-    async fn carry_out(&mut self, order: &Order, language: &Language<'_>) -> Result<OrderOutcome, Error> {
-        let mut done = OrderOutcome::new(order, language);
+    async fn carry_out(&mut self, order: &Order, mut done: OrderOutcome) -> Result<OrderOutcome, Error> {
         let Ask::Command { command, for_seat, check, supplied } = &order.ask else { return Ok(done) };
         let place = images::carries_pictures(command).then_some(self.messages);
         self.messages += usize::from(place.is_some());
@@ -199,7 +221,10 @@ impl Runner<'_> {
         match decided {
             Ok(decision) => self.note(decision, is_check, &mut done),
             Err(Error::Rejected(refusal)) if refusal.grounds != Grounds::Damaged => {
-                self.outcome.problems.push(OrderProblem::refusal(order.line, &self.qualified(refusal)));
+                let problem = OrderProblem::refusal(order.line, &self.qualified(refusal));
+                self.outcome
+                    .problems
+                    .push(OrderProblem { detail: with_place_names(self.before, &problem.detail), ..problem });
                 (done.fate, self.has_stopped) = (Fate::Refused, self.has_stopped || *dry_run || !*check);
             }
             // What ran before a fault stays on record, so its sender must be told of it.
@@ -237,33 +262,34 @@ impl Runner<'_> {
     }
 }
 
-/// Questions such as `help` and `status` are answered last, whatever became of the orders, and each only once.
+/// Questions such as `status` and `look` are answered last, whatever became of the orders, and each only once.
 fn answer_questions(
     ledger: &Ledger,
     orders: &[Order],
     outcome: &mut OrdersOutcome,
-    tx: &Transaction,
-    language: &Language,
-    options: &OrderOptions,
+    now: &DryRun,
+    reader: &Reader,
+    mode: Mode,
 ) -> Result<(), Error> {
-    let (campaign, mut has_status, mut places, mut answers) = (tx.campaign(), false, BTreeSet::new(), BTreeSet::new());
+    let (campaign, mut has_status, mut places, mut answers) = (now.campaign(), false, BTreeSet::new(), BTreeSet::new());
     let mut has_discards = false;
     for (order, done) in orders.iter().zip(&mut outcome.orders) {
         done.answer = match &order.ask {
             Ask::Status if !std::mem::replace(&mut has_status, true) => {
-                let deadline = Deadline::of(ledger, campaign, tx.history(), &options.reader)?.sentence();
-                Some(report(campaign, &options.reader, campaign.seq(), deadline, tx.history())?.text())
+                let deadline = Deadline::of(ledger, campaign, now.history(), reader)?.sentence();
+                Some(report(campaign, reader, campaign.seq(), deadline, now.history())?.text())
             }
-            Ask::Help { topic } => Some(echo(&language.help(topic.as_deref()))),
+            Ask::Help { .. } => continue,
             Ask::Look { place } if places.len() < MAX_PLACES && places.insert(place) => {
-                Some(look(campaign, &options.reader, place))
+                Some(look(campaign, reader, place))
             }
             Ask::Look { place } if !places.contains(place) => {
                 Some(echo(&format!("One text may look at {MAX_PLACES} places.")))
             }
+            Ask::Table { table } => Some(result_table(campaign, table)),
             Ask::Discards if !std::mem::replace(&mut has_discards, true) => Some(discards(campaign)),
-            Ask::Map if options.mode == Mode::Strict => {
-                Some(echo(&format!("It is at /v1/campaigns/{}/map.png.", tx.id())))
+            Ask::Map if mode == Mode::Strict => {
+                Some(echo(&format!("It is at /v1/campaigns/{}/map.png.", campaign.setup().id)))
             }
             Ask::Map => Some(echo("The map, if this table has one, is below.")),
             _ => None,

@@ -121,6 +121,7 @@ impl OrderOutcome {
             Ask::Help { .. } => ("help".into(), Fate::Answered),
             Ask::Map => ("map".into(), Fate::Answered),
             Ask::Look { place } => (format!("look {place}"), Fate::Answered),
+            Ask::Table { table } => (format!("look {table}"), Fate::Answered),
             Ask::Discards => ("look discards".into(), Fate::Answered),
             Ask::Status => ("status".into(), Fate::Answered),
         };
@@ -193,7 +194,9 @@ impl OrdersOutcome {
     /// What was understood and what it did, line by line, in a form that runs nothing if it is quoted in a reply.
     /// The signed receipt is left to the caller.
     pub fn text(&self) -> String {
-        let unread = self.problems.iter().filter(|problem| self.orders.iter().all(|order| order.line != problem.line));
+        let tells =
+            |order: &OrderOutcome, line| order.line == line && matches!(order.fate, Fate::Refused | Fate::NotRun);
+        let unread = self.problems.iter().filter(|problem| !self.orders.iter().any(|order| tells(order, problem.line)));
         let unread = unread.map(|problem| (problem.line, format!("Line {}: {}", problem.line, problem.detail)));
         let mut paragraphs: Vec<_> =
             self.orders.iter().map(|order| (order.line, order.paragraph(&self.problems))).chain(unread).collect();

@@ -56,10 +56,11 @@ fn preview(ctx: &PageContext, decision: &Decision, changes: &Value) -> Verdict<M
             div.scroll { table {
                 thead { tr { th { "Piece" } th { "Player" } th { "Place" } th.number { "Count" } th { "Kind" } th { "Attributes" } } }
                 @for (id, piece) in changed.iter().take(MAX_ROWS_SHOWN) { tr {
-                    th { (id) @if now.pieces.contains_key(*id) { " " span.tag.warn { "changed" } } }
+                    @let was = now.pieces.get(*id);
+                    th { (id) @if was.is_some() { " " span.tag.warn { "changed" } } }
                     td { (piece.owner.as_ref().map_or("nobody", |owner| names.seat(owner))) }
-                    td { (names.area(&piece.at)) }
-                    td.number { (piece.count) }
+                    td { (names.area(&piece.at)) @if let Some(was) = was.filter(|was| was.at != piece.at) { " " span.tag.warn { "now at " (names.area(&was.at)) } } }
+                    td.number { (piece.count) @if let Some(was) = was.filter(|was| was.count != piece.count) { " " span.tag.warn { "now " (was.count) } } }
                     td { (piece.kind) }
                     td.soft { (piece.attributes.iter().map(|(name, value)| format!("{name} {value}")).collect::<Vec<_>>().join(", ")) }
                 } }

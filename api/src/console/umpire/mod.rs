@@ -1,5 +1,6 @@
 //! The umpire's page: the held orders beside what they would do, the contacts to fight, and the report to publish.
 
+pub mod contacts;
 mod orders;
 mod publishing;
 mod results;

@@ -1,5 +1,7 @@
 //! After `resolve`: the contacts to fight, and their results by the row.
 
+use itertools::Itertools;
+use ledger_engine::table::Piece;
 use ledger_engine::text::{fold, no_such};
 use ledger_open_table::Private;
 
@@ -12,6 +14,8 @@ const MAX_ROWS: usize = 400;
 pub fn section(ctx: &PageContext, papers: &Private) -> Markup {
     let Some(resolution) = &papers.resolution else { return html! {} };
     let names = ctx.campaign().names();
+    let side_of =
+        |owner: &Option<SeatId>| owner.as_ref().map(|owner| SeatId::from(names.table.sides.side_of(owner).to_string()));
     let mut rows = 0;
     let shown = resolution.contacts.iter().take_while(|contact| {
         rows += contact.pieces.len();
@@ -24,10 +28,10 @@ pub fn section(ctx: &PageContext, papers: &Private) -> Markup {
             h3 { (contact.title(&names)) }
             table.results {
                 thead { tr { th { "Piece" } th.number { "Count" } th { "Change" } th { "Falls back to" } } }
-                @for id in contact.pieces.keys() { tr {
+                @for id in contact.pieces.keys().sorted_by_key(|id| side_of(&contact.pieces[*id].owner)) { tr {
                     @let piece = names.table.pieces.get(id);
                     th { (id) br; small {
-                        @if let Some(owner) = &contact.pieces[id].owner { (names.seat(owner)) }
+                        @if let Some(owner) = &contact.pieces[id].owner { (names.seat(owner)) @if let Some(side) = side_of(&contact.pieces[id].owner).filter(|side| side != owner) { " of " (names.seat(&side)) } }
                         @if let Some(piece) = piece { ", " (piece.kind) @if !contact.places.contains(&piece.at) { ", now at " (names.area(&piece.at)) } }
                         @if let Some(conduct) = contact.conduct(id) { ", " (conduct) }
                     } }
@@ -78,7 +82,9 @@ pub async fn submit(ctx: PageContext, fields: Fields) -> Page {
                 [id.as_str(), map.name(id)].map(fold).contains(&fold(at)) || id.strip_prefix('0') == Some(at)
             });
             let unknown = || Rejection::refused("unknown_area", no_such("place", at, map.ids().map(|id| map.name(id))));
-            pieces[piece]["at"] = json!(place.ok_or_else(unknown)?);
+            let place = place.ok_or_else(unknown)?;
+            check_passable(ctx.campaign(), piece, place)?;
+            pieces[piece]["at"] = json!(place);
         }
     }
     if pieces == json!({}) {
@@ -89,4 +95,17 @@ pub async fn submit(ctx: PageContext, fields: Fields) -> Page {
         CommandRequest { command: json!({"type": "revise", "scenario": {"pieces": pieces}}), ..Default::default() },
     )
     .await
+}
+
+fn check_passable(campaign: &Campaign, piece: &str, place: &str) -> Verdict {
+    let (setting, table) = (campaign.setting(), &campaign.unfiltered_game().table);
+    let terrain = setting.map.terrain(table, place).and_then(|name| Some((name, setting.scenario.terrain.get(name)?)));
+    match terrain.zip(table.pieces.get(piece)) {
+        Some(((name, terrain), Piece { kind, .. })) if terrain.cost_for(kind).is_none() => {
+            let detail =
+                format!("`{piece}` cannot enter the {name} of {}; choose another place", setting.map.name(place));
+            Err(Rejection::refused("impassable", detail))
+        }
+        _ => Ok(()),
+    }
 }

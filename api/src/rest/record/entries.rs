@@ -4,14 +4,15 @@ use actix_web::http::header::ContentType;
 
 use crate::app::{PART_BYTES, STRIDE};
 use crate::rest::prelude::*;
-use crate::web::{EntryFilter, EntryQuery, export_file, follow, page_size};
+use crate::web::{EntryFilter, EntryQuery, export_file, follow, is_cached, page_size};
 
 /// A page ends early, with a `next`, once it holds this much or has looked at this many entries.
 pub const MAX_PAGE_BYTES: usize = 4 << 20;
 const MAX_SCANNED: u64 = 100_000;
-const USUAL_ENTRY_BYTES: usize = 640;
+const USUAL_ENTRY_BYTES: usize = 1024;
 
-#[derive(Serialize, ToSchema)]
+#[derive(ToSchema)]
+#[expect(dead_code, reason = "it describes what `PageText` writes")]
 pub struct EntryPage {
     entries: Vec<Entry>,
     /// The `after` for the next page, or `null` at the end.
@@ -19,52 +20,91 @@ pub struct EntryPage {
     next: Option<u64>,
 }
 
-impl Access {
-    fn page(&self, query: &EntryFilter) -> Verdict<EntryPage> {
-        let (limit, Access { campaign, reader, .. }) = (page_size(query.limit)?, self);
-        let mut unread = query.order.rest(query.after, campaign.seq());
-        let (mut entries, mut bytes, mut scanned, mut last) = (Vec::new(), 0, 0, None);
-        while !unread.is_empty() && scanned < MAX_SCANNED {
-            let count = if scanned == 0 { STRIDE.min(limit as u64) } else { STRIDE };
-            let mut part = self.read_on(&mut unread, query.order, count)?.into_iter();
-            while let Some(entry) = part.next() {
-                (scanned, last) = (scanned + 1, Some(entry.seq));
-                if query.wants(campaign, &entry) {
-                    bytes += entry.bytes();
-                    entries.push(show(campaign, entry, reader));
-                }
-                if entries.len() == limit || bytes > MAX_PAGE_BYTES {
-                    return Ok(EntryPage { entries, next: last.filter(|_| part.len() > 0 || !unread.is_empty()) });
-                }
-            }
-        }
-        Ok(EntryPage { entries, next: last.filter(|_| !unread.is_empty()) })
+/// The JSON of an [`EntryPage`], put together from the stored text.
+struct PageText {
+    json: Vec<u8>,
+}
+
+impl PageText {
+    fn new(limit: usize) -> PageText {
+        let mut json = Vec::with_capacity(limit * USUAL_ENTRY_BYTES);
+        json.extend_from_slice(br#"{"entries":["#);
+        PageText { json }
     }
 
-    /// The JSON of a [`page`](Self::page) with no filter, put together from the stored text.
-    fn whole_page(&self, after: Option<u64>, limit: usize, most_bytes: usize) -> Verdict<Vec<u8>> {
+    fn finish(mut self, next: Option<u64>) -> Vec<u8> {
+        self.json.pop_if(|last| *last == b',');
+        self.json.extend(format!(r#"],"next":{}}}"#, json!(next)).bytes());
+        self.json
+    }
+}
+
+impl Access {
+    /// `matches` says whether an entry passes the part of the filter that needs reading.
+    fn filtered_page(
+        &self,
+        filter: &EntryFilter,
+        limit: usize,
+        matches: &mut dyn FnMut(u64) -> Verdict<bool>,
+    ) -> Verdict<Vec<u8>> {
+        let (mut page, mut unread) = (PageText::new(limit), filter.order.rest(filter.after, self.campaign.seq()));
+        let (mut count, mut scanned, mut last) = (0, 0, None);
+        while !unread.is_empty() && scanned < MAX_SCANNED && count < limit as u64 && page.json.len() < MAX_PAGE_BYTES {
+            let seq = *filter.order.take(&mut unread, 1).start();
+            (scanned, last) = (scanned + 1, Some(seq));
+            if filter.admits(&self.campaign, seq) && matches(seq)? {
+                count += self.append(seq..=seq, b',', MAX_PAGE_BYTES, &mut page.json)?;
+            }
+        }
+        Ok(page.finish(last.filter(|_| !unread.is_empty())))
+    }
+
+    /// Fills a page with no filter from the entry after `seen`, until it has `most` bytes. Returns the last that it has.
+    fn fill(&self, page: &mut PageText, seen: u64, last: u64, most: usize) -> Verdict<u64> {
+        Ok(seen + self.append(seen + 1..=last, b',', most, &mut page.json)?)
+    }
+
+    async fn whole_page(self, after: Option<u64>, limit: usize) -> Result<Vec<u8>, Problem> {
         let head = self.campaign.seq();
-        let (start, mut json) = (after.unwrap_or(0).min(head), Vec::with_capacity(limit * USUAL_ENTRY_BYTES));
-        json.extend_from_slice(br#"{"entries":["#);
-        let seen = start + self.append(start + 1..=head.min(start + limit as u64), b',', most_bytes, &mut json)?;
-        json.pop_if(|last| *last == b',');
-        json.extend(format!(r#"],"next":{}}}"#, json!((seen < head).then_some(seen))).bytes());
-        Ok(json)
+        let (mut page, mut seen) = (PageText::new(limit), after.unwrap_or(0).min(head));
+        let last = head.min(seen + limit as u64);
+        // The usual page is too little work to hand to another thread.
+        seen = self.fill(&mut page, seen, last.min(seen + STRIDE), PART_BYTES)?;
+        if seen < last && page.json.len() < MAX_PAGE_BYTES {
+            (seen, page) =
+                blocking(move || self.fill(&mut page, seen, last, MAX_PAGE_BYTES).map(|seen| (seen, page))).await?;
+        }
+        Ok(page.finish((seen < head).then_some(seen)))
     }
 }
 
 /// List entries, oldest first unless `order` says otherwise.
 #[utoipa::path(get, path = "/v1/campaigns/{campaign}/entries", tag = "record", params(EntryQuery),
     responses((status = OK, description = "One page", body = EntryPage)))]
-pub async fn list_entries(request: HttpRequest, access: Access, Params(query): Params<EntryQuery>) -> Response {
-    let (query, tag) = (query.checked(&access.campaign)?, access.etag(&request));
-    let (limit, is_whole) = (page_size(query.limit)?, query.wants_all());
-    // The usual page is too little work to hand to another thread.
-    let quick = (is_whole && limit <= STRIDE as usize).then(|| access.whole_page(query.after, limit, PART_BYTES));
-    let json = match quick.transpose()?.filter(|json| json.len() < PART_BYTES) {
-        Some(json) => json,
-        None if is_whole => blocking(move || access.whole_page(query.after, limit, MAX_PAGE_BYTES)).await?,
-        None => serde_json::to_vec(&blocking(move || access.page(&query)).await?).expect("entries are plain JSON"),
+pub async fn list_entries(
+    app: Data<App>,
+    request: HttpRequest,
+    access: Access,
+    Params(query): Params<EntryQuery>,
+) -> Response {
+    let (filter, tag) = (query.checked(&access.campaign)?, access.etag(&request));
+    let limit = page_size(filter.limit)?;
+    if is_cached(&request, &tag) {
+        return Ok(HttpResponse::NotModified().insert_header(tag).finish());
+    }
+    let json = if filter.wants_all() {
+        access.whole_page(filter.after, limit).await?
+    } else {
+        blocking(move || {
+            let page = |matches: &mut dyn FnMut(u64) -> Verdict<bool>| access.filtered_page(&filter, limit, matches);
+            match filter.digest() {
+                Some(digest) => {
+                    app.projections.search(&access, digest, |it| filter.matches(&access.campaign, it), page)
+                }
+                None => page(&mut |_| Ok(true)),
+            }
+        })
+        .await?
     };
     Ok(HttpResponse::Ok().content_type(ContentType::json()).insert_header(tag).body(json))
 }

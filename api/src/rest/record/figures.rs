@@ -1,7 +1,9 @@
 //! What changed between two entries, and the campaign in figures.
 
-use ledger_present::stats::{Stats, stats};
+use actix_web::http::header::ContentType;
+use ledger_present::stats::Stats;
 
+use crate::app::to_json;
 use crate::rest::prelude::*;
 use crate::web::is_cached;
 
@@ -36,11 +38,11 @@ pub async fn get_diff(access: Access, Params(between): Params<Between>) -> Respo
 /// apart.
 #[utoipa::path(get, path = "/v1/campaigns/{campaign}/stats", tag = "dashboards",
     responses((status = OK, description = "The figures", body = Stats)))]
-pub async fn get_stats(request: HttpRequest, access: Access) -> Response {
+pub async fn get_stats(app: Data<App>, request: HttpRequest, access: Access) -> Response {
     let tag = access.etag(&request);
     if is_cached(&request, &tag) {
         return Ok(HttpResponse::NotModified().insert_header(tag).finish());
     }
-    let stats = blocking(move || stats(&access.campaign, &access.reader, access.handle.history())).await?;
-    Ok(HttpResponse::Ok().insert_header(tag).json(stats))
+    let json = blocking(move || app.projections.stats(&access).map(|stats| to_json(&stats))).await?;
+    Ok(HttpResponse::Ok().content_type(ContentType::json()).insert_header(tag).body(json))
 }

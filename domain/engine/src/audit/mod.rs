@@ -32,6 +32,22 @@ pub struct Expected {
     pub receipts: Vec<Receipt>,
 }
 
+/// An entry with the hash that its content gives, or why the line is none. It needs no other line, so any thread can
+/// make it.
+pub struct ParsedLine(Result<(Entry, Digest), String>);
+
+impl ParsedLine {
+    pub fn of(line: &str) -> ParsedLine {
+        let parse = || {
+            check_recorded_bulk(line).map_err(|error| error.to_string())?;
+            let entry = Entry::from_export(line).map_err(|error| format!("it is cut short or garbled ({error})"))?;
+            let hash = entry.computed_hash();
+            Ok((entry, hash))
+        };
+        ParsedLine(parse())
+    }
+}
+
 #[derive(Clone)]
 pub struct Audit {
     catalogue: Catalogue,
@@ -123,23 +139,21 @@ impl Audit {
     }
 
     /// Checks the next line, and returns its entry.
-    pub fn next(&mut self, line: &str, earlier: Earlier) -> Result<Entry, Broken> {
+    pub fn next(&mut self, line: ParsedLine, earlier: Earlier) -> Result<Entry, Broken> {
         let seq = self.findings.entries + 1;
         let broken = |why| Broken { seq: Some(seq), why };
-        check_recorded_bulk(line).map_err(|error| broken(error.to_string()))?;
-        let entry =
-            Entry::from_export(line).map_err(|error| broken(format!("it is cut short or garbled ({error})")))?;
-        self.check_chain(seq, &entry).and_then(|()| self.check_content(&entry, earlier)).map_err(broken)?;
+        let (entry, hash) = line.0.map_err(broken)?;
+        self.check_chain(seq, &entry, hash).and_then(|()| self.check_content(&entry, earlier)).map_err(broken)?;
         self.findings.entries = seq;
         let is_at_odds = |kept: &&Receipt| kept.seq == seq && kept.hash != entry.hash;
         self.at_odds.extend(self.expected.receipts.iter().filter(is_at_odds).cloned());
         Ok(entry)
     }
 
-    fn check_chain(&self, seq: u64, entry: &Entry) -> Check {
+    fn check_chain(&self, seq: u64, entry: &Entry, computed_hash: Digest) -> Check {
         let prev = self.campaign.as_ref().map_or(Digest::ZERO, Campaign::hash);
         require(entry.seq == seq, &format!("it is missing or out of order: entry {} stands in its place", entry.seq))?;
-        require(entry.hash == entry.computed_hash(), "it has been changed: its content does not give its hash")?;
+        require(entry.hash == computed_hash, "it has been changed: its content does not give its hash")?;
         require(entry.prev == prev, "it does not follow from the entry before it")?;
         let receipt = &self.header.receipt;
         require(entry.campaign == receipt.campaign, "it belongs to another campaign")?;
@@ -278,7 +292,7 @@ pub fn audit_text(catalogue: &Catalogue, export: &str, expected: Expected) -> Re
     let lines: Vec<&str> = export.lines().filter(|line| !line.trim().is_empty()).collect();
     let mut audit = Audit::begin(catalogue, lines.first().unwrap_or(&""), expected)?;
     let earlier = |seq: u64| Entry::from_export(lines.get(seq as usize).unwrap_or(&"")).map_err(Rejection::damaged);
-    lines[1..].iter().try_for_each(|line| audit.next(line, &earlier).map(drop))?;
+    lines[1..].iter().try_for_each(|line| audit.next(ParsedLine::of(line), &earlier).map(drop))?;
     audit.finish().map(|(findings, _)| findings)
 }
 

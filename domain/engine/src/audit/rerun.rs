@@ -6,7 +6,7 @@ use chrono::DateTime;
 use serde_json::Value;
 
 use crate::Verdict;
-use crate::campaign::{Campaign, CommitBuilder, History, Host, Original, RecordEventKind, Request, is_play};
+use crate::campaign::{Campaign, CommitBuilder, Event, History, Host, Original, RecordEventKind, Request, is_play};
 use crate::chance::ChanceEventKind;
 use crate::record::{Digest, Entry, Item, Pending, Reader};
 use crate::table::TableEventKind;
@@ -32,6 +32,9 @@ pub(super) fn differs(entry: &Entry, before: &Campaign, history: &dyn History) -
     let commentary = before.setup.rulebook.rules.commentary();
     let explains = |event: &Item| event.is(TableEventKind::BattleFought) || commentary.contains(&event.kind());
     today.retain(|event| !explains(event) || entry.events.iter().any(|then| then.kind() == event.kind()));
+    if compared(&entry.events).eq(compared(&today)) {
+        return None;
+    }
     let (then, today) = (comparable(&entry.events, is_whole), comparable(&today, is_whole));
     let index = (0..then.len().max(today.len())).find(|index| then.get(*index) != today.get(*index))?;
     let show = |event: Option<&Pending<Value>>| event.map_or("nothing".into(), |event| event.body.to_string());
@@ -48,18 +51,22 @@ fn decide(entry: &Entry, before: &Campaign, history: &dyn History) -> Verdict<(V
         }
         let mut builder = CommitBuilder::new(before, &request, &mut host);
         let draft = builder.play(&request.sender, &request.command, Some(Original::unchanged(entry)))?;
-        let events = draft.events.iter().map(|event| Item::new(event, Default::default)).collect::<Verdict<_>>()?;
+        let events = draft.events.iter().filter(|event| !matches!(event.body, Event::Chance(_)));
+        let events = events.map(|event| Item::new(event, Default::default)).collect::<Verdict<_>>()?;
         return Ok((events, builder.stopped.is_none()));
     }
     let decision = before.decide(&request, &mut host)?;
     Ok((decision.entries[0].events.clone(), decision.stopped.is_none()))
 }
 
-/// Without the accounts of chance and the wording of refusals. A ruling that needed fresh chance is followed only so
-/// far, so what it dropped after that is not known.
+/// Without the accounts of chance and the wording of refusals.
+fn compared(events: &[Item]) -> impl Iterator<Item = &Item> {
+    events.iter().filter(|it| it.kind_of::<ChanceEventKind>().is_none() && !it.is(RecordEventKind::Fell))
+}
+
+/// Without their salts. A ruling that needed fresh chance is followed only so far, so what it dropped after that is not
+/// known.
 fn comparable(events: &[Item], is_whole: bool) -> Vec<Pending<Value>> {
-    let compared =
-        events.iter().filter(|it| it.kind_of::<ChanceEventKind>().is_none() && !it.is(RecordEventKind::Fell));
     let unsalted = |event: &Item| {
         let mut body = event.body();
         if !is_whole && event.is(RecordEventKind::Ruled) {
@@ -67,5 +74,5 @@ fn comparable(events: &[Item], is_whole: bool) -> Vec<Pending<Value>> {
         }
         Pending { body, audience: event.audience().clone() }
     };
-    compared.map(unsalted).collect()
+    compared(events).map(unsalted).collect()
 }

@@ -133,7 +133,8 @@ pub enum RecordCommand {
     },
     /// Show everyone a roll that you made in secret.
     ShowRoll { seq: u64 },
-    /// Ask the other players to agree to a remedy. The proposal's id is its own entry's `seq`.
+    /// Ask the other players to agree to a remedy, such as `strike 12` or `amend 12 to (ORDER)`, with `because` and
+    /// a reason. The proposal's id is its own entry's `seq`.
     Propose { remedy: Remedy },
     /// With no moderator: ask the others to agree to an order of a moderator's, a `deadline`, a `draw` or a `referee`.
     ProposeOrder {

@@ -39,8 +39,8 @@ pub(crate) use record_state::RecordState;
 pub use record_state::is_play;
 pub use remedy::{Remedy, RemedyKind, Reroll, Ruled, Ruling};
 pub use schemas::{SCHEMAS, SharedSchemas};
-pub use secrecy::Describe;
 pub(crate) use secrecy::is_of_a_message;
+pub use secrecy::{Describe, opens_at_the_end};
 pub use view::{StateView, Status};
 
 /// What entry 1 fixes for good.
@@ -173,7 +173,7 @@ impl Campaign {
     }
 
     /// The `seq` of each ruling, oldest first.
-    pub fn rulings(&self) -> impl Iterator<Item = u64> {
+    pub fn rulings(&self) -> impl DoubleEndedIterator<Item = u64> {
         self.record.rulings.keys().copied()
     }
 

@@ -39,16 +39,11 @@ impl Campaign {
 
     /// Whether `reader` may see an item of entry `seq`.
     pub(crate) fn sees(&self, reader: &Reader, item: &Item, seq: u64) -> bool {
-        // A dispute's commands do not show what they are about, and their words are in its events too.
-        let is_of_a_dispute = || {
-            use Command::{Appeal, Dismiss, Dispute, Testify, Uphold, Withdraw};
-            item.is_any(&[Dispute, Testify, Withdraw, Dismiss, Uphold, Appeal])
-        };
-        reader.is_in(item.audience()) || self.is_opened(seq) && !is_of_a_message(item) && !is_of_a_dispute()
+        reader.is_in(item.audience()) || self.is_opened(seq) && opens_at_the_end(item)
     }
 
     /// Whether the game's end has opened the secrets of this entry. Private messages are never opened.
-    pub(crate) fn is_opened(&self, seq: u64) -> bool {
+    pub fn is_opened(&self, seq: u64) -> bool {
         seq <= self.record.opened_through
     }
 
@@ -56,6 +51,13 @@ impl Campaign {
     pub fn effective_reader(&self, reader: &Reader, seq: u64) -> Reader {
         if self.is_opened(seq) { Reader::Moderator } else { reader.clone() }
     }
+}
+
+/// Whether the game's end shows a secret item to all. A dispute's commands do not show what they are about, and their
+/// words are in its events too.
+pub fn opens_at_the_end(item: &Item) -> bool {
+    use Command::{Appeal, Dismiss, Dispute, Testify, Uphold, Withdraw};
+    !is_of_a_message(item) && !item.is_any(&[Dispute, Testify, Withdraw, Dismiss, Uphold, Appeal])
 }
 
 /// Whether it is a message, or what was said of a private one in a dispute.

@@ -25,7 +25,10 @@ fn write(value: &Value, text: &mut Vec<u8>) -> Verdict {
         }
         Value::Object(fields) => {
             let mut fields: Vec<_> = fields.iter().collect();
-            fields.sort_by(|(a, _), (b, _)| a.encode_utf16().cmp(b.encode_utf16()));
+            fields.sort_by(|(a, _), (b, _)| match a.is_ascii() || b.is_ascii() {
+                true => a.cmp(b),
+                false => a.encode_utf16().cmp(b.encode_utf16()),
+            });
             text.push(b'{');
             for (index, (key, item)) in fields.into_iter().enumerate() {
                 text.extend((index > 0).then_some(b','));

@@ -1,7 +1,8 @@
 //! One link of a campaign's chain: a command and the events that it caused.
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
 use super::{Digest, Item, Kind};
@@ -101,11 +102,29 @@ impl Sender {
 impl Entry {
     /// Reads a line of an export, which may carry notes and may have been rewritten by another tool.
     pub fn from_export(line: &str) -> Result<Entry, String> {
-        let mut value: Value = serde_json::from_str(line).map_err(|error| error.to_string())?;
-        value.as_object_mut().and_then(|fields| fields.remove("notes"));
-        let mut entry: Entry = serde_json::from_str(&value.to_string()).map_err(|error| error.to_string())?;
-        entry.items_mut().try_for_each(Item::make_canonical).map_err(|error| error.to_string())?;
-        Ok(entry)
+        #[derive(Deserialize)]
+        #[serde(deny_unknown_fields)]
+        struct Line<'a> {
+            campaign: Id,
+            seq: u64,
+            at: String,
+            actor: Actor,
+            #[serde(rename = "as")]
+            for_seat: Option<SeatId>,
+            replays: Option<u64>,
+            #[serde(borrow)]
+            command: &'a RawValue,
+            events: Vec<&'a RawValue>,
+            prev: Digest,
+            hash: Digest,
+            #[serde(rename = "notes")]
+            _notes: Option<IgnoredAny>,
+        }
+        let Line { campaign, seq, at, actor, for_seat, replays, command, events, prev, hash, .. } =
+            serde_json::from_str(line).map_err(|error| error.to_string())?;
+        let command = Item::from_foreign(command)?;
+        let events = events.into_iter().map(Item::from_foreign).collect::<Result<_, _>>()?;
+        Ok(Entry { campaign, seq, at, actor, for_seat, replays, command, events, prev, hash, notes: None })
     }
 
     pub fn sender(&self) -> Sender {
@@ -135,7 +154,7 @@ impl Entry {
         self.items().map(|item| item.text().len()).sum()
     }
 
-    pub(crate) fn items_mut(&mut self) -> impl Iterator<Item = &mut Item> {
+    pub fn items_mut(&mut self) -> impl Iterator<Item = &mut Item> {
         std::iter::once(&mut self.command).chain(&mut self.events)
     }
 

@@ -124,15 +124,21 @@ impl Item {
     }
 
     /// What a reader outside the audience gets.
-    pub(crate) fn hidden(&self) -> Item {
-        let json = raw(format!(r#"{{"digest":"{}","type":"{HIDDEN}"}}"#, self.digest()));
-        Item { json, head: Head { kind: HIDDEN.into(), audience: None } }
+    pub fn hidden(&self) -> Item {
+        Item { json: raw(Item::hidden_text(self.digest())), head: Head { kind: HIDDEN.into(), audience: None } }
     }
 
-    /// Rewrites text from outside, which another tool may have spaced or ordered differently.
-    pub(super) fn make_canonical(&mut self) -> Verdict {
-        self.json = raw(canonical(&self.parse()?)?);
-        Ok(())
+    /// The text of the hidden form of the item with this digest.
+    pub fn hidden_text(digest: Digest) -> String {
+        format!(r#"{{"digest":"{digest}","type":"{HIDDEN}"}}"#)
+    }
+
+    /// Reads text from outside, which another tool may have spaced or ordered differently.
+    pub(super) fn from_foreign(json: &RawValue) -> Result<Item, String> {
+        let value: Value = serde_json::from_str(json.get()).map_err(|error| error.to_string())?;
+        let head = Head::deserialize(&value).map_err(|error| error.to_string())?;
+        let text = canonical(&value).map_err(|error| error.to_string())?;
+        Ok(Item { json: if text == json.get() { json.to_owned() } else { raw(text) }, head })
     }
 }
 

@@ -42,6 +42,7 @@ pub trait AnyRuleset: Send + Sync {
     fn overtaken(&self, before: &Game, now: &Game, seat: &SeatId, command: &Value) -> Option<&str>;
     fn order_forms(&self) -> Vec<&str>;
     fn synonyms(&self) -> &[(&str, &str)];
+    fn once_a_round(&self) -> &[&str];
     /// A command as the ruleset itself would write it.
     fn normal(&self, schema: &Schema, command: &Value) -> Verdict<Value>;
     fn begin(&self) -> RulesetState;
@@ -277,6 +278,10 @@ impl<R: Ruleset> AnyRuleset for Adapter<R> {
 
     fn synonyms(&self) -> &[(&str, &str)] {
         R::SYNONYMS
+    }
+
+    fn once_a_round(&self) -> &[&str] {
+        R::ONCE_A_ROUND
     }
 
     fn order_forms(&self) -> Vec<&str> {

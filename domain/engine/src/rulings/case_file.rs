@@ -83,14 +83,14 @@ impl Campaign {
     ) -> Verdict<CaseFile> {
         let dispute = self.dispute_for(self.record.docket.dispute(id)?, reader);
         let (entry, origin) = (history.entry(dispute.seq)?, self.record.origin(dispute.seq));
-        let just_before = |seq: u64| (seq > 1).then(|| self.at(seq - 1, history)).transpose();
+        let just_before = |seq: u64, reader| (seq > 1).then(|| self.view_at(seq - 1, reader, history)).transpose();
         let sender = entry.sender();
         let author = Reader::from(&if sender.is_bot() { sender.author() } else { sender.actor });
         let is_privy = *reader == Reader::Moderator || *reader == author;
         Ok(CaseFile {
-            before: just_before(entry.seq)?.map(|then| self.view_of(&then, reader)),
+            before: just_before(entry.seq, reader)?,
             after: self.view_at(entry.seq, reader, history)?,
-            author_saw: if is_privy { just_before(origin)?.map(|then| then.view(&author)) } else { None },
+            author_saw: if is_privy { just_before(origin, &author)? } else { None },
             order_text: is_privy.then(|| order_text(origin)).flatten(),
             entry: self.annotate(entry, reader, describe),
             dispute,

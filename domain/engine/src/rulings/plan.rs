@@ -38,6 +38,19 @@ pub(super) struct InForce {
     pub later: BTreeSet<u64>,
 }
 
+/// The void entries of an earlier moment.
+pub(super) struct VoidAt<'a> {
+    now: &'a RecordState,
+    /// Each entry that a ruling has voided or restored since, and whether it was void then.
+    changed: BTreeMap<u64, bool>,
+}
+
+impl VoidAt<'_> {
+    pub fn contains(&self, seq: &u64) -> bool {
+        self.changed.get(seq).copied().unwrap_or_else(|| self.now.voided.contains_key(seq))
+    }
+}
+
 pub(super) fn plan(campaign: &Campaign, history: &dyn History, remedy: &Remedy) -> Verdict<Plan> {
     let planner = Planner { campaign, record: &campaign.record, history };
     let plan = match remedy {
@@ -251,14 +264,14 @@ impl Planner<'_> {
         Ok(play)
     }
 
-    /// The entries that were void just after entry `seq`.
-    pub fn void_at(&self, seq: u64) -> BTreeSet<u64> {
-        let mut void = BTreeSet::new();
-        for (_, ruling) in self.record.rulings.range(..=seq) {
-            void.extend(&ruling.ruled.voids);
-            ruling.ruled.restores.iter().for_each(|seq| _ = void.remove(seq));
+    /// Which entries were void just after entry `seq`. Only the rulings since are read.
+    pub fn void_at(&self, seq: u64) -> VoidAt<'_> {
+        let mut changed = BTreeMap::new();
+        for (_, ruling) in self.record.rulings.range(seq + 1..).rev() {
+            changed.extend(ruling.ruled.restores.iter().map(|seq| (*seq, true)));
+            changed.extend(ruling.ruled.voids.iter().map(|seq| (*seq, false)));
         }
-        void
+        VoidAt { now: self.record, changed }
     }
 
     /// The plan that leaves the game as it was at `base`, with these rulings in force, and then plays `steps`.
@@ -273,12 +286,17 @@ impl Planner<'_> {
             false => *seq > base || void_at_base.contains(seq),
         };
         let is_void = |seq: &u64| self.record.voided.contains_key(seq);
-        let first = void_at_base.iter().find(|seq| !is_void(seq)).map_or(base + 1, |seq| *seq);
+        let is_restored = |seq: &&u64| void_at_base.contains(seq) && !is_void(seq);
+        let first = void_at_base.changed.keys().find(is_restored).map_or(base + 1, |seq| *seq);
         let voided = self.play_around(&steps, first, |seq| !is_void(&seq) && will_be_void(&seq))?;
-        let undone = self.record.rulings.keys().filter(|seq| is_ruling(seq) && !is_void(seq) && will_be_void(seq));
+        // No other entry can change sides.
+        let since = self.record.rulings.range(rulings.as_at + 1..).map(|(seq, _)| seq);
+        let in_question: BTreeSet<u64> =
+            void_at_base.changed.keys().chain(void_rulings.changed.keys()).chain(since).copied().collect();
+        let undone = in_question.iter().filter(|seq| is_ruling(seq) && !is_void(seq) && will_be_void(seq));
         let mut voids: Vec<u64> = voided.iter().map(|entry| entry.seq).chain(undone.copied()).collect();
         voids.sort_unstable();
-        let restores = self.record.voided.keys().filter(|seq| !will_be_void(seq)).copied().collect();
+        let restores = in_question.into_iter().filter(|seq| is_void(seq) && !will_be_void(seq)).collect();
         Ok(Plan { base, target: None, voids, restores, steps, replacement: None, option: None, voided })
     }
 }

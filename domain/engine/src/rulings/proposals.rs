@@ -102,6 +102,15 @@ pub(crate) fn check_powers(campaign: &Campaign, history: &dyn History, remedy: &
             entry.seq
         ));
     }
+    // A secret may be a die, and that an entry has one is public.
+    let may_have_cast = |entry: &Entry| {
+        entry.has_any(&[ChanceEventKind::Chance, ChanceEventKind::Supplied, ChanceEventKind::Kept])
+            || entry.items().any(|item| item.audience().is_some())
+    };
+    let is_rerolled = |entry: &&Entry| is_moderators(entry) && entry.actor != Actor::Ledger && may_have_cast(entry);
+    if let Some(entry) = plan.steps.iter().filter(|_| !remedy.chance().keeps()).find(is_rerolled) {
+        return refuse(format!("entry {} is the moderator's, so players cannot have it rolled again", entry.seq));
+    }
     let stands =
         |seq: u64| plan.steps.iter().any(|step| campaign.record.origin(step.seq) == campaign.record.origin(seq));
     let is_overruled = |seq: &&u64| {

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 
 use super::plan::{InForce, Plan, Planner};
 use crate::Verdict;
-use crate::campaign::{RemedyKind, Ruling};
+use crate::campaign::{RecordState, RemedyKind, Ruling};
 use crate::chance::ChanceEventKind;
 use crate::record::Entry;
 
@@ -22,10 +22,9 @@ pub(super) fn plan(planner: &Planner, ruling: u64) -> Verdict<Plan> {
     let (start, stretches) = walk_back(planner, ruling);
     let later: BTreeSet<u64> =
         stretches.iter().filter_map(|it| if let Stretch::Ruling(it) = it { Some(it.seq) } else { None }).collect();
-    // A later ruling can reach any earlier command. With none, those before `start` need not be read.
+    let first = later.iter().map(|seq| reach(planner.record, &planner.record.rulings[seq])).fold(start + 1, u64::min);
     let void = planner.void_at(start);
-    let before =
-        planner.play_among(if later.is_empty() { start + 1 } else { 2 }..=start, |seq| !void.contains(&seq))?;
+    let before = planner.play_among(first.max(2)..=start, |seq| !void.contains(&seq))?;
     let mut script = before.clone();
     for stretch in stretches {
         match stretch {
@@ -39,6 +38,15 @@ pub(super) fn plan(planner: &Planner, ruling: u64) -> Verdict<Plan> {
         None => start,
     };
     planner.going_back(base, &InForce { as_at: start, later }, script.split_off(unchanged))
+}
+
+/// No entry before this one carries a command that the ruling edits.
+fn reach(record: &RecordState, ruling: &Ruling) -> u64 {
+    let ruled = &ruling.ruled;
+    let cut = record.rulings.range(..=ruled.base).next_back().filter(|_| ruled.remedy == RemedyKind::Rewind);
+    let lost = cut.into_iter().flat_map(|(_, cut)| ruled.base + 1..=cut.end());
+    let edited = (ruling.seq + 1..=ruling.end()).chain(ruled.dropped.iter().copied()).chain(ruled.target).chain(lost);
+    edited.map(|seq| record.origin(seq)).fold(ruling.seq, u64::min)
 }
 
 /// Goes back from the last entry, over what rewinds threw away and past every ruling that is struck. Returns the entry

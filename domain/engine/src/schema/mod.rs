@@ -122,8 +122,18 @@ impl Schema {
     pub fn check(&self, value: &mut Value, at: &str, strictness: Strictness, faults: &mut Faults) {
         let variant = value["type"].as_str().and_then(|tag| self.variants.get(tag));
         let mut walk = Walk { schema: self, lenient: strictness == Strictness::Lenient, faults };
-        walk.value(variant.unwrap_or(&self.root), value, at);
+        walk.value(variant.unwrap_or(&self.root), value, Pointer::Root(at));
     }
+}
+
+/// A JSON Pointer, which is written out only for a fault.
+#[derive(Clone, Copy, derive_more::Display)]
+enum Pointer<'a> {
+    Root(&'a str),
+    #[display("{_0}/{}", escape_pointer(_1))]
+    Key(&'a Pointer<'a>, &'a str),
+    #[display("{_0}/{_1}")]
+    Index(&'a Pointer<'a>, usize),
 }
 
 struct Walk<'a> {
@@ -133,18 +143,18 @@ struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    fn value(&mut self, node: &'a Value, value: &mut Value, at: &str) {
+    fn value(&mut self, node: &'a Value, value: &mut Value, at: Pointer) {
         let referred = || referred_name(node).and_then(|name| self.schema.definitions.get(name));
         if self.faults.is_full() || value.is_null() && (allows_null(node) || referred().is_some_and(allows_null)) {
             return;
         }
         if let Err(detail) = self.fit(node, value, at) {
-            self.faults.add(at, detail);
+            self.faults.add(at.to_string(), detail);
             *value = self.stand_in(node);
         }
     }
 
-    fn fit(&mut self, node: &'a Value, value: &mut Value, at: &str) -> Result<(), String> {
+    fn fit(&mut self, node: &'a Value, value: &mut Value, at: Pointer) -> Result<(), String> {
         if let Some(name) = referred_name(node) {
             if let Some((_, normalize)) = self.schema.normalizers.iter().find(|(of, _)| self.lenient && *of == name) {
                 normalize(value);
@@ -168,7 +178,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    fn one_of(&mut self, choices: &[&'a Value], value: &mut Value, at: &str) -> Result<(), String> {
+    fn one_of(&mut self, choices: &[&'a Value], value: &mut Value, at: Pointer) -> Result<(), String> {
         let tags: Vec<&str> = choices.iter().filter_map(|choice| tag_of(choice)).collect();
         if tags.len() == choices.len() {
             let tag = value["type"].as_str().ok_or_else(|| format!("give a `type`: one of {}", listed(&tags)))?;
@@ -193,7 +203,7 @@ impl<'a> Walk<'a> {
         Err(mismatch(&wanted.join(" or "), value))
     }
 
-    fn object(&mut self, node: &'a Value, value: &mut Value, at: &str) -> Result<(), String> {
+    fn object(&mut self, node: &'a Value, value: &mut Value, at: Pointer) -> Result<(), String> {
         if self.lenient && node["required"] == json!(["id"]) && (value.is_string() || value.is_number()) {
             *value = json!({"id": value.take()});
         }
@@ -202,32 +212,35 @@ impl<'a> Walk<'a> {
         let others = &node["additionalProperties"];
         let required = || node["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
         for (key, mut item) in std::mem::take(given) {
-            let place = format!("{at}/{}", escape_pointer(&key));
+            let place = Pointer::Key(&at, &key);
             let (name, item_node) = match self.find(&key, &fields) {
                 Some(index) => (fields[index].to_owned(), &node["properties"][fields[index]]),
                 None if others.is_object() => {
-                    let mut name = Value::String(key);
-                    self.value(&node["propertyNames"], &mut name, &place);
+                    let mut name = Value::from(&*key);
+                    self.value(&node["propertyNames"], &mut name, place);
                     match Id::parse(name.as_str().unwrap_or_default()) {
                         Ok(name) => (name.to_string(), others),
                         Err(detail) => {
-                            self.faults.add(place, detail);
+                            self.faults.add(place.to_string(), detail);
                             continue;
                         }
                     }
                 }
-                None if *others != json!(false) && fields.is_empty() => (key, &Value::Null),
+                None if *others != false && fields.is_empty() => (key.clone(), &Value::Null),
                 None => {
-                    self.faults.add(place, no_such("field", &key, fields.iter().filter(|field| **field != "type")));
+                    self.faults.add(
+                        place.to_string(),
+                        no_such("field", &key, fields.iter().filter(|field| **field != "type")),
+                    );
                     continue;
                 }
             };
             if self.lenient && item.is_null() && !required().any(|field| field == name) {
                 continue;
             }
-            self.value(item_node, &mut item, &format!("{at}/{}", escape_pointer(&name)));
+            self.value(item_node, &mut item, Pointer::Key(&at, &name));
             if given.insert(name.clone(), item).is_some() {
-                self.faults.add(place, format!("`{name}` is given twice, spelled in two ways; keep one"));
+                self.faults.add(place.to_string(), format!("`{name}` is given twice, spelled in two ways; keep one"));
             }
         }
         for field in required() {
@@ -241,14 +254,14 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    fn list(&mut self, node: &'a Value, value: &mut Value, at: &str) -> Result<(), String> {
+    fn list(&mut self, node: &'a Value, value: &mut Value, at: Pointer) -> Result<(), String> {
         if self.lenient && !value.is_array() && !value.is_null() {
             *value = json!([value.take()]);
         }
         let Value::Array(items) = value else { return Err(mismatch("a list", value)) };
         for (index, item) in items.iter_mut().enumerate() {
             let item_node = node["prefixItems"].get(index).unwrap_or(&node["items"]);
-            self.value(item_node, item, &format!("{at}/{index}"));
+            self.value(item_node, item, Pointer::Index(&at, index));
         }
         Ok(())
     }

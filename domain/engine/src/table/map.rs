@@ -13,6 +13,8 @@ pub struct Map {
     areas: BTreeMap<AreaId, Area>,
     hexes: BTreeMap<AreaId, Hex>,
     graph: OnceLock<Graph>,
+    /// Where each area is drawn, in the order of ids. Only the drawing of maps makes or uses it.
+    pub layout: OnceLock<Vec<(f64, f64)>>,
 }
 
 /// The map by number, for searches that cross all of it. An area's number is its place in the order of ids.

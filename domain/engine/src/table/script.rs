@@ -116,11 +116,20 @@ impl Script {
                 }
                 continue;
             } else if line.is_empty() || line.starts_with("//") {
+                let word = line.trim_start_matches('/').split_once(':').map(|(word, _)| word.trim());
+                let lacks_a_slash = word.filter(|word| ["allow", "hook", "order", "secret order"].contains(word));
+                faults.extend(
+                    lacks_a_slash.map(|word| {
+                        (number, format!("write `/// {word}:` with three slashes, or reword this comment"))
+                    }),
+                );
                 help.retain(|_| order.line > 0 || !line.is_empty());
                 continue;
             }
             let (order, hook, help) = (std::mem::take(&mut order), hook.take(), std::mem::take(&mut help).join(" "));
-            let Some(name) = line.strip_prefix("fn ").and_then(|rest| Some(rest.split_once('(')?.0.trim())) else {
+            // Another language's keyword is a syntax error, which is told by itself.
+            let after_keyword = ["fn ", "function ", "def "].iter().find_map(|keyword| line.strip_prefix(keyword));
+            let Some(name) = after_keyword.and_then(|rest| Some(rest.split_once('(')?.0.trim())) else {
                 let lines = [hook.map(|it| it.1), Some(order.line).filter(|line| *line > 0)].into_iter().flatten();
                 faults.extend(lines.map(|line| (line, "put this straight above the `fn` that it is about".into())));
                 continue;

@@ -67,6 +67,7 @@ impl Ruleset for JoanOfArc {
         "buy nothing",
         "end turn",
         "end_turn: end my turn",
+        "end_turn: end of turn",
         "expand to {towns} [by sea from {from}]",
         "expand by sea from {from} to {towns}",
         "attack {to} from {from} with {cards}",
@@ -77,6 +78,8 @@ impl Ruleset for JoanOfArc {
         "standing for {town}",
         "pledge {influence} [influence] {leaning} {player} [at {town}]",
     ];
+
+    const ONCE_A_ROUND: &'static [&'static str] = &["buy"];
 
     const SCORE: Option<&'static str> = Some(PRESTIGE);
 

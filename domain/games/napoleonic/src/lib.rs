@@ -72,7 +72,7 @@ impl Ruleset for Napoleonic {
         "attack {target} with {unit}",
         "attack {target} with {unit} [and] [then] pursue {next_target}",
         "attack {target} with {unit} [and] [then] {follow_up}",
-        "end [my] [turn] [and]",
+        "end [my] [of] [turn] [and]",
         "standing [for {unit}]",
     ];
 

@@ -113,7 +113,7 @@ fn tables(position: &Position<OpenTable>) -> impl Iterator<Item = Action> {
         let mut example = json!({"type": "consult", "table": id});
         table.columns.first().into_iter().for_each(|column| example["column"] = json!(column));
         let action = Action::new(&example, format!("Roll on {id}")).options("table", [Choice::new(id)]).choice("with", named);
-        let odds = format!("Instead of a column, give two strengths: `consult {id} 9 against 4 at PLACE`. Add `shift -1`, or `with NAME`.");
+        let odds = format!("Instead of a column, give two strengths: `consult {id} 9 against 4 at PLACE`. Add `shift -1`, or `with NAME`: nothing is added for you. `look {id}` shows the table.");
         match table.columns.is_empty() {
             true => action.omit(&["column", "attack", "defence", "shift"]),
             false => action.choice("column", &table.columns).options("column", table.columns.iter().map(|it| Choice::new(it).label(it.as_str())))
@@ -226,7 +226,10 @@ fn cards(position: &Position<OpenTable>, seat: &SeatId) -> impl Iterator<Item = 
         ),
         offer(stocked(), "search", "deck", json!({}), "Search a deck")
             .map(|it| it.options("card", table.cards.kinds().keys().map(Choice::new))),
-        (hand.size > 0).then(|| Action::new(&json!({"type": "discard_at_random"}), "Discard at random")),
+        (hand.size > 0).then(|| {
+            Action::new(&json!({"type": "discard_at_random"}), "Discard one of your own at random")
+                .term("To make another player discard, add `from PLAYER`.")
+        }),
     ];
     usual.into_iter().flatten().chain(rare.into_iter().flatten().map(Action::optional))
 }

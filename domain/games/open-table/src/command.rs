@@ -25,6 +25,7 @@ pub const ORDER_FORMS: &[&str] = &[
     "done: end turn",
     "done: end my turn",
     "flip {pieces}",
+    "flip {pieces} back",
     "move_stack: move all in {from} to {to}",
     "move_stack: move all at {from} to {to}",
     "move_stack: move all in {from} back to {to}",

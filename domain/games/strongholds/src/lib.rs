@@ -57,8 +57,9 @@ impl Ruleset for Strongholds {
         "recruit {kind} [at {source}]",
         "recruit {kind} from {source}",
         "recruit 1 {kind} [at {source}]",
+        "recruit a {kind} [at {source}]",
         "recruit {kind} {source}",
-        "end [my] [turn]",
+        "end [my] [of] [turn]",
         "standing recruit {auto_recruit}",
     ];
 

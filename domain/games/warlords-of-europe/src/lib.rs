@@ -72,6 +72,8 @@ impl Ruleset for WarlordsOfEurope {
         "reserve {units} from {from} to {to} [via {via}] [collecting {collect}]",
         "reserve: move {units} from {from} to {to} [via {via}] [collecting {collect}]",
         "tax {cards}",
+        "tax: collect taxes",
+        "tax: collect income",
         "muster {units}",
         "muster",
         "muster start {start} [and] {units}",
@@ -85,6 +87,7 @@ impl Ruleset for WarlordsOfEurope {
         "skip_merchant: no merchant [card]",
         "end turn",
         "end_turn: end my turn",
+        "end_turn: end of turn",
         "initiative {die}",
         "give {gold} gold to {player}",
         "give {gold} to {player}",
@@ -93,6 +96,8 @@ impl Ruleset for WarlordsOfEurope {
         "Levy: [{count}] {unit} [in {fief}]",
         "Bonus: [{count}] in {fief}",
     ];
+
+    const ONCE_A_ROUND: &'static [&'static str] = &["muster"];
 
     const SCORE: Option<&'static str> = Some("castles");
 

@@ -8,7 +8,7 @@ use ledger_engine::text::{nearest, number_word};
 use serde_json::Value;
 
 use super::english::{
-    AFTER_SAY, CONDITIONS, CONVERSATIONAL, GAME_NOUNS, NEUTRAL, OTHER_VERBS, PRIVACY, ends_sentence, is_sign_off,
+    AFTER_SAY, CONVERSATIONAL, Clause, GAME_NOUNS, NEUTRAL, OTHER_VERBS, PRAISE, ends_sentence, is_sign_off,
     starts_small, words,
 };
 use super::grammar::Type;
@@ -18,8 +18,6 @@ use super::vocabulary::NameKind;
 use super::{Ask, Language};
 
 const FREE_TEXT: [&str; 5] = ["text", "reason", "message", "label", "name"];
-/// A heading over secret orders that has no colon is at most this long.
-const MAX_HEADING_WORDS: usize = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Word {
@@ -63,7 +61,7 @@ impl Language<'_> {
             Ask::Help { topic: None } => true,
             Ask::Status => words(line).skip(1).all(|word| NEUTRAL.has(&word) || word == "report"),
             Ask::Map => words(line).skip(1).all(|word| NEUTRAL.has(&word)),
-            Ask::Look { .. } | Ask::Discards => true,
+            Ask::Look { .. } | Ask::Table { .. } | Ask::Discards => true,
             Ask::Command { command, .. } => line.ends_with('}') || self.is_meant_as(line, command),
         }
     }
@@ -169,7 +167,20 @@ impl Language<'_> {
             words(last).count() == 1 && words(last).all(|word| self.vocabulary.sort_of(&word) == Some(NameKind::Seat))
         });
         let is_prose = ends_sentence(sentence) && !starts_small(sentence) && count(Thing) == 0;
+        let is_jotted = starts_small(sentence) && !ends_sentence(sentence) && !sentence.ends_with(',');
         match &classes[..] {
+            _ if is_comment(sentence) => false,
+            // "roll for the siege"
+            [Verb, Other] if is_jotted && words(sentence).any(|word| word == "for") => true,
+            // "retreat if I am down to 1 man", "propose we end the game"
+            [Verb | NearVerb, ..]
+                if is_jotted
+                    && (sentence.starts_with("propose ") || words(sentence).nth(1).as_deref() == Some("if")) =>
+            {
+                true
+            }
+            // "plya it"
+            [Verb | NearVerb, Conversational] if is_jotted && words(sentence).count() == 2 => true,
             &[class @ (Verb | NearVerb)] => self.is_lone_verb(sentence, class),
             &[class @ (Verb | NearVerb), Other] if !ends_sentence(sentence) => {
                 let is_slip = |word: String| nearest(&word, &self.grammar.terms).is_some_and(|term| *term != word);
@@ -223,44 +234,19 @@ impl Language<'_> {
             let verb = nearest(&word, self.verb_words()).map_or(word.clone(), String::from);
             Parser::new(self, &verb).command_if_any(&self.own_verbs()).is_some()
         };
-        let is_polite = |word: &String| ["all", "i", "im", "now", "ok", "please", "thank", "thanks"].contains(&&**word);
+        let is_polite = |word: &String| {
+            ["all", "also", "and", "i", "im", "now", "ok", "please", "thank", "thanks", "then"].contains(&&**word)
+        };
         let rest: Vec<String> = words(sentence).filter(|word| !is_polite(word)).collect();
-        let is_run_together =
-            |word: &str| self.verb_words().any(|verb| word.strip_prefix(verb).is_some_and(|it| it.len() > 2));
+        let is_garbled = |word: &str| {
+            self.verb_words()
+                .any(|verb| is_jumbled(word, verb) || word.strip_prefix(verb).is_some_and(|it| it.len() > 2))
+        };
         match &rest[..] {
-            [word] if starts_small(sentence) && (class == Word::Verb || is_run_together(word)) => true,
+            [word] if starts_small(sentence) && (class == Word::Verb || is_garbled(word)) => true,
             [word] => !sentence.ends_with('?') && is_whole(word.clone()),
             _ => false,
         }
-    }
-
-    /// Whether a line of chat says that what follows is secret: "Sealed orders:", "please seal these".
-    pub fn heads_secrets(&self, line: &str) -> bool {
-        let is_seal = |word: &str| ["seal", "sealed", "sealing"].contains(&word) || is_jumbled(word, "seal");
-        let is_heading = line.ends_with(':') || words(line).count() <= MAX_HEADING_WORDS && !ends_sentence(line);
-        let is_of_orders = words(line).any(|word| ["orders", "moves", "these", "following", "below"].contains(&&*word));
-        let names_a_round =
-            line.contains(':') && words(line).next().is_some_and(|first| nearest(&first, ["seal"]).is_some());
-        names_a_round || words(line).any(|word| (is_heading || is_of_orders) && (PRIVACY.has(&word) || is_seal(&word)))
-    }
-
-    /// Whether a few words mark a message as one player's: "(private, Bo only)", "for Cy's eyes only".
-    pub(super) fn marks_private(&self, line: &str) -> bool {
-        let is_seat = |word: &str| word != "me" && self.vocabulary.sort_of(word) == Some(NameKind::Seat);
-        line.split(['(', ')', '[', ']', '.', '!', '?', '—', '–']).any(|part| {
-            let all: Vec<String> = words(part).take(MAX_HEADING_WORDS + 2).collect();
-            let names = |word: &String| is_seat(word) || word.strip_suffix('s').is_some_and(is_seat);
-            let is_marked = all.last().is_some_and(|last| last == "only")
-                || all.iter().any(|word| PRIVACY.has(word) || word == "eyes");
-            let is_sentence = all.iter().any(|word| CONVERSATIONAL.has(word) && word != "is");
-            all.len() <= MAX_HEADING_WORDS + 1 && is_marked && !is_sentence && all.iter().any(names)
-        })
-    }
-
-    /// Whether a line of chat makes the orders under it depend on something: "If Bo attacks:", "Otherwise:".
-    pub(super) fn heads_a_condition(line: &str) -> bool {
-        let is_condition = |word: String| CONDITIONS.has(&word) && word != "but" && word != "only" || word == "else";
-        line.ends_with(':') && words(line).take(2).any(is_condition)
     }
 
     /// What each word or name of a text is.
@@ -345,6 +331,18 @@ impl Language<'_> {
     }
 }
 
+/// A whole sentence that passes a remark on the game: "Nice move to Calais.", "That Comet is a menace."
+fn is_comment(sentence: &str) -> bool {
+    let clause = Clause::of(sentence);
+    let is_description = |first: &str| {
+        ["that", "those", "your", "what", "how"].contains(&first)
+            && clause.has("is, was, are, were")
+            && !clause.has("to")
+    };
+    let opens_so = clause.words.first().is_some_and(|first| PRAISE.has(first) || is_description(first));
+    ends_sentence(sentence) && opens_so && !clause.has("i, ill, my, now, then, so, please")
+}
+
 /// A telephone number or a postcode, as in a signature.
 fn is_contact_line(line: &str) -> bool {
     let is_number = |part: &str| part.chars().filter(char::is_ascii_digit).count() >= 9 && !part.contains(',');
@@ -400,7 +398,7 @@ fn is_slip_of(word: &str, verb: &str) -> bool {
         || is_jumbled(word, verb)
 }
 
-fn is_jumbled(word: &str, verb: &str) -> bool {
+pub(super) fn is_jumbled(word: &str, verb: &str) -> bool {
     word.len() == verb.len() && verb.chars().all(|c| word.matches(c).count() == verb.matches(c).count())
 }
 

@@ -52,6 +52,11 @@ pub(super) const PRIVACY: Words = Words(
     "confidence confidential confidentially covertly dm hidden pm private privately psst quietly seal sealed sealing \
      secret secretly secrets whisper",
 );
+pub(super) const NEGATIONS: Words = Words("arent isnt neednt never no nor not nothing without");
+pub(super) const PRAISE: Words = Words("bold brilliant clever congratulations cunning good great lovely nice sneaky");
+/// A verb follows one of these, however short the line that it ends.
+pub(super) const AUXILIARIES: Words =
+    Words("almost am are be been can could is may might must nearly rather shall should was were will would");
 pub(super) const GREETINGS: Words =
     Words("attention attn dear dearest for greetings hallo hello hey hi in just my oi only re to yo");
 const SIGN_OFFS: Words = Words(
@@ -69,6 +74,31 @@ impl Words {
 pub(super) fn words(text: &str) -> impl DoubleEndedIterator<Item = String> {
     let bare = text.split(is_blank).map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
     bare.filter(|word| !word.is_empty()).map(key)
+}
+
+/// The words of a sentence, or of a part of one that brackets or dashes set off.
+pub(super) struct Clause {
+    pub words: Vec<String>,
+}
+
+impl Clause {
+    pub fn of(text: &str) -> Clause {
+        Clause { words: words(text).collect() }
+    }
+
+    /// Whether it has any of these words or phrases, which commas part.
+    pub fn has(&self, phrases: &str) -> bool {
+        phrases.split(", ").any(|phrase| {
+            self.words
+                .windows(phrase.split(' ').count())
+                .any(|run| run.iter().map(String::as_str).eq(phrase.split(' ')))
+        })
+    }
+}
+
+pub(super) fn clauses(text: &str) -> impl Iterator<Item = Clause> {
+    let parts = text.split(['(', ')', '[', ']', '.', '!', '?', '—', '–', '\n']);
+    parts.map(Clause::of).filter(|clause| !clause.words.is_empty())
 }
 
 /// The close of a letter.

@@ -48,7 +48,8 @@ impl Parser<'_> {
             Some(all) => self.seat_at(&[all]).map(|seat| quote(&seat)),
             None => self
                 .reader_of(text)
-                .or_else(|| text.lines().any(|line| self.language.marks_private(line)).then(|| "PLAYER".into())),
+                .or_else(|| self.language.addressee(text))
+                .or_else(|| self.language.confides(text).then(|| "PLAYER".into())),
         };
         let holds_a_message = |line: &str| {
             let all: Vec<String> = words(line.split(':').next().unwrap_or_default()).collect();

@@ -15,7 +15,7 @@ const QUESTIONS: [(&str, &str); 5] = [
     ("help [ORDER]", "List the orders, or explain one."),
     ("status", "Show the position, and who is awaited."),
     ("map", "Send the map as a picture."),
-    ("look PLACE", "Describe a place and its neighbours."),
+    ("look PLACE", "Describe a place and its neighbours, a result table, or the discards of a deck."),
     ("check [ORDER]", "Try one order without giving it. Alone on a line, it makes the whole text a trial."),
 ];
 
@@ -52,7 +52,9 @@ impl Language<'_> {
             "ORDER with real dice 3, 4",
             "Use these faces, or `real cards`, in place of the ledger's own.",
         ));
-        let questions = QUESTIONS.into_iter().chain(as_seat).chain(real_dice).filter(|_| topic.is_none());
+        let questions = QUESTIONS.into_iter().chain(as_seat).chain(real_dice);
+        let questions =
+            questions.filter(|(form, _)| topic.is_none_or(|topic| form.split(' ').next() == Some(&key(topic))));
         let questions =
             questions.map(|(form, about)| Usage { form: form.into(), about: about.into(), details: vec![] });
         usages.chain(questions).collect()

@@ -1,10 +1,12 @@
 //! What to tell the sender of a line that is not an order. A hint mends the spelling, and never changes the meaning.
 
+use ledger_engine::campaign::ProposalStatus;
 use ledger_engine::chance::Dice;
+use ledger_engine::record::Reader;
 use ledger_engine::text::{nearest, shortened};
 
 use super::Language;
-use super::english::{NEUTRAL, words};
+use super::english::{Clause, NEUTRAL, words};
 use super::grammar::Verb;
 use super::parser::Parser;
 use super::tokens::{is_blank, key};
@@ -12,6 +14,7 @@ use super::vocabulary::NameKind;
 
 /// How many words may come before an order in a line that looks like one: "I would like to roll 2d6".
 const MAX_LEADING_WORDS: usize = 5;
+const MAX_ANSWER_WORDS: usize = 8;
 pub(super) const IF_CHAT: &str = "if it is chat, leave it out or put `#` before it";
 
 /// A line without the `-`, `*`, `•` or `1.` that makes it an item of a list.
@@ -34,6 +37,13 @@ fn as_roll(line: &str) -> Option<String> {
     (dice.contains(['d', 'D']) && Dice::parse(dice).is_ok()).then(|| format!("roll {line}"))
 }
 
+/// The order for a line such as `PM Bo: at dawn`.
+fn as_message(line: &str) -> Option<String> {
+    let (first, rest) = line.split_once(is_blank)?;
+    let is_verb = ["tell", "whisper", "message", "msg", "pm", "dm"].contains(&first.to_lowercase().as_str());
+    is_verb.then(|| format!("say to {}", rest.trim_start_matches("to ")))
+}
+
 impl<'a> Language<'a> {
     /// The order that a line of mail would be but for a slip, or why it is not the sender's to give.
     pub(super) fn hint(&self, line: &str) -> Option<String> {
@@ -44,9 +54,15 @@ impl<'a> Language<'a> {
                 shortened(line)
             ));
         }
+        if let Some(advice) = self.advice(line) {
+            return Some(advice);
+        }
         let own = self.own_verbs();
         let bare = without_bullet(line).trim_matches(|c: char| is_blank(c) || "*_`\"“”/".contains(c));
         let bare = bare.strip_suffix('?').unwrap_or(bare);
+        if let Some(message) = as_message(bare).filter(|meant| meant.contains(':') && self.is_order(meant)) {
+            return Some(format!("did you mean `{}`?", shortened(&message)));
+        }
         let mut guesses = [bare]
             .into_iter()
             .chain(later_starts(bare))
@@ -57,9 +73,35 @@ impl<'a> Language<'a> {
         if let Some(meant) = guesses.find(|guess| guess != line && self.is_plainly_an_order(guess, &own)) {
             return Some(format!("did you mean `{}`? An order starts its line", shortened(&meant)));
         }
+        if without_bullet(line) != line && self.starts_with_verb(bare) && self.is_nearly_an_order(bare) {
+            return Some("an order starts its line, so leave out the number or mark before it".into());
+        }
         let is_moderators =
             !self.starts_with_verb(line) && self.is_plainly_an_order(line, &self.grammar.verbs_for(true));
         is_moderators.then(|| format!("only the moderator can order `{}`", shortened(line)))
+    }
+
+    /// What is more use to the sender than the fault that the parser finds.
+    pub(super) fn advice(&self, line: &str) -> Option<String> {
+        self.answer_to_a_proposal(line).or_else(|| self.on_a_table(line))
+    }
+
+    /// For "Sure, agreed!", while a proposal waits for the sender.
+    fn answer_to_a_proposal(&self, line: &str) -> Option<String> {
+        let (seat, clause) = (self.seat.as_ref()?, Clause::of(line));
+        let answers =
+            clause.words.len() <= MAX_ANSWER_WORDS && clause.has("agree, agreed, accept, accepted, decline, declined");
+        let mut proposals = answers.then(|| self.campaign.proposals(&Reader::Seat(seat.clone())))?.into_iter();
+        let id = proposals.rfind(|it| it.status == ProposalStatus::Open && !it.agreed.contains(seat))?.id;
+        Some(format!("to answer proposal {id}, write `agree {id}` or `decline {id}` on a line of its own"))
+    }
+
+    /// For `roll on the crt 4 against 3`.
+    fn on_a_table(&self, line: &str) -> Option<String> {
+        let rest = line.strip_prefix("roll on ").or(line.strip_prefix("Roll on "))?;
+        let rest = rest.strip_prefix("the ").unwrap_or(rest);
+        let is_a_table = self.vocabulary.sort_of(&words(rest).next()?) == Some(NameKind::Table);
+        is_a_table.then(|| format!("did you mean `consult {}`?", shortened(rest)))
     }
 
     /// Whether a line reads as an order with only known names, and is more than one short word or a piece of free text.
@@ -96,8 +138,8 @@ impl<'a> Language<'a> {
     fn respelt(&self, line: &str) -> Option<String> {
         let (first, rest) = line.split_once(is_blank).unwrap_or((line, ""));
         let stem = first.to_lowercase();
-        if ["tell", "whisper", "message", "msg", "pm"].contains(&stem.as_str()) {
-            return Some(format!("say to {}", rest.trim_start_matches("to ")));
+        if let Some(message) = as_message(line) {
+            return Some(message);
         }
         let verbs = self.own_verbs().into_iter().map(|verb| verb.tag.as_str()).chain(super::line::QUESTION_WORDS);
         let stem = ["ing", "ed"].iter().find_map(|ending| stem.strip_suffix(ending)).unwrap_or(first);
@@ -113,6 +155,9 @@ impl<'a> Language<'a> {
         let later = later_starts(line).find(|guess| self.is_plainly_an_order(guess, &own)).map(String::from);
         let cure = match later.or_else(|| self.respelt(line)).or_else(|| as_roll(line)) {
             Some(meant) => format!("did you mean `{}`?", shortened(&meant)),
+            None if key(first) == "undo" => {
+                "`take back` undoes your last order, and `propose strike ENTRY` an older one".into()
+            }
             None => "`help` lists the orders, and a remark starts with `#`".into(),
         };
         format!("there is no order `{}`; {cure}", shortened(first))

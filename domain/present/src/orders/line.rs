@@ -83,11 +83,29 @@ impl<'a> Language<'a> {
 
     /// Whether a line is an order that everyone would hear of.
     pub fn is_open_order(&self, line: &str) -> bool {
-        let Ok(ask @ Ask::Command { command, .. }) = &self.ask(line, None) else { return false };
+        self.ask(line, None).is_ok_and(|ask| self.is_open(ask.as_command()) && self.is_meant(line, &ask))
+    }
+
+    /// Whether everyone would hear of a command.
+    pub(super) fn is_open(&self, command: &Value) -> bool {
         let is_held = ["move", "halt", "hide", "split", "merge", "done"].iter().any(|verb| command["type"] == *verb)
             && self.campaign.setting().scenario.holds_orders();
         let is_secret = command["type"] == "seal" || command["secret"] == true || command["to"].is_array() || is_held;
-        !is_secret && self.is_meant(line, ask)
+        command.is_object() && !is_secret && command["face_down"] != true && command["type"] != "conditional"
+    }
+
+    /// Whether two orders in a row are of a kind of which only one can count, so that a part of the purchase would be lost.
+    pub(super) fn is_replaced_by(&self, first: &Ask, second: &Ask) -> bool {
+        let (
+            Ask::Command { command: one, for_seat, check: false, .. },
+            Ask::Command { command, for_seat: same, check: false, .. },
+        ) = (first, second)
+        else {
+            return false;
+        };
+        for_seat == same
+            && one["type"] == command["type"]
+            && self.book.rules.once_a_round().iter().any(|it| one["type"] == *it)
     }
 
     fn place_named(&self, typed: &str) -> Result<AreaId, Unread> {
@@ -110,7 +128,14 @@ impl<'a> Language<'a> {
                 }
                 _ => None,
             });
-        with_real_dice.map_or_else(|| self.ask_plainly(line, block), Ok)
+        let polite = || {
+            let order = without_please(line)?;
+            let has_fields = |command: &Value| command.as_object().is_some_and(|fields| fields.len() > 1);
+            let ask = self.ask_plainly(order, block).ok().filter(|ask| has_fields(ask.as_command()))?;
+            let is_plain = closing_text(order, ask.as_command()).is_none() && !order.contains('#');
+            (is_plain && self.unknown_names(ask.as_command()).is_empty()).then_some(ask)
+        };
+        with_real_dice.or_else(polite).map_or_else(|| self.ask_plainly(line, block), Ok)
     }
 
     fn ask_plainly(&self, line: &str, block: Option<&str>) -> Result<Ask, Unread> {
@@ -128,8 +153,10 @@ impl<'a> Language<'a> {
             let typed = parser.rest().trim_end_matches(['.', '?', '!']);
             let is_of_cards =
                 ["discards", "thediscards", "removedcards", "theremovedcards", "discardpile"].contains(&&*key(typed));
+            let named = |sort| self.vocabulary.find(typed, &key(typed), Naming::Only(sort)).pop().cloned();
             return match self.place_named(typed) {
-                Err(_) if is_of_cards => Ok(Ask::Discards),
+                Err(_) if is_of_cards || named(NameKind::Deck).is_some() => Ok(Ask::Discards),
+                Err(_) if let Some(table) = named(NameKind::Table) => Ok(Ask::Table { table }),
                 place => place.map(|place| Ask::Look { place }),
             };
         }
@@ -138,8 +165,22 @@ impl<'a> Language<'a> {
         if parser.heads(&verbs).is_empty() && !parser.rest().starts_with('{') {
             return Err(Unread { detail: self.no_such_verb(parser.rest()), wants_text: false });
         }
-        parser.command(&verbs).map(|command| Ask::Command { command, for_seat, check, supplied: None })
+        let mut command = parser.command(&verbs)?;
+        // Of two copies, the one that all have seen is used up, so that the other stays a secret.
+        let uses_up = ["play", "discard", "remove_card"].iter().any(|verb| command["type"] == *verb)
+            && command["keep"] != true
+            && command["face_down"] != true;
+        let face_up = command["card"].as_str().and_then(|card| self.vocabulary.face_up_copy(card));
+        if let Some(copy) = face_up.filter(|_| uses_up && for_seat.is_none() && self.book.about.is_freeform) {
+            command["card"] = copy.as_str().into();
+        }
+        Ok(Ask::Command { command, for_seat, check, supplied: None })
     }
+}
+
+fn without_please(line: &str) -> Option<&str> {
+    let (order, last) = line.trim_end_matches(['.', '!']).rsplit_once(' ')?;
+    ["please", "pls"].contains(&&*key(last)).then(|| order.trim_end_matches([' ', ',']))
 }
 
 /// Parts `roll 2d6 with real dice 3, 4 # siege` into the order without those words, and the values.

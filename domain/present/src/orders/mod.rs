@@ -4,6 +4,7 @@
 //! what the sender may see. Whatever [`Language::write`] prints, [`Language::read`] reads back as the same command.
 
 mod chat;
+mod context;
 mod echo;
 mod english;
 mod fields;
@@ -18,6 +19,7 @@ mod lists;
 mod parser;
 mod passage;
 mod print;
+mod privacy;
 mod script;
 #[cfg(test)]
 mod tests;

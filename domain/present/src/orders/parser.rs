@@ -214,7 +214,9 @@ impl<'a> Parser<'a> {
         let name = || self.language.vocabulary.nearest(&with_previous).filter(|name| name.contains([' ', '-', '_']));
         match nearest(&token.text, fields).or_else(|| name().map(|name| name.as_str())) {
             Some(meant) if meant == token.text => {
-                format!("`{meant}` is given twice; if it is part of a name, put that in quotes")
+                format!(
+                    "`{meant}` is given twice, or follows a word that is not known; if it is part of a name, put that in quotes"
+                )
             }
             Some(meant) => format!("`{rest}` was not understood (did you mean `{meant}`?)"),
             None if !self.language.book.about.is_freeform => format!("`{rest}` was not understood"),

@@ -62,10 +62,6 @@ fn leads_with_connective(line: &str) -> bool {
     starts_small(line) && words(line).next().is_some_and(|word| CONNECTIVES.has(&word))
 }
 
-fn command_of(ask: &Ask) -> &Value {
-    if let Ask::Command { command, .. } = ask { command } else { &Value::Null }
-}
-
 impl Passages<'_, '_> {
     /// Reads the order that starts with `first`, which is line `at`.
     pub fn starting(&self, at: usize, first: &str) -> Passage {
@@ -112,6 +108,11 @@ impl Passages<'_, '_> {
         // Sealed orders may well look like orders. In other text, one is more likely a forgotten `end`.
         if end.is_none() && !is_seal(head) && lines.iter().any(|line| self.language.is_order(trimmed(line))) {
             return refused("the text that starts here runs into an order; put `end` on a line after the text".into());
+        }
+        if end.is_none() && self.lines.is_mail() && lines.iter().any(|line| line.len() < 16 && key(line) == "done") {
+            return refused(
+                "`done` would be sealed with the text that starts here; put `end` on a line above it".into(),
+            );
         }
         if let Some(second) = end.and_then(|end| self.stray_end_after(end)).filter(|_| is_seal(head)) {
             let (first, second) = (last + 1, second + 1);
@@ -183,12 +184,12 @@ impl Passages<'_, '_> {
             }
             tries += 1;
             let Ok(ask) = self.language.ask(&line, None) else { continue };
-            let text = closing_text(&line, command_of(&ask)).map_or("", |(_, text)| text);
+            let text = closing_text(&line, ask.as_command()).map_or("", |(_, text)| text);
             let added = Parser::new(self.language, &next[..next.len().saturating_sub(text.len())]).before_remark();
-            let unknown = self.language.unknown_names(command_of(&ask));
+            let unknown = self.language.unknown_names(ask.as_command());
             let is_new = |word: String| unknown.iter().any(|name| key(name) == word);
-            let is_named_modifier = command_of(&ask)["dice"].is_string() && !next.starts_with(char::is_uppercase);
-            let is_plain = command_of(&ask)["dice"].is_null() && !words(added).any(is_new) || is_named_modifier;
+            let is_named_modifier = ask.as_command()["dice"].is_string() && !next.starts_with(char::is_uppercase);
+            let is_plain = ask.as_command()["dice"].is_null() && !words(added).any(is_new) || is_named_modifier;
             let is_marked = added.contains(['=', '"', '“', '”']) || self.names_a_field(start, next);
             if best.is_none() && self.language.ask(start, None).is_err() || is_plain || is_marked || is_listing {
                 let has_text = !text.is_empty() || added.len() < next.len();
@@ -224,7 +225,7 @@ impl Passages<'_, '_> {
 
     /// An order that is whole at line `at`, with whatever of the lines below belongs to it.
     fn continued(&self, at: usize, line: String, ask: Ask) -> Passage {
-        let command = command_of(&ask);
+        let command = ask.as_command();
         let has_remark = || Parser::new(self.language, &line).before_remark().len() < line.len();
         if command.is_null() || line.ends_with('}') {
             return Passage { last: at, line, read: Ok(ask) };
@@ -240,7 +241,7 @@ impl Passages<'_, '_> {
             let joined = || {
                 self.language
                     .ask(&format!("{line} {next}"), None)
-                    .is_ok_and(|ask| self.language.unknown_names(command_of(&ask)).is_empty())
+                    .is_ok_and(|ask| self.language.unknown_names(ask.as_command()).is_empty())
             };
             (self.lines.at(at + 1).is_empty() && leads_with_connective(next) && joined()).then_some(next)
         };
@@ -284,7 +285,7 @@ impl Passages<'_, '_> {
 
     /// An order whose line ends in free text: a `message`, which is its field's whole value, or else a label or remark.
     fn with_text(&self, at: usize, line: &str, ask: &Ask, message: Option<&str>) -> Passage {
-        let command = command_of(ask);
+        let command = ask.as_command();
         let (is_sealed, is_private) = (command["type"] == "seal", command["to"].is_array());
         let mut last = at;
         while self.lines.under(last).is_some_and(|next| self.goes_on(last, next, is_sealed)) {
@@ -328,15 +329,6 @@ impl Passages<'_, '_> {
                     next,
                     "if so, put `end` on a line after the text; if not, put `end` above this line",
                 );
-            }
-            let beside = [at.checked_sub(1).map(|above| self.lines.at(above)), self.lines.under(last)];
-            let is_marker = |line: &&str| !self.language.is_order(line) && self.language.marks_private(line);
-            if let Some(marker) = beside.into_iter().flatten().find(is_marker).filter(|_| !is_sealed && !is_private) {
-                let detail = format!(
-                    "this would go to everyone, but `{}` makes it seem private; write `say to PLAYER: …`",
-                    shortened(marker)
-                );
-                return Passage { last, line: whole, read: Err(detail) };
             }
             // Without a colon, `seal Spring orders` may be a heading, and its text may start after a blank line.
             let is_unmarked = !line[..line.len() - text.len()].trim_end().ends_with(':');

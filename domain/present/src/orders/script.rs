@@ -2,14 +2,15 @@
 
 use ledger_engine::chance::{MAX_DICE_AT_ONCE, Supplied};
 use ledger_engine::text::shortened;
-use ledger_engine::{AreaId, Rejection, SeatId, Verdict};
+use ledger_engine::{AreaId, Id, Rejection, SeatId, Verdict};
 use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::Language;
+use super::context::{Chat, Context};
 use super::echo::is_echo;
-use super::english::{ends_sentence, starts_small, words};
+use super::english::{AUXILIARIES, ends_sentence, starts_small, words};
 use super::hints::{IF_CHAT, without_bullet};
 use super::lines::{Lines, trimmed};
 use super::passage::{Passage, Passages, has_order_marks, is_end_of_block};
@@ -77,7 +78,11 @@ pub enum Ask {
     Look {
         place: AreaId,
     },
-    /// `look discards`
+    /// `look crt`
+    Table {
+        table: Id,
+    },
+    /// `look discards`, or a deck.
     Discards,
 }
 
@@ -85,6 +90,11 @@ impl Ask {
     /// The sender's own, to be carried out with the ledger's dice.
     pub fn command(command: Value) -> Ask {
         Ask::Command { command, for_seat: None, check: false, supplied: None }
+    }
+
+    /// Null for a question.
+    pub(super) fn as_command(&self) -> &Value {
+        if let Ask::Command { command, .. } = self { command } else { &Value::Null }
     }
 }
 
@@ -110,6 +120,7 @@ impl Language<'_> {
             lines: Lines::new(lines, mode),
             script: Script::default(),
             pasted: Vec::new(),
+            chat: Vec::new(),
         };
         let mut at = 0;
         while at < reading.lines.len() && reading.script.problems.len() < MAX_PROBLEMS {
@@ -152,6 +163,7 @@ struct Reading<'a, 't> {
     script: Script,
     /// The lines that start with a bar, without it.
     pasted: Vec<(usize, &'t str)>,
+    chat: Vec<Chat>,
 }
 
 /// What a line is to the chat just above it.
@@ -222,6 +234,14 @@ impl Reading<'_, '_> {
         if let Ask::Command { command, for_seat, check: false, .. } = &ask {
             self.language.vocabulary.learn(command, for_seat.as_ref().or(self.language.seat.as_ref()));
         }
+        let (kind, above) = (&ask.as_command()["type"], self.script.orders.last());
+        if let Some(above) = above.filter(|above| self.language.is_replaced_by(&above.ask, &ask)) {
+            let (verb, line) = (kind.as_str().unwrap_or_default(), above.line);
+            let detail = format!(
+                "there is one `{verb}` a round, and line {line} is one; put it all in one line, with commas between"
+            );
+            self.script.problems.push(remark(at, detail));
+        }
         let text = [&[self.lines.at(at)], &self.lines.after(at)[..last - at]].concat().join("\n");
         self.script.orders.push(Order { line: at + 1, text, ask, is_held: false });
     }
@@ -236,26 +256,19 @@ impl Reading<'_, '_> {
             }
         };
         let (text, language) = (self.lines.joined(at, last), &self.language);
-        let below = (last + 1..self.lines.len()).find(|at| !self.lines.at(*at).is_empty());
-        let below = below.map(|at| self.lines.at(at)).filter(|line| !is_echo(line));
-        let goes_public = || below.is_some_and(|line| language.is_open_order(line));
         let hint = if text.len() < MAX_HINTED_BYTES { language.hint(&text) } else { None };
-        if language.heads_secrets(&text) && goes_public() {
-            let cure =
-                "to seal them, put them between the lines `seal:` and `end`; to give them openly, take this line out";
-            self.script.problems.push(remark(at, format!("the orders under this line would run in public; {cure}")));
-        } else if Language::heads_a_condition(&text) && below.is_some_and(|line| language.is_order(line)) {
-            let cure = "give only the orders that you mean now, or put them all between the lines `seal:` and `end`";
-            self.script.problems.push(remark(at, format!("the ledger cannot judge a condition; {cure}")));
-        } else if let Sequel::Unclear = sequel {
+        let is_astray = hint.is_some() || language.is_nearly_an_order(&text);
+        // A line in doubt holds an order of one word under it anyway.
+        if matches!(sequel, Sequel::Unclear) && !(is_astray && words(self.lines.at(last + 1)).nth(1).is_none()) {
             let next = shortened(self.lines.at(last + 1));
             let cure = "if it is an order, put a blank line above it; if it is chat, leave it out";
             self.script
                 .problems
                 .push(remark(last + 1, format!("`{next}` may be the end of the sentence above it; {cure}")));
-        } else if is_end_of_block(&text) || hint.is_none() && !language.is_nearly_an_order(&text) {
+        } else if is_end_of_block(&text) || !is_astray {
             self.script.ignored.extend((at..=last).map(|at| remark(at, self.lines.at(at))));
         } else if let Some(fault) = fault {
+            let fault = language.advice(&text).unwrap_or(fault);
             let is_sentence = ends_sentence(&text) || !starts_small(&text);
             self.script.problems.push(remark(at, if is_sentence { format!("{fault} ({IF_CHAT})") } else { fault }));
         } else {
@@ -267,6 +280,7 @@ impl Reading<'_, '_> {
             };
             self.script.doubts.push(remark(at, format!("not run; {}", hint.unwrap_or_else(unknown))));
         }
+        self.chat.push(Chat { first: at + 1, last: last + 1, text });
         last
     }
 
@@ -274,9 +288,17 @@ impl Reading<'_, '_> {
         let Some(next) = self.lines.under(at).filter(|next| !next.starts_with('#')) else { return Sequel::Apart };
         let (language, dangles, is_lone) = (&self.language, self.lines.dangles(at), words(next).nth(1).is_none());
         let is_order = language.is_order(next) || language.is_aside(next) || is_check(next);
+        if ["help", "status"].contains(&next) && !dangles {
+            return Sequel::Apart;
+        }
         if !self.lines.is_open(at) {
             let is_own_sentence = is_order && is_lone && ends_sentence(next) && ends_sentence(self.lines.at(at));
-            return if is_own_sentence && self.lines.is_full(at) { Sequel::Unclear } else { Sequel::Apart };
+            let is_unfinished =
+                self.lines.at(at).ends_with(char::is_alphabetic) && words(self.lines.at(at)).nth(2).is_some();
+            let wants_a_verb = words(self.lines.at(at)).next_back().is_some_and(|word| AUXILIARIES.has(&word));
+            let is_last_word = is_order && is_lone && is_unfinished && (wants_a_verb || words(next).eq(["resign"]));
+            let is_unclear = is_last_word || is_own_sentence && self.lines.is_full(at);
+            return if is_unclear { Sequel::Unclear } else { Sequel::Apart };
         }
         let goes_on = |later: &str| self.lines.is_open(at + 1) && !language.is_order(later) && !has_order_marks(next);
         let (ends, goes_on) =
@@ -307,14 +329,18 @@ impl Reading<'_, '_> {
     /// order of one word above it, since that is how a turn is ended.
     fn finish(mut self) -> Script {
         self.note_pasted();
+        let context = Context { language: &self.language, orders: &self.script.orders, chat: &self.chat };
+        let problems = context.problems();
+        self.script.problems.extend(problems.into_iter().take(MAX_PROBLEMS));
+        self.script.problems.sort_by_key(|problem| problem.line);
         let Script { orders, doubts, is_trial, .. } = &mut self.script;
         let is_afterthought = |doubt: &Remark| words(self.lines.at(doubt.line - 1)).nth(1).is_some();
         let (first, has_afterthought) = (doubts.first().map(|doubt| doubt.line), doubts.iter().any(is_afterthought));
         let mut is_holding = false;
         for order in orders {
+            let is_bare = order.is_bare();
             let Ask::Command { command, check, .. } = &mut order.ask else { continue };
             *check |= *is_trial;
-            let is_bare = command.as_object().is_some_and(|fields| fields.len() == 1);
             let is_in_doubt = first.is_some_and(|first| first < order.line) || is_bare && has_afterthought;
             is_holding |= is_in_doubt && command["type"] != "roll" && command["type"] != "say";
             order.is_held = is_holding;

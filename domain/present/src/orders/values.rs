@@ -210,7 +210,10 @@ impl Parser<'_> {
     }
 
     pub(super) fn prose(&mut self, noun: &str, bounds: &Bounds) -> Option<Value> {
-        self.eat(Kind::Colon);
+        let is_dash = |parser: &Self| ["- ", "– ", "— "].iter().any(|dash| parser.rest().starts_with(dash));
+        if !self.eat(Kind::Colon) && is_dash(self) {
+            self.at += 1;
+        }
         let quoted = self.attempt(|parser| {
             let text = parser.peek().filter(|token| token.kind == Kind::Quoted)?.text.clone();
             parser.at += 1;

@@ -57,6 +57,8 @@ pub(super) struct Vocabulary {
     pub open_rounds: Vec<(Id, BTreeSet<SeatId>)>,
     /// The sender's own cards, which go before others of the same name.
     held: BTreeSet<Id>,
+    /// The kind and id of each card that lies face up before the sender, while they have another in hand.
+    face_up_twins: Vec<(Id, CardId)>,
     /// The sender's pieces by the key of their kind. In a game's order, a kind stands for its only piece.
     own_by_kind: HashMap<String, Vec<Id>>,
     /// Each name's key with any one letter left out. It is made when chat is first weighed.
@@ -93,6 +95,8 @@ impl Vocabulary {
             let cards = &campaign.unfiltered_game().table.cards;
             let (hidden, face_up) = (&cards.hand(seat).cards, &cards.hand(seat).face_up);
             names.held = hidden.iter().chain(face_up).map(|card| Id::from(cards.kind(card))).collect();
+            let twins = face_up.iter().filter(|card| hidden.iter().any(|other| cards.kind(other) == cards.kind(card)));
+            names.face_up_twins = twins.map(|card| (cards.kind(card).into(), card.clone())).collect();
         }
         for (id, area) in setting.map.areas() {
             names.add_called(NameKind::Area, id, area.name.as_deref());
@@ -148,6 +152,7 @@ impl Vocabulary {
 
     /// Learns the names that a command makes, for the orders after it.
     pub fn learn(&mut self, command: &Value, seat: Option<&SeatId>) {
+        self.face_up_twins.retain(|(_, card)| command["card"] != card.as_str());
         if let Some(round) = command["round"].as_str() {
             if self.round(&key(round)).is_none() {
                 self.open_rounds.push((round.into(), BTreeSet::new()));
@@ -214,6 +219,10 @@ impl Vocabulary {
         ids.sort();
         ids.dedup();
         ids
+    }
+
+    pub fn face_up_copy(&self, kind: &str) -> Option<&CardId> {
+        self.face_up_twins.iter().find(|(own, _)| own == kind).map(|(_, card)| card)
     }
 
     /// The round of this key, open or not.

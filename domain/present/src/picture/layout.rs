@@ -133,8 +133,12 @@ pub(super) fn hex_corners(grid: &Grid, centre: Point, radius: f64) -> Vec<Point>
     (0..6).map(|corner| centre + Point::towards(first + 60.0 * f64::from(corner)) * radius).collect()
 }
 
-/// As the scenario places them, or else by their links. Either way they are spread until their cards have room.
 fn area_centres(map: &Map) -> BTreeMap<AreaId, Point> {
+    map.ids().cloned().zip(map.layout.get_or_init(|| arranged(map)).iter().map(|&(x, y)| Point(x, y))).collect()
+}
+
+/// As the scenario places them, or else by their links. Either way they are spread until their cards have room.
+fn arranged(map: &Map) -> Vec<(f64, f64)> {
     let given: Vec<Option<Point>> =
         map.areas().values().map(|area| Some(Point(area.x?.into(), area.y?.into()))).collect();
     let ids: Vec<&AreaId> = map.ids().collect();
@@ -146,7 +150,7 @@ fn area_centres(map: &Map) -> BTreeMap<AreaId, Point> {
     if points.len() <= MAX_ARRANGED {
         spring::separate(&mut points, PITCH);
     }
-    ids.into_iter().cloned().zip(points).collect()
+    points.into_iter().map(|Point(x, y)| (x, y)).collect()
 }
 
 /// The factor that gives most areas a card's room from their nearest neighbour.

@@ -50,7 +50,7 @@ pub(super) struct Livery {
 type Look = (&'static [&'static str], &'static str, &'static str, &'static str);
 
 #[rustfmt::skip]
-pub(super) const LOOKS: [Look; 16] = [
+pub(super) const LOOKS: [Look; 17] = [
     (&["plain", "open", "clear", "grass", "steppe", "land"], "#eeeccf", "", ""),
     (&["forest", "wood", "jungle"], "#b9d5a5", "#6c9a5c", "M3 10l3-7l3 7zM6 10v2M15 21l3-7l3 7zM18 21v2"),
     (&["mountain", "peak", "alp"], "#d3c6b6", "#8d7b66", "M1 11l5-8l5 8M13 23l5-8l5 8"),
@@ -62,6 +62,8 @@ pub(super) const LOOKS: [Look; 16] = [
     (&["city", "town", "village", "fort", "homeland", "capital"], "#e8cfc2", "#c19a86", "M0 6h24M0 18h24M6 6v12M18 18v6M18 0v6"),
     (&["unknown", "unexplored", "fog"], "#e2e0dc", "#b5b1a8", "M9 9q0-4 3-4t3 3t-3 3v3M12 17v1"),
     (&["impassable", "wall", "cliff"], "#aaa59c", "#6f6a61", "M0 0l24 24M24 0l-24 24M12 0l12 12l-12 12l-12-12z"),
+    // A second kind of water.
+    (&[], "#a3c8e2", "#5b92b8", "M0 6q3-3 6 0t6 0t6 0t6 0M0 18q3-3 6 0t6 0t6 0t6 0"),
     // For terrains that have no look of their own.
     (&[], "#ded5ea", "#ab9bc4", "M0 24l24-24M0 12l12-12M12 24l12-12"),
     (&[], "#f1d6d6", "#cf9f9f", "M6 0v24M18 0v24"),
@@ -70,7 +72,8 @@ pub(super) const LOOKS: [Look; 16] = [
     (&[], "#d9deea", "#9aa6c4", "M0 0l24 24M0 12l12 12M12 0l12 12"),
 ];
 pub(super) const SEA: usize = 4;
-const FIRST_SPARE_LOOK: usize = 11;
+const OTHER_WATER: usize = 11;
+const FIRST_SPARE_LOOK: usize = 12;
 
 /// Pale grounds for regions, whose names are written in their areas too.
 const TINTS: [&str; 9] =
@@ -154,8 +157,8 @@ fn looks(terrains: BTreeSet<&Id>) -> BTreeMap<Id, usize> {
         let name = terrain.to_lowercase();
         let fit =
             |look: &usize| LOOKS[*look].0.iter().filter(|word| name.contains(**word)).map(|word| word.len()).max();
-        let own =
-            (0..LOOKS.len()).filter(|look| fit(look).is_some()).max_by_key(fit).filter(|look| taken.insert(*look));
+        let best = (0..LOOKS.len()).filter(|look| fit(look).is_some()).max_by_key(fit);
+        let own = best.into_iter().chain((best == Some(SEA)).then_some(OTHER_WATER)).find(|look| taken.insert(*look));
         (terrain.clone(), own.or_else(|| spare.next()).unwrap_or_default())
     });
     looks.collect()

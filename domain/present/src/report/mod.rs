@@ -132,6 +132,21 @@ pub fn discards(campaign: &Campaign) -> String {
     )
 }
 
+/// The answer to `look crt`: a line for each roll.
+pub fn result_table(campaign: &Campaign, id: &Id) -> String {
+    let Some(table) = campaign.setting().scenario.tables.get(id) else { return String::new() };
+    let rows = table.rows.iter().map(|row| {
+        let roll =
+            row.to.filter(|to| *to != row.from).map_or(row.from.to_string(), |to| format!("{} to {to}", row.from));
+        let cells = table.columns.iter().zip(&row.results).map(|(column, result)| format!("{result} at {column}"));
+        format!("  {roll}: {}{}", row.result, cells.collect::<Vec<_>>().join(", "))
+    });
+    let modifiers = table.modifiers.iter().map(|(name, by)| format!("`with {name}` adds {by} to the roll."));
+    let shifts = table.shifts.iter().map(|(name, by)| format!("`with {name}` shifts the column by {by:+}."));
+    let lines = [format!("{id}, rolled with {}:", table.dice)].into_iter().chain(rows).chain(modifiers).chain(shifts);
+    echo(&lines.collect::<Vec<_>>().join("\n"))
+}
+
 impl Report {
     /// For a letter that only passes on talk: the game has not changed since the last.
     pub fn leave_out_the_game(&mut self) {

@@ -24,7 +24,7 @@ pub use status::summary;
 
 /// A sentence that stands in for a summary is cut here.
 const MAX_SENTENCE_CHARS: usize = 240;
-/// A summary is never cut. A longer one is not used, so that all the sentences are shown.
+/// A longer summary loses its last sentences, and then all the steps are shown too.
 pub const MAX_SUMMARY_CHARS: usize = 800;
 
 /// One entry that is being put into words.
@@ -43,6 +43,8 @@ struct Narration<'a> {
 pub struct Narrative {
     /// The game's own summary of the sentences.
     pub summary: Option<String>,
+    /// The summary lacks its end.
+    is_cut: bool,
     /// The words with which the summary opens if another played for the seat.
     stand_in: String,
     /// Each step, in order. There is at least one.
@@ -77,7 +79,7 @@ impl Narrative {
     /// The outcome, and the steps to it if there were dice.
     pub fn into_brief_lines(self) -> Vec<String> {
         match self.summary {
-            Some(summary) if !self.has_dice => [summary].into_iter().chain(self.next).collect(),
+            Some(summary) if !self.has_dice && !self.is_cut => [summary].into_iter().chain(self.next).collect(),
             _ => self.into_lines(),
         }
     }
@@ -152,6 +154,9 @@ pub fn narrate(campaign: &Campaign, entry: &Entry) -> Narrative {
             _ => format!("{} gave the order “{}”.", narration.sender, words(kind)),
         });
     }
+    if entry.replays.is_some() && entry.has_event(ChanceEventKind::Chance) {
+        sentences.push("Played again, this took new dice or cards.".into());
+    }
     let is_play = !by_hand && entry.events.iter().all(|event| event.kind_of::<RecordEventKind>().is_none());
     let summary = (has_news && is_play).then(|| book.rules.summary(entry, &narration.names)).flatten();
     let stand_in = entry.for_seat.as_ref().map(|seat| match entry.sender().is_bot() {
@@ -160,7 +165,10 @@ pub fn narrate(campaign: &Campaign, entry: &Entry) -> Narrative {
     });
     let stand_in: String = stand_in.unwrap_or_default();
     let summary = summary.map(|line| format!("{stand_in}{line}"));
-    let summary = summary.filter(|line| !line.contains(LINE_BREAKS) && line.chars().count() <= MAX_SUMMARY_CHARS);
+    let is_cut = summary.as_ref().is_some_and(|line| line.chars().count() > MAX_SUMMARY_CHARS);
+    let summary = summary
+        .filter(|line| !line.contains(LINE_BREAKS))
+        .and_then(|line| if is_cut { cut(&line) } else { Some(line) });
     let story = entry.events_of(&[TableEventKind::Published]).unwrap_or_default().pop().and_then(|event| match event {
         TableEvent::Published { text: Some(text), .. } => sentences.iter().rposition(|sentence| *sentence == text),
         _ => None,
@@ -168,12 +176,32 @@ pub fn narrate(campaign: &Campaign, entry: &Entry) -> Narrative {
     Narrative {
         story,
         summary,
+        is_cut,
         stand_in,
         sentences,
         next: next.filter(|_| !entry.has_event(TableEventKind::Ended)),
         has_news,
         has_dice: entry.has_event(TableEventKind::Rolled),
     }
+}
+
+/// A built-in game's refusal, with each place called as its map calls it. What is between backticks stays.
+pub fn with_place_names(campaign: &Campaign, refusal: &str) -> String {
+    let (map, mut is_code) = (&campaign.setting().map, false);
+    let parts = refusal.split_inclusive(|c: char| !c.is_alphanumeric() && c != '-' && c != '_').flat_map(|part| {
+        let (word, mark) = part.split_at(part.trim_end_matches(|c: char| !c.is_alphanumeric()).len());
+        let is_a_code_name = !is_code && word.ends_with(char::is_numeric);
+        is_code ^= mark.ends_with('`');
+        [if is_a_code_name && !campaign.setup().rulebook.about.is_freeform { map.name(word) } else { word }, mark]
+    });
+    parts.collect()
+}
+
+/// The first sentences of a summary that is too long.
+fn cut(summary: &str) -> Option<String> {
+    const MORE: &str = "And more.";
+    let room = summary.char_indices().nth(MAX_SUMMARY_CHARS - MORE.len())?.0;
+    Some(format!("{}. {MORE}", summary[..room].rsplit_once(". ")?.0))
 }
 
 fn whose_move(names: &Names, awaited: &[SeatId]) -> Option<String> {

@@ -71,8 +71,8 @@ impl BySize {
         }
     }
 
-    pub fn finish(self) -> Vec<DiceTally> {
-        self.0.into_iter().map(|((player, sides), counted)| counted.tally(player, sides)).collect()
+    pub fn tallies(&self) -> Vec<DiceTally> {
+        self.0.iter().map(|((player, sides), counted)| counted.tally(player.clone(), *sides)).collect()
     }
 }
 
@@ -86,7 +86,7 @@ impl Counted {
         }
     }
 
-    fn tally(self, player: Actor, sides: u32) -> DiceTally {
+    fn tally(&self, player: Actor, sides: u32) -> DiceTally {
         let (rolls, size) = (self.count as f64, f64::from(sides));
         let (mean, expected_mean) = (self.sum as f64 / rolls, (size + 1.0) / 2.0);
         let standard_error = ((size * size - 1.0) / 12.0 / rolls).sqrt();
@@ -94,7 +94,7 @@ impl Counted {
             player,
             sides,
             count: self.count,
-            faces: self.faces,
+            faces: self.faces.clone(),
             expected_per_face: rounded(rolls / size),
             mean: rounded(mean),
             expected_mean,

@@ -10,6 +10,9 @@ use ledger_engine::record::Item;
 
 use super::Apart;
 
+/// For an estimate of memory: who was awaited, and how long they took.
+const WAIT_BYTES: usize = 96;
+
 /// From the moment that the game began to wait for a player to their first public play. Pauses are not taken off.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, ToSchema)]
 pub struct ResponseTimes {
@@ -36,6 +39,7 @@ pub(super) struct Waits {
 
 #[derive(Default)]
 struct Answers {
+    /// From the shortest to the longest.
     seconds: Vec<u64>,
     timed_out: u64,
 }
@@ -77,7 +81,8 @@ impl Waits {
         let sender = entry.sender();
         let player = sender.seat().filter(|_| entry.events.iter().any(is_public_play));
         if let Some((seat, since)) = player.and_then(|seat| self.owing.remove_entry(seat)) {
-            answers.entry(seat).or_default().seconds.push((now - since).max(0).unsigned_abs());
+            let (seconds, took) = (&mut answers.entry(seat).or_default().seconds, (now - since).max(0).unsigned_abs());
+            seconds.insert(seconds.partition_point(|other| *other <= took), took);
         }
     }
 
@@ -94,9 +99,14 @@ impl Waits {
         self.awaited.insert(seq, players);
     }
 
-    pub fn finish(self) -> Apart<BTreeMap<SeatId, ResponseTimes>> {
-        let times = |all: BTreeMap<SeatId, Answers>| all.into_iter().map(|(seat, its)| (seat, its.times())).collect();
-        Apart { in_effect: times(self.answers.in_effect), voided: times(self.answers.voided) }
+    pub fn times(&self) -> Apart<BTreeMap<SeatId, ResponseTimes>> {
+        let times =
+            |all: &BTreeMap<SeatId, Answers>| all.iter().map(|(seat, its)| (seat.clone(), its.times())).collect();
+        Apart { in_effect: times(&self.answers.in_effect), voided: times(&self.answers.voided) }
+    }
+
+    pub fn bytes(&self) -> usize {
+        WAIT_BYTES * self.awaited.len()
     }
 }
 
@@ -107,8 +117,7 @@ fn is_public_play(event: &Item) -> bool {
 }
 
 impl Answers {
-    fn times(mut self) -> ResponseTimes {
-        self.seconds.sort_unstable();
+    fn times(&self) -> ResponseTimes {
         let (seconds, count) = (&self.seconds, self.seconds.len());
         ResponseTimes {
             count: count as u64,

@@ -1,24 +1,26 @@
 //! The figure that decides the game, which only its ruleset can work out.
 
+use std::sync::Arc;
+
 use ledger_engine::prelude::*;
 use ledger_engine::ruleset::Rulebook;
 use ledger_engine::table::Game;
 
 /// Follows the ruleset's own state beside a chart's table.
-pub(super) struct Scorer<'a> {
+pub(super) struct Scorer {
     pub name: Id,
-    book: &'a Rulebook,
+    book: Arc<Rulebook>,
     game: Game,
 }
 
-impl<'a> Scorer<'a> {
+impl Scorer {
     /// `None` for a game that no one figure decides.
-    pub fn new(campaign: &'a Campaign) -> Option<Scorer<'a>> {
-        let book = &*campaign.setup().rulebook;
+    pub fn new(campaign: &Campaign) -> Option<Scorer> {
+        let book = &campaign.setup().rulebook;
         let name = book.rules.score_name()?.into();
         Some(Scorer {
             name,
-            book,
+            book: book.clone(),
             game: Game { own: book.rules.begin(), ..campaign.game_for(campaign, &Reader::Observer) },
         })
     }

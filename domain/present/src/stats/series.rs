@@ -7,8 +7,9 @@ use ledger_engine::prelude::*;
 
 use super::scores::Scorer;
 
-/// A longer campaign is cut into this many stretches, and a series keeps its last point in each.
-const MAX_STRETCHES: u64 = 1000;
+/// For an estimate of memory: a point with its time, and a piece, a mark or a card on the table.
+const POINT_BYTES: usize = 96;
+const THING_BYTES: usize = 256;
 
 /// One quantity over time. It keeps each value until its next point.
 #[serde_with::skip_serializing_none]
@@ -52,22 +53,18 @@ pub(super) struct Chart {
     /// What the entry in hand may have changed.
     touched: BTreeSet<Quantity>,
     points: BTreeMap<Quantity, Vec<Point>>,
-    /// When the command of each void entry was first played.
-    first_played: BTreeMap<u64, String>,
     seats: Vec<SeatId>,
     stretch: u64,
     scores: BTreeMap<SeatId, Vec<Point>>,
 }
 
 impl Chart {
-    pub fn new(first: &Entry, last_seq: u64, reader: Reader) -> Verdict<Chart> {
+    pub fn new(first: &Entry, stretch: u64, reader: Reader) -> Verdict<Chart> {
         let Some(RecordEvent::Created(created)) = first.events_of(&[RecordEventKind::Created])?.pop() else {
             return Err(Rejection::damaged("the first entry does not create a campaign"));
         };
-        let (table, (held, touched, points, first_played, seats, scores)) = (created.table(), Default::default());
-        let stretch = last_seq.div_ceil(MAX_STRETCHES);
-        let mut chart =
-            Chart { reader, table: table.clone(), held, touched, points, first_played, seats, stretch, scores };
+        let (table, (held, touched, points, seats, scores)) = (created.table(), Default::default());
+        let mut chart = Chart { reader, table: table.clone(), held, touched, points, seats, stretch, scores };
         table.seats.iter().for_each(|seat| chart.add_seat(seat.clone()));
         table.pieces.values().for_each(|piece| chart.count_piece(piece, 1));
         let held = table.marks.values().filter_map(|mark| mark.owner.clone());
@@ -75,18 +72,8 @@ impl Chart {
         Ok(chart)
     }
 
-    pub fn follow(
-        &mut self,
-        entry: &Entry,
-        events: &[TableEvent],
-        is_void: bool,
-        scorer: Option<&mut Scorer>,
-    ) -> Verdict {
-        let at = entry.replays.and_then(|seq| self.first_played.get(&seq)).unwrap_or(&entry.at).clone();
-        if is_void {
-            self.first_played.insert(entry.seq, at);
-            return Ok(());
-        }
+    /// `entry` is in effect, and was first played `at` that time.
+    pub fn follow(&mut self, entry: &Entry, at: &str, events: &[TableEvent], scorer: Option<&mut Scorer>) -> Verdict {
         if let Some(RecordEvent::SeatAdded { player, .. }) = entry.events_of(&[RecordEventKind::SeatAdded])?.pop() {
             self.add_seat(player);
         }
@@ -105,21 +92,27 @@ impl Chart {
             self.touched.extend(self.seats.iter().map(|seat| Quantity::Cards { holder: seat.clone() }));
         }
         for quantity in std::mem::take(&mut self.touched) {
-            let point = Point { seq: entry.seq, at: at.clone(), turn: self.table.turn, value: self.value(&quantity) };
+            let point = Point { seq: entry.seq, at: at.into(), turn: self.table.turn, value: self.value(&quantity) };
             plot(self.points.entry(quantity).or_default(), point, self.stretch);
         }
         let scores = scorer.map(|scorer| scorer.follow(entry, &self.table, &self.seats)).transpose()?;
         for (seat, value) in self.seats.iter().zip(scores.unwrap_or_default()) {
-            let point = Point { seq: entry.seq, at: at.clone(), turn: self.table.turn, value };
+            let point = Point { seq: entry.seq, at: at.into(), turn: self.table.turn, value };
             plot(self.scores.entry(seat.clone()).or_default(), point, self.stretch);
         }
         Ok(())
     }
 
     /// Each seat's score, under the name that the game gives it.
-    pub fn take_scores(&mut self, name: &Id) -> Vec<Series> {
+    pub fn scores(&self, name: &Id) -> Vec<Series> {
         let series = |(seat, points)| Series { name: name.clone(), player: Some(seat), kind: None, points };
-        std::mem::take(&mut self.scores).into_iter().map(series).collect()
+        self.scores.clone().into_iter().map(series).collect()
+    }
+
+    pub fn bytes(&self) -> usize {
+        let points: usize = self.points.values().chain(self.scores.values()).map(Vec::len).sum();
+        let things = self.table.pieces.len() + self.table.marks.len() + self.table.cards.kinds().len();
+        POINT_BYTES * points + THING_BYTES * (things + self.points.len())
     }
 
     fn seen_pieces(&self) -> ledger_engine::table::Pieces {
@@ -182,9 +175,9 @@ impl Chart {
     }
 
     /// The tracks, and the holdings.
-    pub fn finish(self) -> (Vec<Series>, Vec<Series>) {
+    pub fn series(&self) -> (Vec<Series>, Vec<Series>) {
         let (mut tracks, mut holdings) = (Vec::new(), Vec::new());
-        for (quantity, points) in self.points {
+        for (quantity, points) in self.points.clone() {
             let (list, name, player, kind) = match quantity {
                 Quantity::Track { track, player }
                     if !self.reader.is_in(&self.table.track_audience(&track, player.as_ref())) =>

@@ -43,9 +43,9 @@ impl SymbolRolls {
         }
     }
 
-    pub fn finish(self, scenario: &Scenario) -> Vec<SymbolTally> {
-        let rolled = self.0.into_iter().filter(|(_, faces)| !faces.is_empty());
-        rolled.map(|((player, die), faces)| tally(player, die, &faces, scenario)).collect()
+    pub fn tallies(&self, scenario: &Scenario) -> Vec<SymbolTally> {
+        let rolled = self.0.iter().filter(|(_, faces)| !faces.is_empty());
+        rolled.map(|((player, die), faces)| tally(player.clone(), die.clone(), faces, scenario)).collect()
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use chrono::{DateTime, TimeDelta, Utc};
 use ledger_domain::CATALOGUE;
-use ledger_engine::audit::{Audit, Expected};
+use ledger_engine::audit::{Audit, Expected, ParsedLine};
 use ledger_engine::campaign::RecordEventKind;
 use ledger_engine::record::{Digest, Entry, Reader};
 use ledger_store::{CampaignHandle, Ledger};
@@ -139,7 +139,9 @@ pub fn check_record(ledger: &Ledger, handle: &CampaignHandle, entries: &[Entry])
     let header = ledger.signer().export_header(&head.setup().id, head.seq(), head.hash());
     let mut audit = Audit::begin(&CATALOGUE, &json!(header).to_string(), Expected::default()).unwrap();
     for entry in entries {
-        audit.next(&serde_json::to_string(entry).unwrap(), &|seq| Ok(entries[seq as usize - 1].clone())).unwrap();
+        audit
+            .next(ParsedLine::of(&serde_json::to_string(entry).unwrap()), &|seq| Ok(entries[seq as usize - 1].clone()))
+            .unwrap();
     }
     audit.finish().unwrap();
     assert!(

@@ -31,12 +31,12 @@ pub fn of(
     let mentions_a_file = |line: &&str| line.to_lowercase().contains("attach");
     let is_open_attached = || attachments.iter().any(|(_, text)| is_all_open(text));
     // The subject of a reply is ours, and may hold any campaign's name.
-    let is_private = !subject.contains('[') && language.heads_secrets(subject);
+    let is_private = !subject.contains('[') && language.asks_for_secrecy(subject);
     if is_private && !lines(body).any(is_secret) && (is_all_open(body) || is_open_attached()) {
         Some(
             "the subject says that this is private, but everyone would see its orders; use `seal:` or `say to PLAYER:`, or change the subject",
         )
-    } else if lines(body).filter(mentions_a_file).any(|line| is_secret(line) || language.heads_secrets(line))
+    } else if lines(body).filter(mentions_a_file).any(|line| is_secret(line) || language.asks_for_secrecy(line))
         && is_open_attached()
     {
         Some("everyone would see the orders in the attached file; to seal them, start the file with the line `seal:`")

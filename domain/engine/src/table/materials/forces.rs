@@ -95,7 +95,7 @@ impl Loader<'_> {
         // In an order of battle, two armies may each have a First Brigade.
         let mut namesakes: BTreeMap<String, usize> = BTreeMap::new();
         records.rows.iter().filter_map(name_of).for_each(|name| *namesakes.entry(id_for(name)).or_default() += 1);
-        self.each(records, |loader, row| {
+        let count = self.each(records, |loader, row| {
             if row.is_heading_or_total() {
                 return Ok(false);
             }
@@ -132,7 +132,9 @@ impl Loader<'_> {
             }
             loader.materials.changes["pieces"][id.as_str()] = piece;
             Ok(true)
-        })
+        });
+        self.note_resets();
+        count
     }
 
     /// `None` if the row does not say. A sheet that is called after a player or a side is theirs.
@@ -153,7 +155,13 @@ impl Loader<'_> {
 
     /// A row's player and side. With no column for one, a `commander` who is a player will do, or an `army`.
     fn allegiance<'r>(&self, row: &'r Record, records: &Records) -> (Option<&'r str>, Option<&'r str>) {
-        let commander = row.text("commander").filter(|name| !records.has("owner") && self.player(name).is_ok());
+        let is_a_player = |name: &str| self.player(name).is_ok();
+        let is_a_slip = |name: &str| {
+            self.players.has_one_like(name)
+                && records.rows.iter().filter_map(|row| row.text("commander")).any(is_a_player)
+        };
+        let commander =
+            row.text("commander").filter(|name| !records.has("owner") && (is_a_player(name) || is_a_slip(name)));
         let army = row.text("army").filter(|_| !records.has("side") && self.table.sides.all.is_empty());
         (row.text("owner").or(commander), row.text("side").or(army))
     }
@@ -182,10 +190,37 @@ impl Loader<'_> {
         Ok((id, json!({"kind": "unit", "owner": owner})))
     }
 
+    fn place(&self, typed: &str) -> Result<Id, String> {
+        let is_lettered = |label: &str| label.starts_with(char::is_alphabetic);
+        let label = self.map().ids().find(|id| self.map().hex(id).is_some());
+        let is_a_label = typed.len() <= 5 && typed.ends_with(char::is_numeric);
+        self.places.find("place", typed).map_err(|detail| match label {
+            Some(label) if is_a_label && is_lettered(label) != is_lettered(typed) => {
+                format!("there is no hex `{typed}`, as the map's are labelled like `{label}`; fit its grid again, with other labels")
+            }
+            _ => detail,
+        })
+    }
+
+    /// Says how many pieces on the table a sheet would put elsewhere or give a new count, as an old order of battle would.
+    fn note_resets(&mut self) {
+        let changes = self.materials.changes["pieces"].as_object().into_iter().flatten();
+        let is_reset = |(id, change): &(&String, &Value)| {
+            self.table.pieces.get(id.as_str()).is_some_and(|piece| {
+                change["at"].as_str().is_some_and(|at| piece.at != at)
+                    || change["count"].as_u64().is_some_and(|count| count != u64::from(piece.count))
+            })
+        };
+        if let count @ 2.. = changes.filter(is_reset).count() {
+            self.note(&format!(
+                "{count} pieces that are in play take the sheet's place and count, whatever has happened to them"
+            ));
+        }
+    }
+
     fn fill(&self, piece: &mut Value, row: &Record) -> Result<(), String> {
         if let Some(place) = row.text("place") {
-            piece["at"] =
-                if self.places.is_empty() { id_for(place).into() } else { json!(self.places.find("place", place)?) };
+            piece["at"] = if self.places.is_empty() { id_for(place).into() } else { json!(self.place(place)?) };
         }
         row.text("kind").into_iter().for_each(|kind| piece["kind"] = id_for(kind).into());
         row.text("name")

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::table::Map;
-use crate::text::{fold, listed, no_such, slug};
+use crate::text::{fold, listed, nearest, no_such, slug};
 use crate::{Id, SeatId};
 
 #[derive(Default)]
@@ -40,6 +40,10 @@ impl Lookup {
             ids.extend((!ids.iter().any(|known| known == id)).then(|| id.into()));
         }
         self.spellings.push(name.into());
+    }
+
+    pub fn has_one_like(&self, typed: &str) -> bool {
+        nearest(typed, &self.spellings).is_some()
     }
 
     pub fn is_empty(&self) -> bool {

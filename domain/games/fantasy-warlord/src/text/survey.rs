@@ -36,7 +36,10 @@ fn in_brief(board: &Board) -> Vec<String> {
              starts a battle. A ship carries {} stands.",
             rules.ship_capacity
         ),
-        "With siege engines, you besiege a castle by standing at it with more stands than its garrison.".into(),
+        "An unknown hex may hold a prize, or cost you stands.".into(),
+        "A castle's garrison fights only if it sallies. With siege engines, you besiege a castle by standing at it with more \
+         stands than its garrison."
+            .into(),
         "A standing plan fights your battles at once. To fight them by hand, send `standing battle manual`.".into(),
     ];
     lines.extend(board.state.battle.iter().flat_map(|_| IN_BATTLE).map(String::from));

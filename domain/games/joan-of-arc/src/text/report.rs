@@ -32,8 +32,8 @@ pub(crate) fn lines(board: &Board, own: Option<(&SeatId, &Private)>, names: &Nam
 
 /// The game never waits for a defence or an ally unless it is told to, which a new player would not guess.
 fn unasked(private: &Private) -> Option<String> {
-    let line = "Your towns defend themselves with your defence hand, and you join no other player’s battle. Your \
-                standing orders can have you asked, and a pledge makes you an ally.";
+    let line = "Your towns defend themselves with your defence hand, and you join no other player’s battle. \
+                When you lose, Sign of God and Retreat are played for you. Your standing orders can have you asked, and a pledge makes you an ally.";
     (is_default(&private.standing) && private.pledges.is_empty()).then(|| line.into())
 }
 

@@ -90,6 +90,7 @@ fn syntax_fault(ParseError(kind, position): &ParseError, text: &str) -> Fault {
             format!("there is a function `{name}` already; rename this one, and put `/// hook: {name}` above it")
         }
         _ if line.contains(['“', '”', '‘', '’']) => format!("{kind}; type plain quotes, `\"`"),
+        ParseErrorType::BadInput(_) if line.matches('\'').count() > 1 => "put text between double quotes, `\"`".into(),
         _ if line.trim_start().starts_with("for") && (words().any(|word| word == "of") || line.contains("for (")) => {
             "write a loop as `for seat in players() { … }`, or `for n in 0..3 { … }`".into()
         }

@@ -133,7 +133,10 @@ impl<'a> Board<'a> {
 
     pub(super) fn check_fiefs<'f>(&self, fiefs: impl IntoIterator<Item = &'f AreaId>, field: &str) -> Verdict {
         match fiefs.into_iter().find(|fief| !self.map.contains(fief)) {
-            Some(fief) => Err(Rejection::unknown("unknown_area", "fief", fief, self.map.ids()).at(field)),
+            Some(fief) => {
+                Err(Rejection::unknown("unknown_area", "fief", fief, self.map.ids().map(|id| self.map.name(id)))
+                    .at(field))
+            }
             None => Ok(()),
         }
     }

@@ -70,6 +70,14 @@ pub(crate) fn send(turn: &mut Turn, seat: &SeatId, phase: Phase, order: Command)
     if let Command::Prefer { kingdoms } = &order {
         check_kingdoms(&board, kingdoms).map_err(|error| error.at("kingdoms"))?;
     }
+    if let Command::Deploy { units } = &order
+        && turn.replay.is_none()
+        && (1..board.army_to_deploy().total()).contains(&Levy::total(units).total())
+        && units.iter().all(|levy| levy.fief.is_none())
+    {
+        let detail = "say where these go, as in `deploy 6 spearmen in FIEF`; those that you leave out go to the castle";
+        return Err(Rejection::rule("WE-5", "not_a_starting_fief", detail).at("units"));
+    }
     if !board.is_ahead(seat, phase) {
         return carry_out(turn, seat, &order);
     }

@@ -63,6 +63,10 @@ fn key(board: &Board) -> Vec<String> {
             "A castle pays {} gold a round in a kingdom where you hold most fiefs, or {} if you hold them all.",
             rewards.most_of_kingdom, rewards.whole_kingdom
         ),
+        format!(
+            "Taking a player's castle pays {} gold. Their last pays {}, and all their gold and cards.",
+            rewards.castle_taken, rewards.last_castle_taken
+        ),
         format!("Prices: {units}; a castle {} to start and {} to finish.", prices.start_castle, prices.finish_castle),
         "A fallen warlord is a prisoner until you take the castle that holds him, play Escape, or his captor sends \
          `release`. `give 5 gold to PLAYER` pays a ransom."

@@ -301,3 +301,105 @@ fn an_end_under_a_message_of_several_lines_does_not_end_the_turn() {
     let said = json!([{"type": "say", "to": ["bo"], "text": "A truce?\nI mean it."}]);
     check(&game, "ann", &ALL_MODES, &[("say to Bo: A truce?\nI mean it.\nend", said)]);
 }
+
+#[test]
+fn chat_that_asks_for_privacy_anywhere_in_a_mail_stops_what_all_would_see() {
+    let asking = [
+        "For the GM only please",
+        "For the GM only:",
+        "Please don't show these to the others.",
+        "Please keep these hidden until Bo has moved.",
+        "I'd rather Cy didn't see this.",
+        "Keep this under your hat.",
+        "Bo must not know about it!",
+        "(confidential)",
+    ];
+    for chat in asking {
+        let mut texts = vec![format!("Hello,\n\n{chat}\n\nmove a1 to reims\nplay comet\ndone")];
+        texts.extend((!chat.ends_with(':')).then(|| format!("move a1 to reims\ndone\n\n{chat}\n\nAnn")));
+        let cases: Vec<_> = texts.iter().map(|text| (text.as_str(), json!("would run in public"))).collect();
+        check(&table(), "ann", &ALL_MODES[1..], &cases);
+    }
+    let private = [
+        "This next bit is just for Bo.\n\nsay: attack at dawn",
+        "Bo, this is between you and me.\n\nsay: attack at dawn",
+        "Hi Bo,\n\nsay: attack at dawn",
+        "say: attack at dawn\n\n(that one is just for Bo)",
+        "say: Cyrilly, attack at dawn",
+        "say: I have the comet. Don't tell Cy.",
+    ];
+    check(&table(), "ann", &ALL_MODES[1..], &private.map(|text| (text, json!("`say to all: …`"))));
+    let moved = json!({"type": "move", "piece": "a1", "to": "reims"});
+    let cases = [
+        ("Here are my orders, no secrets this time:\nmove a1 to reims", json!([moved])),
+        ("Is this Thursday at 8 pm all right?\n\nmove a1 to reims", json!([moved])),
+        ("Don't tell me that you rolled a six again.\n\nmove a1 to reims", json!([moved])),
+        ("move a1 to reims\n\nFor the GM only:\nseal 1901: a2 holds", json!([moved, seal("1901", "a2 holds")])),
+        ("say to all: Don't tell Cy.", json!([{"type": "say", "text": "Don't tell Cy."}])),
+    ];
+    check(&table(), "ann", &ALL_MODES[1..], &cases);
+}
+
+#[test]
+fn no_line_of_a_private_letter_runs() {
+    let letters = [
+        "say to Bo: Here is my plan.\nMove a1 to Reims\nThen you come in from the north.",
+        "say to Bo: Here is my plan.\nPlay comet",
+        "say to Bo: Hello Bo,\n\nI have been thinking it over.\n\nMove a1 to Rouen.\n\nAre you in?",
+        "say to Bo: Hello Bo,\n\nI have been thinking it over.",
+    ];
+    check(&table(), "ann", &ALL_MODES[1..], &letters.map(|text| (text, json!("may belong to the text above"))));
+    let said = json!({"type": "say", "to": ["bo"], "text": "Truce?"});
+    let cases = [
+        ("say to Bo: Truce?\nroll 2d6\ndone\n\nSee you all at the club.", json!([said, roll(), done()])),
+        ("say to Bo - Truce?\n\nAnd now for my orders:\nroll 2d6", json!([said, roll()])),
+        ("seal:\na1 holds\ndone\n\nAnn", json!("put `end` on a line above it")),
+    ];
+    check(&table(), "ann", &ALL_MODES[1..], &cases);
+}
+
+#[test]
+fn an_order_that_is_only_spoken_of_does_not_run() {
+    let cases = [
+        ("If this goes badly I may as well\nresign", json!("may be the end of the sentence")),
+        ("If this goes badly I may as well\nresign.\n\nAnn", json!("may be the end of the sentence")),
+        ("I think that I am\ndone", json!("may be the end of the sentence")),
+        ("Finally got the kitchen painted.\nDone!", json!("may be chat")),
+        ("Done.\n\nOrders to follow tomorrow.", json!("may be chat")),
+        ("What I should have done last turn:\n\nmove a1 to Rouen\n\nOh well.", json!("is meant")),
+        ("Option B, which I decided against:\n\nplay comet", json!("is meant")),
+        ("Nothing to do this turn\ndone", json!([done()])),
+        ("Sorry that I could not write sooner, here is what I would like:\nroll 2d6", json!([roll()])),
+        ("Nice move to Rouen, Bo. That comet card is a menace.\n\ndone", json!([done()])),
+        ("darw\ndone", json!([])),
+        ("roll 2d6\nand draw\ndone", json!([roll()])),
+        ("plya it\ndone", json!([])),
+        ("roll for the siege\ndone", json!("expected a number")),
+    ];
+    check(&table(), "ann", &ALL_MODES[1..], &cases);
+}
+
+#[test]
+fn second_thoughts_and_conditions_are_never_dropped() {
+    let cases = [
+        ("move a1 to reims\nActually no, scratch that.", json!("may take back `move a1 to reims`")),
+        ("retreat if I am down to 1 man\ndone", json!([])),
+        ("say to Bo: A truce?\nI will come at her through Reims, so be ready", json!("may belong to the text above")),
+        ("roll on the weather table", json!("`consult weather table`")),
+        ("roll 2d6, please.\nsay: more dice please", json!([roll(), {"type": "say", "text": "more dice please"}])),
+    ];
+    check(&table(), "ann", &ALL_MODES[1..], &cases);
+    let game = MemoryCampaign::create(&CATALOGUE, &NewCampaign::new("Trial", "warlords-of-europe", &["ann", "bo"]), 1);
+    check(&game.unwrap(), "ann", &ALL_MODES, &[("muster 4 spearmen\nmuster 1 archer", json!("one `muster` a round"))]);
+}
+
+#[test]
+fn a_card_that_all_have_seen_is_played_before_its_twin_in_hand() {
+    let mut new = NewCampaign::new("Trial", "open-table", &["ann", "bo"]);
+    new.scenario = json!({"decks": {"events": {"cards": [{"id": "levy", "copies": 2}]}}});
+    let mut game = MemoryCampaign::create(&CATALOGUE, &new, 1).unwrap();
+    game.send("ann", json!({"type": "draw", "deck": "events", "count": 2})).unwrap();
+    game.send("ann", json!({"type": "play", "card": "levy-2", "keep": true})).unwrap();
+    let played = json!([{"type": "play", "card": "levy-2"}, {"type": "play", "card": "levy"}]);
+    check(&game, "ann", &ALL_MODES, &[("play levy\nplay levy", played)]);
+}

@@ -157,10 +157,10 @@ fn entries(board: &Board, seat: &SeatId) -> Vec<Action> {
         );
         actions.extend(is_due.then(|| done("Take an event card")));
         let heroes = if is_due { heroes(board, seat) } else { Vec::new() };
-        actions.extend(
-            offer("hero", heroes, "Or send a hero on a quest", |hero| Command::Quest { hero })
-                .map(|it| it.subject("hero")),
-        );
+        actions.extend(offer("hero", heroes, "Or send a hero on a quest", |hero| Command::Quest { hero }).map(|it| {
+            it.subject("hero")
+                .term("On a 1 or 2 he grows stronger, on a 3 or 4 he leaves you, a 5 is treasure, and a 6 a wizard.")
+        }));
     }
     actions
 }
@@ -168,7 +168,8 @@ fn entries(board: &Board, seat: &SeatId) -> Vec<Action> {
 fn card_plays(board: &Board, seat: &SeatId) -> Vec<Action> {
     let play = cards::held(&board.table, seat).and_then(|(_, card)| {
         let play = cards::judge(board, seat, card, &Play::default()).ok()?;
-        let action = Action::new(&Command::Play(play), format!("Play your card: {}", card.about().1));
+        let action = Action::new(&Command::Play(play), format!("Play your card: {}", card.about().1))
+            .terms(card.effect().map(String::from));
         let mut action = match (card, card.targets(board, seat)) {
             (EventCard::Tactic, _) => action.choice("tactic", entry::learnable(board, seat)).term(TACTICS),
             (EventCard::Tax, _) => action.choice("tax", [true, false]),

@@ -102,5 +102,5 @@ fn army(board: &Board, [castle, camp]: [AreaId; 2]) -> Action {
         .choice("units", each)
         .unlisted(&["units"])
         .variants([Sample::new(&Command::Deploy { units: Vec::new() }, "All in the castle")])
-        .term("List those who join your warlord. The rest, at least one, go to the castle.")
+        .term("List those who join your warlord, and name his fief. The rest, at least one, go to the castle.")
 }
