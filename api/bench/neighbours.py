@@ -31,9 +31,8 @@ def roll_until_told(port: int, path: str, token: str, pipe: Connection) -> None:
 
 def neighbours(bench: Bench) -> None:
     waits = {}
-    only = os.environ.get("BENCH_ONLY", "")
     for name, case in CASES.items():
-        if case is rate or "at once" in name or only not in name:
+        if case is rate or "at once" in name:
             continue
         with bench.ledger() as ledger:
             other, (ours, theirs) = Campaign(ledger, "other"), multiprocessing.Pipe()

@@ -1,8 +1,10 @@
 //! What the table's script shows: the board, the hand and the actions, as a draft of orders would leave them.
 
 use actix_web::HttpResponse;
+use itertools::Itertools;
 use ledger_engine::campaign::{History, SCHEMAS};
 use ledger_engine::ruleset::{Action, Spot};
+use ledger_engine::table::TableEventKind;
 use ledger_present::orders::language;
 use ledger_present::picture::{Board, Picture, Subject};
 
@@ -19,12 +21,14 @@ const UMPIRES: [&str; 6] = ["resolve", "publish", "note", "refuse", "deliver", "
 /// The game does not wait for these, but a player should see that they are there.
 const PROMINENT: [&str; 4] = ["standing", "pledge", "take_back", "say"];
 
+const ENTRIES_LOOKED_BACK: usize = 30;
+
 #[derive(Serialize)]
 struct View {
     /// The campaign's last entry.
     seq: u64,
     boards: Vec<Sent>,
-    /// The headline of the entry that is shown.
+    /// The headline of the entry that is shown, after that of a fight that a player may have missed.
     caption: String,
     /// Left out for a look at the past.
     turn: Option<Turn>,
@@ -138,8 +142,24 @@ fn view(ctx: &PageContext, fields: &Fields, draft: Draft, outcome: &OrdersOutcom
         hand: hand(ctx, then).into_string(),
         draft: described(ctx, draft, outcome),
     });
-    let caption = entry.map(|entry| narrate(now, &entry).headline()).unwrap_or_default();
+    let headline = entry.map(|entry| narrate(now, &entry).headline());
+    let missed = if fields.given("at").is_none() { last_fight(ctx)? } else { None };
+    let caption = missed.into_iter().chain(headline).join(" ");
     Ok(View { seq: now.seq(), boards: boards.collect::<Verdict<_>>()?, caption, turn })
+}
+
+/// The outcome of the last entry with dice since the reader's last order, that one too, unless it is the latest entry.
+fn last_fight(ctx: &PageContext) -> Verdict<Option<String>> {
+    let now = ctx.campaign();
+    for seq in (2..=now.seq()).rev().take(ENTRIES_LOOKED_BACK).filter(|_| ctx.seat().is_some()) {
+        let entry = now.filter(ctx.history().entry(seq)?, ctx.reader());
+        if entry.has_event(TableEventKind::Rolled) && now.voided_by(seq).is_none() {
+            return Ok((seq < now.seq()).then(|| narrate(now, &entry).outcome()));
+        } else if entry.sender().seat() == ctx.seat() {
+            break;
+        }
+    }
+    Ok(None)
 }
 
 fn offers(ctx: &PageContext, then: &Campaign, history: &dyn History, outcome: &OrdersOutcome) -> Vec<Offer> {

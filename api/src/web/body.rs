@@ -12,12 +12,13 @@ use ledger_store::Upload;
 use serde::de::DeserializeOwned;
 
 use super::idempotency::note_body;
-use super::{Policy, Problem, schema_of, state_of};
+use super::{Policy, Problem, blocking, schema_of, state_of};
 use crate::prelude::*;
 
 pub const COMMAND_BYTES: u64 = 256 << 10;
 pub const DOCUMENT_BYTES: u64 = 8 << 20;
 pub const IMPORT_BYTES: u64 = 1 << 30;
+const LONG_BYTES: usize = 8 << 10;
 
 /// A body that has not been read. A handler reads it once it knows that the caller may write.
 pub struct Body {
@@ -89,15 +90,24 @@ impl Body {
     }
 
     /// JSON, whatever the `Content-Type`, since `curl -d` sends the wrong one.
-    pub async fn value(self) -> Result<Value, Problem> {
+    pub async fn json<T: ToSchema + DeserializeOwned + Send + 'static>(self) -> Result<T, Problem> {
+        self.json_with(|_| ()).await.map(|(read, ())| read)
+    }
+
+    /// With something else that is made of the document. A long one is read on another thread.
+    pub async fn json_with<T: ToSchema + DeserializeOwned + Send + 'static, U: Send + 'static>(
+        self,
+        also: impl FnOnce(&Value) -> U + Send + 'static,
+    ) -> Result<(T, U), Problem> {
         let bytes = self.bytes().await?;
         if bytes.is_empty() {
             return Err(Rejection::malformed("invalid_json", "there is no body; send a JSON object").into());
         }
-        Ok(parse_document(&decode_text(&bytes), Syntax::Json)?)
-    }
-
-    pub async fn json<T: ToSchema + DeserializeOwned + 'static>(self) -> Result<T, Problem> {
-        Ok(schema_of::<T>().read(&self.value().await?)?)
+        let is_long = bytes.len() > LONG_BYTES;
+        let read = move || {
+            let document = parse_document(&decode_text(&bytes), Syntax::Json)?;
+            Verdict::Ok((schema_of::<T>().read(&document)?, also(&document)))
+        };
+        if is_long { blocking(read).await } else { Ok(read()?) }
     }
 }

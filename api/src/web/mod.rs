@@ -36,6 +36,14 @@ pub use sse::{event_stream, events, follow, last_event_id, refuse_backwards};
 pub use state::{HttpState, app_of, peer, state_of};
 pub use streams::Streams;
 
+/// As [`blocking`], for an answer that may be long enough to be slow to write out as well.
+pub async fn blocking_json<T: serde::Serialize, E: Into<Problem> + Send + 'static>(
+    work: impl FnOnce() -> Result<T, E> + Send + 'static,
+) -> Response {
+    let json = blocking(move || work().map(|answer| crate::app::to_json(&answer))).await?;
+    Ok(respond_json(actix_web::http::StatusCode::OK, json, false))
+}
+
 /// Runs work that may replay history off the thread that serves requests.
 pub async fn blocking<T: Send + 'static, E: Into<Problem> + Send + 'static>(
     work: impl FnOnce() -> Result<T, E> + Send + 'static,

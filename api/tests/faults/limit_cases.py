@@ -65,7 +65,7 @@ def command_shapes(trial: Trial) -> None:
     trial.ledger.create("acre")
     start = b'{"command":{"type":"say","text":"hi","to":['
     trial.refuses(COMMANDS, filled(COMMAND_BYTES, start, b'{"":0},', b"0]}}"), 400, "invalid_field")
-    trial.refuses(COMMANDS, filled(COMMAND_BYTES, start, b"[", b""), 422, "too_many_values")
+    trial.refuses(COMMANDS, filled(COMMAND_BYTES, start, b"[", b""), 400, "invalid_json")
     trial.refuses(COMMANDS, start + b"[" * 50_000 + b"]" * 50_000 + b"]}}", 400, "invalid_json")
 
 

@@ -55,6 +55,27 @@ fn players_cannot_put_words_in_the_moderators_mouth() {
 }
 
 #[test]
+fn players_cannot_have_the_moderators_die_rolled_again() {
+    let mut game = Game::new();
+    let slip = game.adjust("ann", 5);
+    game.play("moderator", json!({"type": "roll", "dice": "1d6", "secret": true}));
+    game.refused("ann", proposing(json!({"type": "strike", "seq": slip, "chance": "reroll"})), "moderator_only");
+    game.play("ann", proposing(json!({"type": "strike", "seq": slip})));
+}
+
+#[test]
+fn an_entry_that_is_played_again_says_when_its_dice_are_new() {
+    for (chance, is_new) in [("keep", false), ("reroll", true)] {
+        let mut game = Game::new();
+        let slip = game.adjust("ann", 5);
+        game.play("bo", json!({"type": "roll", "dice": "1d6"}));
+        game.rule(json!({"type": "strike", "seq": slip, "chance": chance}));
+        let told = narrate(game.0.campaign(), &game.entry(game.seq(), "cy")).into_lines().join(" ");
+        assert_eq!((told.contains("1d6"), told.contains("new dice")), (true, is_new), "{told}");
+    }
+}
+
+#[test]
 fn nobody_agrees_to_an_order_that_they_cannot_read() {
     let mut game = Game::new();
     let seq = seal(&mut game, "ann", "spring", "Hold.");

@@ -269,6 +269,9 @@ fn each_mistake_is_told_with_its_line_and_a_cure() {
         ("// order: raid {area}\nfn raid(seat, order) {}", "with three slashes"),
         ("/// order: draw {card}\nfn draw(seat, order) {}", "the ledger has an order `draw`"),
         ("/// allow: mvoe", "`move`"),
+        ("// allow: move", "with three slashes"),
+        ("fn on_phase(phase) {\n  if phase == \"incom\" {}\n}", "line 2: there is no phase `incom`"),
+        ("fn before(seat, order) { if order.type == \"mvoe\" {} }", "did you mean `move`?"),
         (
             "fn on_set_up() {\n  adjust(\"ann\", \"glod\", 1);\n}",
             "failed at line 2: in `adjust(seat, track, by)`, there is no track `glod`",

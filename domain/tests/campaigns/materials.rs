@@ -135,3 +135,10 @@ fn a_combat_table_loads_as_the_rulebook_prints_it() {
     let faults = game.read_sheets(&[("crt.csv", "Die,01-Feb,01-Jan\n1,AE,AR\n2-6,AR,DR")]).unwrap_err();
     assert!(faults[0].contains("turned into a date"), "{faults:?}");
 }
+
+#[test]
+fn a_misspelt_player_among_the_commanders_is_a_fault_and_no_general() {
+    let sheet = "name,commander,place\nguns,ann,a\nhorse,anne,a";
+    let faults = duel(("a", 1), ("g", 1)).read_sheets(&[("oob.csv", sheet)]).unwrap_err();
+    assert!(faults[0].contains("row 3: ") && faults[0].contains("did you mean `ann`?"), "{faults:?}");
+}

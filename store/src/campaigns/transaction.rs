@@ -12,6 +12,7 @@ use ledger_engine::chance::ChanceEventKind;
 use ledger_engine::decide::Decision;
 use ledger_engine::record::{Digest, Entry, Reader};
 use ledger_engine::{Actor, Id, Rejection, SeatId, Verdict};
+use serde_json::Value;
 use tokio::sync::OwnedMutexGuard;
 
 use super::ledger::unknown_campaign;
@@ -23,8 +24,9 @@ use crate::log::{FeedRecord, Packed, SnapshotSchedule, StoredEntry, stored};
 use crate::writer::PendingWrite;
 use crate::{CampaignHandle, Contact, Error, Grant, Issued, Ledger, Role, Store, Tokens, WriteBatch, blocking};
 
-/// In areas and pieces.
+/// In areas, pieces and cards.
 const LARGE_TABLE: usize = 1000;
+const LARGE_COMMAND: usize = 8 << 10;
 /// Putting so much into words takes over a millisecond.
 const LARGE_ENTRIES_BYTES: usize = 32 << 10;
 
@@ -190,11 +192,23 @@ impl Ledger {
 /// thread's other requests.
 fn may_be_slow(campaign: &Campaign, request: &Request) -> bool {
     let (kind, setting) = (request.command["type"].as_str().unwrap_or_default(), campaign.setting());
+    let table = &campaign.unfiltered_game().table;
     !setting.scenario.script.is_empty()
-        || setting.map.areas().len() + campaign.unfiltered_game().table.pieces.len() > LARGE_TABLE
+        || setting.map.areas().len() + table.pieces.len() + table.cards.kinds().len() > LARGE_TABLE
         || SCHEMAS.remedy.has(kind)
         || matches!(kind, "propose" | "agree" | "take_back" | "resolve" | "publish" | "revise" | "add_cards")
         || request.command["times"].is_number()
+        || bulk(&request.command) > LARGE_COMMAND
+}
+
+/// Roughly its length as text.
+fn bulk(value: &Value) -> usize {
+    8 + match value {
+        Value::String(text) => text.len(),
+        Value::Array(items) => items.iter().map(bulk).sum(),
+        Value::Object(fields) => fields.values().map(bulk).sum(),
+        _ => 0,
+    }
 }
 
 impl Store {

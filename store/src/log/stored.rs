@@ -25,7 +25,7 @@ const WORDING: u8 = 6;
 #[cfg(test)]
 pub(super) const WORDING_DIGEST: &str = "4791288af1146651";
 /// Longer sentences mostly repeat a long message.
-const MAX_SENTENCES_BYTES: usize = 4 << 10;
+const MAX_SENTENCES_BYTES: usize = 16 << 10;
 /// Packing so many entries takes over a millisecond, and is worth more threads.
 pub(crate) const MANY: usize = 64;
 

@@ -15,9 +15,11 @@ use ledger_engine::{Grounds, Rejection};
 use crate::campaigns::{Reservation, discard, host};
 use crate::kv::{Write, keys};
 use crate::log::{Log, SnapshotSchedule, stored};
+use crate::writer::PendingWrite;
 use crate::{Error, ExportFile, PendingCampaign, Store, blocking};
 
-const BATCH_BYTES: usize = 4 << 20;
+/// Other campaigns' commits wait for a batch.
+const BATCH_BYTES: usize = 2 << 20;
 
 /// An export on its way in. It is held in a file with no name, which is gone when this is dropped.
 pub struct Upload {
@@ -56,8 +58,14 @@ impl Store {
             Campaign::check_id(&id)?;
             // A fault in the file is the better answer than a taken id, so that is only reported once the file is checked.
             let reserved = store.reserve(id, false);
-            let mut staging =
-                Staging { store: &store, reserved: reserved.as_ref().ok(), writes: Vec::new(), bytes: 0, begun: false };
+            let mut staging = Staging {
+                store: &store,
+                reserved: reserved.as_ref().ok(),
+                writes: Vec::new(),
+                bytes: 0,
+                begun: false,
+                in_flight: None,
+            };
             match staging.take(export) {
                 Ok(taken) => {
                     let (writes, reserved) = (staging.writes, reserved?);
@@ -101,6 +109,8 @@ struct Staging<'a> {
     bytes: usize,
     /// Whether anything is on disk.
     begun: bool,
+    /// The last batch, which is written while the next is checked.
+    in_flight: Option<PendingWrite>,
 }
 
 impl Staging<'_> {
@@ -126,6 +136,7 @@ impl Staging<'_> {
                 self.flush_if_full(*number)?;
             }
         }
+        self.settle()?;
         self.writes.extend(
             self.reserved.filter(|_| self.begun).map(|reserved| Write::Delete(keys::unfinished(reserved.number))),
         );
@@ -140,10 +151,17 @@ impl Staging<'_> {
         }
         self.writes.push(Write::Put(keys::unfinished(number), Vec::new()));
         (self.bytes, self.begun) = (0, true);
-        self.store.0.writer.write(std::mem::take(&mut self.writes))
+        self.settle()?;
+        self.in_flight = Some(self.store.0.writer.queue(std::mem::take(&mut self.writes), None, || {}));
+        Ok(())
     }
 
-    fn abandon(&self) -> Result<(), Error> {
+    fn settle(&mut self) -> Result<(), Error> {
+        self.in_flight.take().map_or(Ok(()), |batch| self.store.0.writer.wait_for(batch))
+    }
+
+    fn abandon(&mut self) -> Result<(), Error> {
+        _ = self.settle();
         let commit = |writes| self.store.0.writer.write(writes);
         self.reserved
             .filter(|_| self.begun)

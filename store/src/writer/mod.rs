@@ -90,7 +90,11 @@ impl Writer {
 
     /// Writes, for a thread that may block.
     pub fn write(&self, writes: Vec<Write>) -> Result<(), Error> {
-        let PendingWrite(mut result) = self.queue(writes, None, || {});
+        self.wait_for(self.queue(writes, None, || {}))
+    }
+
+    /// Blocks until queued writes are on disk.
+    pub fn wait_for(&self, PendingWrite(mut result): PendingWrite) -> Result<(), Error> {
         if self.thread.lock().is_some() {
             return result.blocking_recv().unwrap_or_else(|_| Err(Error::stopping()));
         }

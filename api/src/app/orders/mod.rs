@@ -9,9 +9,9 @@ use ledger_engine::campaign::{Campaign, Request, SCHEMAS};
 use ledger_engine::decide::Decision;
 use ledger_engine::record::{Digest, Entry, Reader, Sender, only};
 use ledger_engine::{Grounds, Rejection};
-use ledger_present::orders::{Ask, Language, Mode, Order, Script, echo, language};
+use ledger_present::orders::{Ask, Language, Mode, Order, Script, echo, language, with_place_names};
 use ledger_present::report::{discards, look, report, result_table};
-use ledger_present::sentences::{narrate, show, with_place_names};
+use ledger_present::sentences::{narrate, show};
 use ledger_store::{DryRun, Error, Ledger, Transaction, blocking};
 
 use crate::deadlines::{Deadline, check_proposed};

@@ -378,7 +378,9 @@ viewport.addEventListener("touched", (event) => {
   const able = area && current.subject === "map" ? board.stackAt(area).map((it) => it.piece).filter(canAct) : [];
   const one = able.includes(piece) ? piece : able.length === 1 ? able[0] : null;
   const spots = [...(one ? [{ piece: one }] : []), { area }];
+  const isMissed = !able.length && forms.some((it) => it.target && it.targets().length && !it.isOpenEnded());
   select(!area || JSON.stringify(spots) === JSON.stringify(selected.spots) ? {} : { spots });
+  if (area && isMissed) caption.textContent += " It is out of reach: only what is lit can be chosen.";
 });
 
 viewport.addEventListener("visited", (event) => {

@@ -38,6 +38,13 @@ fn read_campaign(bytes: &[u8]) -> Verdict<NewCampaign> {
     let text = decode_text(bytes);
     let syntax = Syntax::of(&text);
     let mut document = parse_document(&text, syntax)?;
+    if document["ruleset"].is_null()
+        && ["map", "phases", "pieces", "script"].iter().any(|part| document.get(part).is_some())
+    {
+        let detail = "this is a scenario, and a campaign is wanted: give `name`, `ruleset` and `players`, such as \
+            `[{\"id\": \"ann\"}]`, with this as its `scenario`. The console's New campaign takes the file as it is";
+        return Err(Rejection::malformed("invalid_field", detail));
+    }
     // The request lives until the campaign is on record, and a scenario's text is a tenth the size of its tree.
     if let Some(scenario) = document.get_mut("scenario").filter(|scenario| scenario.is_object()) {
         *scenario = scenario.to_string().into();

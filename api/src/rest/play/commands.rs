@@ -3,9 +3,9 @@
 use ledger_engine::input::decode_text;
 use ledger_store::Answer;
 
-use crate::app::{CommandRequest, OrderText, OrdersOutcome};
+use crate::app::{CommandRequest, OrderText, OrdersOutcome, Reply};
 use crate::rest::prelude::*;
-use crate::web::{play_key, respond_json, schema_of};
+use crate::web::{blocking_json, play_key, respond_json};
 
 #[derive(Deserialize, ToSchema, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -29,9 +29,10 @@ pub async fn send_command(
     Params(params): Params<CommandQuery>,
     body: Body,
 ) -> Response {
-    let (body, dry_run) = (body.value().await?, params.dry_run == Some(true));
-    let command = schema_of::<CommandRequest>().read(&body)?;
-    let answered = app.submit(&access, command, dry_run, play_key(&http, &access, || body.to_string().into())?).await?;
+    let (dry_run, has_key) = (params.dry_run == Some(true), access.key.is_some());
+    let (command, text) = body.json_with::<CommandRequest, _>(move |it| has_key.then(|| it.to_string())).await?;
+    let key = play_key(&http, &access, || text.unwrap_or_default().into())?;
+    let answered = app.submit(&access, command, dry_run, key).await?;
     Ok(respond_json(if dry_run { StatusCode::OK } else { StatusCode::CREATED }, answered.json, answered.repeated))
 }
 
@@ -66,5 +67,8 @@ pub async fn send_orders(
     let (luck, dry_run) = (query.luck.unwrap_or_default(), query.dry_run == Some(true));
     let orders =
         OrderText { text: &decode_text(&bytes), luck, dry_run, expected_seq: query.expected_seq, for_seat: None };
-    Ok(app.send_orders(&access, orders, key).await?.respond(StatusCode::OK))
+    match app.send_orders(&access, orders, key).await? {
+        Reply::First(outcome) => blocking_json(move || Verdict::Ok(outcome)).await,
+        repeat => Ok(repeat.respond(StatusCode::OK)),
+    }
 }

@@ -8,6 +8,7 @@ use ledger_engine::ruleset::Action;
 use ledger_engine::table::{Card, Scenario};
 
 use crate::rest::prelude::*;
+use crate::web::blocking_json;
 
 #[derive(Deserialize, ToSchema, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -31,8 +32,8 @@ pub struct CardList {
 /// Read the state, now or just after any entry.
 #[utoipa::path(get, path = "/v1/campaigns/{campaign}/state", tag = "play", params(At),
     responses((status = OK, description = "What you may see of it", body = StateView)))]
-pub async fn get_state(access: Access, Params(params): Params<At>) -> Result<Json<StateView>, Problem> {
-    blocking(move || access.state(params.at).map_err(|error| error.at("at"))).await.map(Json)
+pub async fn get_state(access: Access, Params(params): Params<At>) -> Response {
+    blocking_json(move || access.state(params.at).map_err(|error| error.at("at"))).await
 }
 
 /// List what you may do now.
@@ -41,9 +42,11 @@ pub async fn get_state(access: Access, Params(params): Params<At>) -> Result<Jso
 /// needs.
 #[utoipa::path(get, path = "/v1/campaigns/{campaign}/actions", tag = "play",
     responses((status = OK, description = "Your actions", body = ActionList)))]
-pub async fn list_actions(access: Access) -> Result<Json<ActionList>, Problem> {
-    let list = move || Verdict::Ok(access.campaign.forms(&access.reader, access.handle.history()));
-    Ok(Json(ActionList { actions: blocking(list).await? }))
+pub async fn list_actions(access: Access) -> Response {
+    blocking_json(move || {
+        Verdict::Ok(ActionList { actions: access.campaign.forms(&access.reader, access.handle.history()) })
+    })
+    .await
 }
 
 /// Read the scenario, less its secrets.
@@ -51,13 +54,16 @@ pub async fn list_actions(access: Access) -> Result<Json<ActionList>, Problem> {
 /// Its pieces, decks and tracks are those that the campaign began with. The rest is as the moderator has revised it.
 #[utoipa::path(get, path = "/v1/campaigns/{campaign}/scenario", tag = "play",
     responses((status = OK, description = "The scenario", body = Scenario)))]
-pub async fn get_scenario(access: Access) -> Json<Scenario> {
-    Json(access.campaign.setting().scenario.clone())
+pub async fn get_scenario(access: Access) -> Response {
+    blocking_json(move || Verdict::Ok(access.campaign.setting().scenario.clone())).await
 }
 
 /// List every card of the game, with its name and text.
 #[utoipa::path(get, path = "/v1/campaigns/{campaign}/cards", tag = "play",
     responses((status = OK, description = "The cards, wherever they are", body = CardList)))]
-pub async fn list_cards(access: Access) -> Json<CardList> {
-    Json(CardList { cards: access.campaign.table_for(&access.reader).cards.kinds().clone() })
+pub async fn list_cards(access: Access) -> Response {
+    blocking_json(move || {
+        Verdict::Ok(CardList { cards: access.campaign.table_for(&access.reader).cards.kinds().clone() })
+    })
+    .await
 }

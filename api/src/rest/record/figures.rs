@@ -1,11 +1,10 @@
 //! What changed between two entries, and the campaign in figures.
 
-use actix_web::http::header::ContentType;
+use actix_web::http::header::{ETAG, TryIntoHeaderValue};
 use ledger_present::stats::Stats;
 
-use crate::app::to_json;
 use crate::rest::prelude::*;
-use crate::web::is_cached;
+use crate::web::{blocking_json, is_cached};
 
 #[derive(Deserialize, ToSchema, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -43,6 +42,7 @@ pub async fn get_stats(app: Data<App>, request: HttpRequest, access: Access) -> 
     if is_cached(&request, &tag) {
         return Ok(HttpResponse::NotModified().insert_header(tag).finish());
     }
-    let json = blocking(move || app.projections.stats(&access).map(|stats| to_json(&stats))).await?;
-    Ok(HttpResponse::Ok().content_type(ContentType::json()).insert_header(tag).body(json))
+    let mut response = blocking_json(move || app.projections.stats(&access)).await?;
+    response.headers_mut().insert(ETAG, tag.try_into_value().expect("a digest is fit for a header"));
+    Ok(response)
 }

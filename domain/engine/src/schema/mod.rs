@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 use utoipa::ToSchema;
 
-use crate::text::{fold, listed, no_such, shortened};
+use crate::text::{fold, listed, nearest, no_such, shortened};
 use crate::{Grounds, Id, Rejection, Verdict};
 pub use faults::{Faults, escape_pointer};
 use node::{allows_null, choices, not_null, referred_name, tag_of, tidy, type_of, values_of};
@@ -228,10 +228,7 @@ impl<'a> Walk<'a> {
                 }
                 None if *others != false && fields.is_empty() => (key.clone(), &Value::Null),
                 None => {
-                    self.faults.add(
-                        place.to_string(),
-                        no_such("field", &key, fields.iter().filter(|field| **field != "type")),
-                    );
+                    self.faults.add(place.to_string(), self.unknown_field(&key, &fields));
                     continue;
                 }
             };
@@ -252,6 +249,17 @@ impl<'a> Walk<'a> {
             }
         }
         Ok(())
+    }
+
+    /// In TOML, a line at the end of a file falls under its last heading.
+    fn unknown_field(&self, key: &str, fields: &[&str]) -> String {
+        let detail = no_such("field", key, fields.iter().filter(|field| **field != "type"));
+        match self.schema.root["properties"][key].is_object() && nearest(key, fields).is_none() {
+            true => {
+                format!("{detail}. If it belongs to the whole, move it up: in TOML, above the headings of the parts")
+            }
+            false => detail,
+        }
     }
 
     fn list(&mut self, node: &'a Value, value: &mut Value, at: Pointer) -> Result<(), String> {

@@ -117,7 +117,10 @@ impl Script {
                 continue;
             } else if line.is_empty() || line.starts_with("//") {
                 let word = line.trim_start_matches('/').split_once(':').map(|(word, _)| word.trim());
-                let lacks_a_slash = word.filter(|word| ["allow", "hook", "order", "secret order"].contains(word));
+                let lacks_a_slash = word.filter(|word| {
+                    ["allow", "hook", "order", "secret order"].contains(word)
+                        || order.line > 0 && ["phase", "phases", "turn"].contains(word)
+                });
                 faults.extend(
                     lacks_a_slash.map(|word| {
                         (number, format!("write `/// {word}:` with three slashes, or reword this comment"))

@@ -11,6 +11,10 @@ use super::pieces::unused;
 use super::script::{orders, questions};
 use super::{Command, Movement, OpenTable, Private, umpire};
 
+/// The form lists each piece's partners, so it offers so many pieces, from the top of each stack. Order text merges any.
+const MAX_TO_MERGE: usize = 500;
+const MAX_STACK_TO_MERGE: usize = 50;
+
 pub(super) fn list(position: &Position<OpenTable>, seat: &SeatId, private: &Private) -> Vec<Action> {
     if position.table.resigned.contains(seat) {
         return Vec::new();
@@ -276,10 +280,13 @@ fn pieces(position: &Position<OpenTable>, seat: &SeatId) -> impl Iterator<Item =
         let is_alike = |other: &&&PieceId| {
             **other != *id && (&table.pieces[**other].kind, table.pieces[**other].secret) == (&piece.kind, piece.secret)
         };
-        Some(((*id).clone(), stack.iter().filter(is_alike).map(|it| (*it).clone()).collect::<Vec<_>>()))
-            .filter(|it| !it.1.is_empty() && piece.owner.is_some())
+        Some((
+            (*id).clone(),
+            stack.iter().take(MAX_STACK_TO_MERGE).filter(is_alike).map(|it| (*it).clone()).collect::<Vec<_>>(),
+        ))
+        .filter(|it| !it.1.is_empty() && piece.owner.is_some())
     };
-    let pairs: Vec<(PieceId, Vec<PieceId>)> = own.iter().filter_map(alike).collect();
+    let pairs: Vec<(PieceId, Vec<PieceId>)> = own.iter().filter_map(alike).take(MAX_TO_MERGE).collect();
     let merge = pairs.first().map(|(piece, into)| {
         let action = Action::new(&Command::Merge { piece: piece.clone(), into: into[0].clone() }, "Merge two pieces");
         let pieces = pairs.iter().map(|(piece, into)| Choice::new(piece).narrows("into", into));

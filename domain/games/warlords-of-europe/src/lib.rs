@@ -72,6 +72,7 @@ impl Ruleset for WarlordsOfEurope {
         "reserve {units} from {from} to {to} [via {via}] [collecting {collect}]",
         "reserve: move {units} from {from} to {to} [via {via}] [collecting {collect}]",
         "tax {cards}",
+        "tax",
         "tax: collect taxes",
         "tax: collect income",
         "muster {units}",

@@ -170,6 +170,8 @@ impl Language<'_> {
         let is_jotted = starts_small(sentence) && !ends_sentence(sentence) && !sentence.ends_with(',');
         match &classes[..] {
             _ if is_comment(sentence) => false,
+            // "My orders for this turn:"
+            _ if sentence.ends_with(':') && count(Thing) == 0 && Clause::of(sentence).has("orders, moves") => false,
             // "roll for the siege"
             [Verb, Other] if is_jotted && words(sentence).any(|word| word == "for") => true,
             // "retreat if I am down to 1 man", "propose we end the game"

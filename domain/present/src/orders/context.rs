@@ -7,24 +7,38 @@ use serde_json::Value;
 use super::Language;
 use super::chat::Word;
 use super::english::{CONDITIONS, Clause, clauses, is_sign_off, words};
-use super::script::{Order, Remark};
+use super::hints::IF_CHAT;
+use super::script::{Ask, Order, Remark};
 
 /// A shorter line of chat is a name or a greeting.
 const LEAST_SENTENCE_WORDS: usize = 3;
 const MAX_ITEM_WORDS: usize = 8;
+/// Chat is compared with so many of the orders above it.
+const MAX_LOOKED_BACK: usize = 20;
 /// In a heading, these say that the orders under it are only spoken of.
 const SUPPOSING: &str = "should, shouldve, could, couldve, might, would have, wouldve, against, not, dont, didnt, never, \
     rejected, considered, considering, thinking, thought, tempted, wish, maybe, perhaps, option, alternative, \
     alternatively, example, eg, suggest, suggestion, advice, were you, you wrote, you said, sent, did, last turn, last time, \
     last week, last round, previous, old, ignore, draft, provisional, tentative, later, tomorrow, if, unless, in case";
+const LEADING_IN: &str =
+    "could, might, should, i sent, you sent, i wrote, i said, i ordered, something like, how about";
+/// Anywhere in a mail, these say so.
+const MUSING: &str = "not my orders, not my final, not final, just checking, just asking, be legal, be allowed, \
+    thinking out loud, thinking aloud, before i send, just an idea, just a thought, hypothetically, dont run, do not run";
 const RETRACTING: &str = "scratch that, cancel that, ignore that, forget that, strike that, belay that, disregard that, \
-    change that, make that, ignore the above, actually no, no wait, on second thought, on second thoughts, changed my mind";
+    change that, make that, ignore the above, actually no, no wait, on second thought, on second thoughts, on reflection, \
+    changed my mind, oops, whoops, i meant, sorry i mean, no i mean, correction";
+/// An employer's footer has one of these, and asks for privacy whatever the mail holds.
+const LEGAL: &str = "intended recipient, intended recipients, intended solely, intended only, privileged, addressee, \
+    in error, any attachments";
 
 /// Some lines of chat that make one sentence or more. Lines count from 1.
 pub(super) struct Chat {
     pub first: usize,
     pub last: usize,
     pub text: String,
+    /// It looks like an order.
+    pub is_in_doubt: bool,
 }
 
 pub(super) struct Context<'r> {
@@ -55,9 +69,14 @@ impl Order {
 
 impl Context<'_> {
     pub fn problems(&self) -> Vec<Remark> {
-        let of_chat = self.chat.iter().filter_map(|chat| {
+        let paragraphs = self.chat.chunk_by(|above, below| above.last + 1 == below.first);
+        let own = paragraphs.filter(|paragraph| !paragraph.iter().any(|chat| Clause::of(&chat.text).has(LEGAL)));
+        let of_chat = own.flatten().filter_map(|chat| {
             let detail = self.secrecy(chat).or_else(|| self.supposition(chat)).or_else(|| self.too_soon(chat));
-            let detail = detail.or_else(|| self.second_thoughts(chat)).or_else(|| self.addition(chat))?;
+            let detail = detail
+                .or_else(|| self.second_thoughts(chat))
+                .or_else(|| self.addition(chat))
+                .or_else(|| self.fragment(chat))?;
             Some(Remark { line: chat.first, detail })
         });
         let letters = (0..self.orders.len()).filter_map(|index| self.private_letter(index));
@@ -105,34 +124,57 @@ impl Context<'_> {
         Some(format!("`{said}` asks for privacy, but `{}` would run in public; {cure}", shortened(&exposed.text)))
     }
 
-    /// "If Bo attacks:", "What I should have done:".
+    /// "If Bo attacks:", "What I should have done:", "I could do".
     fn supposition(&self, chat: &Chat) -> Option<String> {
-        let order = self.around(chat).1.first().filter(|order| order.line <= chat.last + 2)?;
-        let sentence = clauses(&chat.text).last().filter(|_| chat.text.ends_with(':'))?;
+        let has_effect = |order: &&Order| match &order.ask {
+            Ask::Command { check, .. } => !check && !order.is_message(),
+            _ => false,
+        };
+        let headed = self.around(chat).1.first().filter(|order| order.line <= chat.last + 2);
         let is_condition = |word: &String| CONDITIONS.has(word) && word != "but" && word != "only" || word == "else";
-        if sentence.words.iter().take(2).any(is_condition) {
+        let sentence = clauses(&chat.text).last().filter(|_| chat.text.ends_with(':') && headed.is_some());
+        if sentence.is_some_and(|sentence| sentence.words.iter().take(2).any(is_condition)) {
             let cure = "give only the orders that you mean now, or put them all between the lines `seal:` and `end`";
             return Some(format!("the ledger cannot judge a condition; {cure}"));
         }
         let ending = Clause::of(chat.text.rsplit([',', ';', '.', '!', '?']).next()?);
-        let is_harmless = order.is_message() || order.ask.as_command().is_null();
-        (ending.has(SUPPOSING) && !is_harmless).then(|| {
-            let cure = "if it is to run now, take that line out; if not, put `#` before the order";
-            format!(
-                "`{}` makes it unclear whether `{}` is meant; {cure}",
-                shortened(&chat.text),
-                shortened(&order.text)
-            )
-        })
+        // With no colon, only the last few words can lead into an order.
+        let last_words = Clause { words: ending.words[ending.words.len().saturating_sub(2)..].to_vec() };
+        let supposes = if chat.text.ends_with(':') { ending.has(SUPPOSING) } else { last_words.has(LEADING_IN) };
+        let mused = || self.orders.iter().find(has_effect).filter(|_| clauses(&chat.text).any(|it| it.has(MUSING)));
+        let order = headed.filter(|order| supposes && has_effect(order)).or_else(mused)?;
+        let cure =
+            "if it is to run now, take that line out; to try it, put `check` before it; if not, put `#` before it";
+        let (said, order) = (shortened(&chat.text), shortened(&order.text));
+        Some(format!("`{said}` makes it unclear whether `{order}` is meant; {cure}"))
     }
 
     /// "Actually no, scratch that."
     fn second_thoughts(&self, chat: &Chat) -> Option<String> {
-        let order = self.around(chat).0.last().filter(|order| order.ask.as_command().is_object())?;
-        clauses(&chat.text).any(|clause| clause.has(RETRACTING)).then(|| {
-            let (said, order) = (shortened(&chat.text), shortened(&order.text));
-            format!("`{said}` may take back `{order}`; send only the orders that you mean")
-        })
+        let mut above = self.around(chat).0.iter().rev().filter(|order| order.ask.as_command().is_object());
+        let said = Clause::of(&chat.text);
+        let is_named = |word: String| said.words.contains(&word) && self.language.classes(&word) == [Word::Thing];
+        let is_starred = chat.text.starts_with('*') && said.words.len() <= 2 && self.names_a_thing(chat);
+        let order = if is_starred || clauses(&chat.text).any(|clause| clause.has(RETRACTING)) {
+            above.next()
+        } else {
+            let mut recent = above.take(MAX_LOOKED_BACK).filter(|_| chat.is_in_doubt);
+            recent.find(|order| !order.is_message() && words(&order.text).any(is_named))
+        }?;
+        let (said, order) = (shortened(&chat.text), shortened(&order.text));
+        Some(format!("`{said}` may take back `{order}`; send only the orders that you mean, and {IF_CHAT}"))
+    }
+
+    fn names_a_thing(&self, chat: &Chat) -> bool {
+        self.language.classes(&chat.text).contains(&Word::Thing)
+    }
+
+    /// "Okay Comet", "fleet too": a few words about something on the table, straight above an order.
+    fn fragment(&self, chat: &Chat) -> Option<String> {
+        self.around(chat).1.first().filter(|order| order.line == chat.last + 1 && !chat.is_in_doubt)?;
+        let is_short = words(&chat.text).count() <= LEAST_SENTENCE_WORDS && !chat.text.ends_with([':', ',', '!', '?']);
+        (is_short && self.names_a_thing(chat))
+            .then(|| format!("`{}` may be an order, and is not understood; {IF_CHAT}", shortened(&chat.text)))
     }
 
     /// "10 bowmen too", "and a ship", straight under an order.

@@ -177,13 +177,18 @@ impl Parser<'_> {
             && command["to"].is_null()
             && command["face_down"].is_null()
             && self.is_outermost();
-        let remark: Vec<String> = words(&self.line[self.before_remark().len()..]).take(3).collect();
-        let asks_for_secrecy = match &remark.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-            ["face", "down", ..] | ["in", "secret" | "private", ..] => true,
-            [only] | [only, "please" | "roll"] => PRIVACY.has(only),
-            ["to", _, ..] => kind == "show" && self.seat_at(&remark[1..]).is_some(),
-            _ => false,
+        let typed = &self.line[self.before_remark().len()..];
+        let remark: Vec<String> = words(typed).take(3).collect();
+        let is_a_request = |part: &str| {
+            let part: Vec<String> = words(part).take(3).collect();
+            match &part.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+                ["face", "down", ..] | ["in", "secret" | "private", ..] => true,
+                [only] | [only, "please" | "roll" | "move"] => PRIVACY.has(only),
+                ["to", _, ..] => kind == "show" && self.seat_at(&part[1..]).is_some(),
+                _ => false,
+            }
         };
+        let asks_for_secrecy = typed.split([',', ';']).any(is_a_request) || self.language.confides(typed);
         let is_conditional = remark.iter().take(2).any(|word| ["if", "unless", "when", "provided"].contains(&&**word));
         match kind {
             "move" | "halt" | "hide" if is_conditional && self.language.campaign.setting().scenario.holds_orders() => {
@@ -196,6 +201,9 @@ impl Parser<'_> {
                 "a remark does not hide a card, and everyone would see this one; write `play CARD face down`, or `show CARD to PLAYER`"
                     .into(),
             ),
+            _ if self.is_outermost() && asks_for_secrecy && self.language.book.about.is_freeform && self.language.is_open(command) && command["text"].is_null() => {
+                Err("a remark does not hide an order, and everyone would see this one; put it in a `seal: …`, or take the remark out".into())
+            }
             _ => Ok(()),
         }
     }

@@ -128,14 +128,24 @@ impl<'a> Language<'a> {
                 }
                 _ => None,
             });
-        let polite = || {
-            let order = without_please(line)?;
+        let plainer = || {
+            let polite = without_please(line);
+            let order = self.without_origin(polite.unwrap_or(line)).or(polite.map(String::from))?;
             let has_fields = |command: &Value| command.as_object().is_some_and(|fields| fields.len() > 1);
-            let ask = self.ask_plainly(order, block).ok().filter(|ask| has_fields(ask.as_command()))?;
-            let is_plain = closing_text(order, ask.as_command()).is_none() && !order.contains('#');
+            let ask = self.ask_plainly(&order, block).ok().filter(|ask| has_fields(ask.as_command()))?;
+            let is_plain = closing_text(&order, ask.as_command()).is_none() && !order.contains('#');
             (is_plain && self.unknown_names(ask.as_command()).is_empty()).then_some(ask)
         };
-        with_real_dice.or_else(polite).map_or_else(|| self.ask_plainly(line, block), Ok)
+        with_real_dice.or_else(plainer).map_or_else(|| self.ask_plainly(line, block), Ok)
+    }
+
+    /// `move a1 from Paris to Reims` as `move a1 to Reims`, on the open table, where a piece's name says where it is.
+    fn without_origin(&self, line: &str) -> Option<String> {
+        let (head, rest) = line.split_once(" from ").filter(|_| self.book.about.is_freeform)?;
+        let ((verb, piece), (origin, tail)) = (head.split_once(' ')?, rest.split_once(" to ")?);
+        let is_a = |name: &str, sort| !self.vocabulary.find(name, &key(name), Naming::Only(sort)).is_empty();
+        (key(verb) == "move" && is_a(piece, NameKind::Piece) && is_a(origin, NameKind::Area))
+            .then(|| format!("{head} to {tail}"))
     }
 
     fn ask_plainly(&self, line: &str, block: Option<&str>) -> Result<Ask, Unread> {

@@ -35,7 +35,7 @@ pub use echo::{ECHO_MARK, echo};
 use grammar::Grammar;
 pub use help::Usage;
 pub use passage::is_end_of_block;
-pub use print::in_words;
+pub use print::{in_words, with_place_names};
 pub use script::{Ask, MAX_BYTES, MAX_LINES, Mode, Order, Remark, Script};
 use vocabulary::Vocabulary;
 

@@ -4,7 +4,7 @@
 use ledger_engine::text::shortened;
 use serde_json::Value;
 
-use super::chat::closing_text;
+use super::chat::{Word, closing_text};
 use super::echo::is_echo;
 use super::english::{CONDITIONS, CONNECTIVES, PRIVACY, ends_sentence, is_sign_off, starts_small, words};
 use super::hints::without_bullet;
@@ -381,9 +381,15 @@ impl Passages<'_, '_> {
                 && !is_end_of_block(next)
                 && (is_a_tail || !self.language.is_nearly_an_order(next))
         };
+        let ends_with_a_name =
+            || self.lines.dangles(at) && ends_sentence(next) && self.language.classes(next) == [Word::Thing];
         let is_full = if is_sealed { self.lines.is_full(at) } else { self.lines.is_surely_full(at) };
         self.lines.is_full(at) && self.lines.breaks_off(at) && !has_order_marks(next)
-            || is_full && self.lines.is_open(at) && starts_small(next) && !self.is_signature(next) && is_prose()
+            || is_full
+                && self.lines.is_open(at)
+                && (starts_small(next) || ends_with_a_name())
+                && !self.is_signature(next)
+                && is_prose()
     }
 
     /// Whether free text might go on in the line under `at`. A label is seldom a sentence, and a message often is.

@@ -1,5 +1,6 @@
 //! Writes a command as an order. Each wording is read back, and the most natural one that is exact is kept.
 
+use ledger_engine::campaign::Campaign;
 use ledger_engine::ruleset::Rulebook;
 use serde_json::{Map, Value};
 
@@ -24,6 +25,24 @@ pub fn in_words(book: &Rulebook, for_seat: bool, command: &Value) -> String {
     wording.unwrap_or_else(|| command.to_string())
 }
 
+/// What a built-in game's map calls a place whose id is a code, such as `A3`. Any other word is itself.
+fn place_name<'a>(campaign: &'a Campaign, word: &'a str) -> &'a str {
+    let is_a_code = word.ends_with(char::is_numeric) && !campaign.setup().rulebook.about.is_freeform;
+    if is_a_code { campaign.setting().map.name(word) } else { word }
+}
+
+/// A refusal, with each place called as its map calls it. What is between backticks stays.
+pub fn with_place_names(campaign: &Campaign, refusal: &str) -> String {
+    let mut is_quoted = false;
+    let parts = refusal.split_inclusive(|c: char| !c.is_alphanumeric() && c != '-' && c != '_').flat_map(|part| {
+        let (word, mark) = part.split_at(part.trim_end_matches(|c: char| !c.is_alphanumeric()).len());
+        let word = if is_quoted { word } else { place_name(campaign, word) };
+        is_quoted ^= mark.ends_with('`');
+        [word, mark]
+    });
+    parts.collect()
+}
+
 impl Language<'_> {
     /// A command as one line, which this language's sender could send. A moderator's is a table command where the
     /// ruleset has one of the same name; [`write_for_seat`](Self::write_for_seat) is for a seat's.
@@ -42,13 +61,24 @@ impl Language<'_> {
             let styles =
                 [(Style::Natural, true), (Style::Natural, false), (Style::Bracketed, false), (Style::Quoted, false)];
             let styles = styles.map(|(style, is_fluent)| Printer { grammar: self.grammar, style, is_fluent });
-            let mut wordings = styles.iter().flat_map(|printer| printer.wordings(verb, &short));
+            let named = Some(self.by_name(&short)).filter(|named| *named != short);
+            let spellings = named.iter().chain([&short]);
+            let mut wordings = spellings.flat_map(|it| styles.iter().flat_map(|printer| printer.wordings(verb, it)));
             wordings.find(|line| {
                 !line.contains(char::is_control)
                     && Parser::new(self, line).command(verbs).is_ok_and(|read| read == short)
             })
         });
         wording.unwrap_or_else(|| command.to_string())
+    }
+
+    fn by_name(&self, value: &Value) -> Value {
+        match value {
+            Value::String(id) => place_name(self.campaign, id).into(),
+            Value::Array(items) => items.iter().map(|item| self.by_name(item)).collect(),
+            Value::Object(fields) => fields.iter().map(|(name, it)| (name.clone(), self.by_name(it))).collect(),
+            other => other.clone(),
+        }
     }
 
     /// The command without the fields that say only what leaving them out would.

@@ -110,10 +110,13 @@ impl Language<'_> {
     /// Reads a text. It is refused only for its size: every other fault is in the script, with its line.
     pub fn read(&self, text: &str, mode: Mode) -> Verdict<Script> {
         let unix = text.replace("\r\n", "\n").replace(['\r', '\u{2028}'], "\n");
-        let lines: Vec<&str> = unix.lines().collect();
+        let mut lines: Vec<&str> = unix.lines().collect();
         if text.len() > MAX_BYTES || lines.len() > MAX_LINES {
             let detail = format!("an order text has at most {MAX_LINES} lines and 256 KiB; send it in parts");
             return Err(Rejection::refused("too_long", detail));
+        }
+        if mode != Mode::Strict {
+            self.drop_bullets(&mut lines);
         }
         let mut reading = Reading {
             language: self.clone(),
@@ -128,6 +131,22 @@ impl Language<'_> {
         }
         let script = reading.finish();
         self.check_dice(&script).map(|()| script)
+    }
+
+    /// Orders may come as a list. The bullets stay from the first free text on, which they may be part of.
+    fn drop_bullets(&self, lines: &mut [&str]) {
+        let may_open_text = |line: &str| {
+            words(line).take(4).any(|word| ["say", "seal", "note", "publish", "courier"].contains(&&*word))
+        };
+        for line in lines {
+            let item = without_bullet(trimmed(line));
+            if item.len() < trimmed(line).len() && self.is_order(item) {
+                *line = item;
+            }
+            if may_open_text(item) {
+                break;
+            }
+        }
     }
 
     fn check_dice(&self, script: &Script) -> Verdict {
@@ -280,7 +299,7 @@ impl Reading<'_, '_> {
             };
             self.script.doubts.push(remark(at, format!("not run; {}", hint.unwrap_or_else(unknown))));
         }
-        self.chat.push(Chat { first: at + 1, last: last + 1, text });
+        self.chat.push(Chat { first: at + 1, last: last + 1, text, is_in_doubt: is_astray });
         last
     }
 

@@ -185,18 +185,6 @@ pub fn narrate(campaign: &Campaign, entry: &Entry) -> Narrative {
     }
 }
 
-/// A built-in game's refusal, with each place called as its map calls it. What is between backticks stays.
-pub fn with_place_names(campaign: &Campaign, refusal: &str) -> String {
-    let (map, mut is_code) = (&campaign.setting().map, false);
-    let parts = refusal.split_inclusive(|c: char| !c.is_alphanumeric() && c != '-' && c != '_').flat_map(|part| {
-        let (word, mark) = part.split_at(part.trim_end_matches(|c: char| !c.is_alphanumeric()).len());
-        let is_a_code_name = !is_code && word.ends_with(char::is_numeric);
-        is_code ^= mark.ends_with('`');
-        [if is_a_code_name && !campaign.setup().rulebook.about.is_freeform { map.name(word) } else { word }, mark]
-    });
-    parts.collect()
-}
-
 /// The first sentences of a summary that is too long.
 fn cut(summary: &str) -> Option<String> {
     const MORE: &str = "And more.";

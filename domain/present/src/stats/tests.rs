@@ -7,7 +7,7 @@ use ledger_engine::record::{Reader, Sender};
 use ledger_testkit::MemoryCampaign;
 use serde_json::{Value, json};
 
-use super::{Series, Stats};
+use super::{Series, Stats, StatsProjection};
 
 const HOUR: u64 = 3600;
 
@@ -132,4 +132,24 @@ fn a_long_series_is_thinned_and_keeps_both_ends() {
     let values = values(&stats(&game, &Reader::Observer).tracks, "gold", "ann");
     assert!((500..1000).contains(&values.len()), "{}", values.len());
     assert_eq!((values.first(), values.last()), (Some(&0), Some(&1100)));
+}
+
+#[test]
+fn figures_that_are_kept_up_to_date_equal_those_counted_afresh() {
+    let mut game = campaign(json!({"tracks": {"gold": {"start": 10}, "plot": {"secret": true}}}));
+    let mut kept = None;
+    for step in 1..=300 {
+        let seat = ["ann", "bo"][step % 2];
+        let seq = match step % 3 {
+            0 => roll(&mut game, seat, "2d6", &[1 + step as i64 % 6, 4]),
+            1 => play(&mut game, seat, json!({"type": "adjust", "track": "gold", "by": step})),
+            _ => play(&mut game, seat, json!({"type": "adjust", "track": "plot", "by": 1})),
+        };
+        if step % 70 == 0 {
+            strike(&mut game, seq - 2);
+        }
+        let updated = StatsProjection::updated(kept, game.campaign(), &Reader::Observer, game.history()).unwrap();
+        assert_eq!(json!(updated.stats(game.campaign())), json!(stats(&game, &Reader::Observer)), "at {step}");
+        kept = Some(updated);
+    }
 }

@@ -33,7 +33,7 @@ pub(crate) fn of(entry: &Entry) -> Summary {
                 };
                 let led = if party.leaders.is_empty() { party.to_string() } else { Names::join(&party.leaders) };
                 let start = start_of(&entry.events[..index], player, from);
-                let to = path.last().filter(|_| !later.iter().any(goes_on));
+                let to = path.last().filter(|to| *to != start && !later.iter().any(goes_on));
                 summary.tell(to.map(|to| {
                     format!("{} moves {led} from {} to {}.", names.seat(player), names.area(start), names.area(to))
                 }));

@@ -154,7 +154,7 @@ fn for_unit(board: &Board, seat: &SeatId, unit: Unit) -> Vec<Action> {
     let example =
         Command::Attack { unit: id.clone(), target: target.id.clone().into(), follow_up: None, next_target: None };
     let follow_ups = [FollowUp::Hold, FollowUp::Advance, FollowUp::Pursue].into_iter();
-    let attack = Action::new(&example, format!("Attack with {id} at {at}"))
+    let attack = Action::new(&example, format!("Attack with {id} from {at}"))
         .choice("target", targets.iter().map(|target| target.id))
         .options("target", targets.iter().map(|target| Choice::new(target.id).on(target.id)))
         .subject("unit")

@@ -55,6 +55,7 @@ pub fn check(scenario: &Scenario, faults: &mut Faults) {
         Err(error) => found.push(syntax_fault(&error, text)),
     });
     check_declarations(&script, scenario, &mut found);
+    check_comparisons(&script, scenario, &mut found);
     found.sort();
     found.dedup();
     found.into_iter().take(MAX_FAULTS).for_each(|fault| faults.add("/script", in_words(fault)));
@@ -146,6 +147,8 @@ fn check_calls(ast: &AST, text: &str, found: &mut Vec<Fault>) -> BTreeSet<String
             let cure = match name {
                 "print" | "debug" | "say" | "log" => "; write `tell`".into(),
                 "random" | "rand" => "; write `roll(\"1d6\")`".into(),
+                "includes" => "; write `contains`".into(),
+                "forEach" => "; write a loop, as in `for seat in players() { … }`".into(),
                 "length" | "size" | "count" => "; write `len`".into(),
                 _ => meant(name, known.chain(BUILT_IN.iter().map(String::as_str))),
             };
@@ -211,9 +214,35 @@ fn check_functions(ast: &AST, text: &str, script: &Script, called: &BTreeSet<Str
     }
 }
 
+fn commands(script: &Script) -> impl Iterator<Item = &String> {
+    [&*OWN_COMMANDS, &SCHEMAS.table_command, &script.schema].into_iter().flat_map(|schema| schema.variants().keys())
+}
+
+/// A phase or an order that is compared with a misspelt name is never that, and nothing else would show it.
+fn check_comparisons(script: &Script, scenario: &Scenario, found: &mut Vec<Fault>) {
+    let phases = || scenario.phases.iter().map(|phase| &phase.id);
+    for (line, number) in scenario.script.lines().zip(1..).filter(|(line, _)| !line.trim_start().starts_with("//")) {
+        let parts: Vec<&str> = line.split('"').collect();
+        for (code, name) in parts.chunks_exact(2).map(|pair| (pair[0].trim_end(), pair[1])) {
+            let Some(left) = code.strip_suffix("==").or(code.strip_suffix("!=")) else { continue };
+            let left = left.trim_end().trim_end_matches("()");
+            let fault = match left.rsplit(|c: char| !c.is_alphanumeric() && c != '_' && c != '.').next() {
+                Some("phase") if phases().next().is_some() && phases().all(|it| *it != name) => {
+                    no_such("phase", name, phases())
+                }
+                Some("order.type") if commands(script).all(|it| it != name) => no_such("order", name, commands(script)),
+                _ => continue,
+            };
+            found.push((number, fault));
+            if found.len() >= MAX_FAULTS {
+                return;
+            }
+        }
+    }
+}
+
 fn check_declarations(script: &Script, scenario: &Scenario, found: &mut Vec<Fault>) {
-    let of_the_game = [&*OWN_COMMANDS, &SCHEMAS.table_command, &script.schema];
-    let known = || of_the_game.iter().flat_map(|schema| schema.variants().keys());
+    let known = || commands(script);
     let is_of_the_record = |name: &str| SCHEMAS.record_command.has(name) || SCHEMAS.remedy.has(name);
     if let Some((line, names)) = &script.allowed {
         let unknown = names.iter().filter(|name| !is_of_the_record(name) && known().all(|it| it != *name));

@@ -53,7 +53,7 @@ fn for_unit(board: &Board, seat: &SeatId, unit: Unit) -> Vec<Action> {
     if let Some(target) = targets.first() {
         let example = Command::Attack { unit: id.clone(), target: target.id.clone().into() };
         let ids = || targets.iter().map(|target| target.id);
-        let attack = Action::new(&example, format!("Attack with {id} at {at}")).choice("target", ids());
+        let attack = Action::new(&example, format!("Attack with {id} from {at}")).choice("target", ids());
         actions.push(attack.options("target", ids().map(|id| Choice::new(id).on(id))).subject("unit").target("target"));
     }
     let kinds = board.buildable(seat, unit);

@@ -119,6 +119,7 @@ fn we_x1_we_4_the_castle_and_a_warlord_start_in_two_fiefs_of_the_kingdom() {
 fn we_x1_we_1_we_5_the_other_nineteen_units_are_divided_between_those_fiefs() {
     let mut game = with_castles();
     game.forbids("WE-5", "blue", deploy(&[("1 Sp", "A3")]));
+    game.forbids("WE-5", "blue", json!({"type": "deploy", "units": [{"unit": "spearman", "count": 6}]}));
     game.forbids("WE-1", "blue", deploy(&[("13 Sp", "A2")]));
     game.forbids("WE-G2", "blue", deploy(&[("12 Sp, 2 Sw, 2 Ar, 2 Kn, 1 Wl", "A2")]));
     game.when("blue", deploy(&[("5 Sp, 1 Kn", "A2")]));

@@ -103,7 +103,7 @@ fn a_report_gives_fiefs_and_prices_in_words() {
     let report = game.holding("red", "A1", "6 Sp").begin(Phase::Attacks).report("red");
     for line in [
         "Ireland [A1] (in Britain, forest, castle): 6 spearmen. Next to Wessex, Mercia and Scotland.",
-        "Spearman, 2 gold: `muster spearman in A1`",
+        "Spearman, 2 gold: `muster spearman in Ireland`",
     ] {
         assert!(report.contains(line), "no `{line}` in {report}");
     }

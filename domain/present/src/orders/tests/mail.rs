@@ -29,7 +29,7 @@ fn a_line_that_only_looks_like_an_order_is_not_run() {
         ("rol 2d6 # siege", "did you mean `roll 2d6 # siege`?"),
         ("Moving a1 to Paris", "did you mean `move a1 to Paris`?"),
         ("Please could you roll 2d6?", "did you mean `roll 2d6`?"),
-        ("- draw events", "did you mean `draw events`?"),
+        ("- drwa events", "did you mean `draw events`?"),
         ("*roll d6*", "did you mean `roll d6`?"),
         ("2d6+1 # siege", "did you mean `roll 2d6+1 # siege`?"),
         ("strike 4 because I slipped", "only the moderator"),

@@ -403,3 +403,35 @@ fn a_card_that_all_have_seen_is_played_before_its_twin_in_hand() {
     let played = json!([{"type": "play", "card": "levy-2"}, {"type": "play", "card": "levy"}]);
     check(&game, "ann", &ALL_MODES, &[("play levy\nplay levy", played)]);
 }
+
+#[test]
+fn a_seasons_slips_are_asked_about_and_its_habits_are_read() {
+    let moved = |piece: &str| json!({"type": "move", "piece": piece, "to": "rouen"});
+    let footer =
+        "This email is confidential.\nIf you are not the intended recipient, tell us.\nDo not copy it to anyone else.";
+    let signed = format!("move a1 to Rouen\ndone\n\n{footer}");
+    let wrapped = "a1 waits until Cy commits his army, and the fleet sails for";
+    let sealed = format!("seal 1901: {wrapped}\nRouen.");
+    let cases = [
+        ("place spy as agent at Reims # hidden, GM only", json!("does not hide")),
+        ("move a1 to Reims # GM only", json!("does not hide")),
+        ("roll d20 # secret, for the GM", json!("does not hide")),
+        ("Hi Bo,\n\nI could do\n\nmove a1 to Rouen\n\nand then you take Paris.", json!("is meant")),
+        ("Not my orders yet. Would this be legal?\n\nmove a1 to Rouen", json!("is meant")),
+        ("There is a mistake. Last turn I sent\n\nmove a1 to Rouen", json!("is meant")),
+        ("play comet\ndone\n\nPS I'll hang on to the Comet for now.", json!("may take back `play comet`")),
+        ("move a1 to Reims\n*Rouen\ndone", json!("may take back")),
+        ("move a1 to Reims\noops I mean\nmove a1 to Rouen", json!("may take back")),
+        ("move a1 to Rouen\na2 too\ndone", json!([moved("a1")])),
+        ("Okay Comet\nDone", json!("may be an order")),
+        ("move a1 from Paris to Rouen\ndone", json!([moved("a1"), done()])),
+        (
+            "My orders for this turn:\n\n1. move a1 to Rouen\n2. move a2 to Rouen\n3. done",
+            json!([moved("a1"), moved("a2"), done()]),
+        ),
+        ("seal 1901:\n- move a1 to Rouen\nend", json!([seal("1901", "- move a1 to Rouen")])),
+        (&signed, json!([moved("a1"), done()])),
+        (&sealed, json!([seal("1901", &format!("{wrapped} Rouen."))])),
+    ];
+    check(&table(), "ann", &ALL_MODES[1..], &cases);
+}

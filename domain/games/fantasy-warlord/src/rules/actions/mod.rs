@@ -280,7 +280,10 @@ fn moves(board: &Board, seat: &SeatId) -> Vec<Action> {
         actions.extend(march.zip(group.ok()).map(|(action, group)| {
             let routes = march::routes(board, seat, &group).into_iter().map(|path| {
                 let end = &path[path.len() - 1];
-                let is_held = board.table.pieces_at(end).any(|(_, piece)| !piece.is_owned_by(seat));
+                let is_held = board
+                    .table
+                    .pieces_at(end)
+                    .any(|(_, piece)| piece.owner.as_ref().map_or(!board.holds(seat, end), |owner| owner != seat));
                 let warning = if is_held { ", where others stand: it may mean a battle" } else { "" };
                 Choice::new(&path).at(end).label(format!("{}{warning}", board.map.name(end)))
             });
