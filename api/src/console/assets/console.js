@@ -40,9 +40,10 @@ async function refresh() {
   if (ticket !== newestRefresh) return;
   showLocalTimes(fresh);
   keepingFocus(() => all("[data-live]").forEach((part) => swap(part, fresh.querySelector(`#${part.id}`))));
-  if (document.body.dataset.seq !== fresh.dataset.seq && !isOwnDoing) closeToast();
+  const hasNews = document.body.dataset.seq !== fresh.dataset.seq && !isOwnDoing;
+  if (hasNews) closeToast();
   document.body.dataset.seq = fresh.dataset.seq;
-  document.dispatchEvent(new CustomEvent("refreshed", { detail: { isOwnDoing } }));
+  document.dispatchEvent(new CustomEvent("refreshed", { detail: { isOwnDoing, hasNews } }));
   isOwnDoing = false;
   const [slider, next] = [document, fresh].map((root) =>
     /** @type {HTMLInputElement} */ (root.querySelector("#slider")));

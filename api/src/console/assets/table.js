@@ -427,9 +427,9 @@ document.addEventListener("sent", (event) => {
 });
 
 document.addEventListener("refreshed", (event) => {
-  const [{ isOwnDoing }, seq] = [/** @type {CustomEvent} */ (event).detail, Number(document.body.dataset.seq)];
+  const [{ isOwnDoing, hasNews }, seq] = [/** @type {CustomEvent} */ (event).detail, Number(document.body.dataset.seq)];
   if (isOwnDoing) since = seq;
-  else if (seq !== view?.seq) clearAnswers();
+  if (hasNews) clearAnswers();
   if (hasChanged("moment", `${seq} ${lookingAt()}`) || isOwnDoing || !view) load();
 });
 
