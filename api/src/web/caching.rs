@@ -4,7 +4,7 @@ use actix_web::body::MessageBody;
 use actix_web::dev::ServiceResponse;
 use actix_web::http::StatusCode;
 use actix_web::http::header::{self, ETag, EntityTag, HeaderValue, IfNoneMatch};
-use actix_web::{HttpMessage, HttpRequest};
+use actix_web::{HttpMessage, HttpRequest, HttpResponse};
 use ledger_engine::record::Digest;
 
 use crate::app::Access;
@@ -18,8 +18,13 @@ impl Access {
     }
 }
 
+/// The 304 for a caller who has the answer with this tag, so that it need not be made.
+pub fn not_modified(request: &HttpRequest, tag: &ETag) -> Option<HttpResponse> {
+    is_cached(request, tag).then(|| HttpResponse::NotModified().insert_header(tag.clone()).finish())
+}
+
 /// Whether the caller already has the answer with this tag.
-pub fn is_cached(request: &HttpRequest, tag: &EntityTag) -> bool {
+fn is_cached(request: &HttpRequest, tag: &EntityTag) -> bool {
     match request.get_header() {
         Some(IfNoneMatch::Items(held)) => held.iter().any(|held| held.weak_eq(tag)),
         Some(IfNoneMatch::Any) => true,

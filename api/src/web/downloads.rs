@@ -10,7 +10,7 @@ use actix_web::{HttpRequest, HttpResponse};
 use futures_util::{StreamExt, stream};
 use ledger_engine::record::ExportHeader;
 
-use super::{Problem, blocking, is_cached};
+use super::{Problem, blocking, not_modified};
 use crate::app::{Access, Admin, App, PART_BYTES, to_json};
 use crate::prelude::*;
 
@@ -56,8 +56,8 @@ pub async fn chronicle_file(
     (from, to): (Option<u64>, Option<u64>),
 ) -> Result<HttpResponse, Problem> {
     let tag = access.etag(request);
-    if is_cached(request, &tag) {
-        return Ok(HttpResponse::NotModified().insert_header(tag).finish());
+    if let Some(response) = not_modified(request, &tag) {
+        return Ok(response);
     }
     let name = ContentDisposition::attachment(export_name(&access, "html"));
     Ok(HttpResponse::Ok()

@@ -23,7 +23,7 @@ use actix_web::web;
 pub use auth::{MaybeCaller, TOKEN_PARAMETER};
 pub use body::{Body, COMMAND_BYTES, DOCUMENT_BYTES, IMPORT_BYTES};
 pub use body_limiter::BodyLimiter;
-pub use caching::is_cached;
+pub use caching::not_modified;
 pub use connections::{Capacity, close_if_unread, head_timeout, listen};
 pub use downloads::{INERT, archive_file, backup_file, chronicle_file, export_file, set_up_file};
 pub use filter::{EntryFilter, EntryQuery, read_times};

@@ -4,7 +4,7 @@ use actix_web::http::header::ContentType;
 
 use crate::app::{PART_BYTES, STRIDE};
 use crate::rest::prelude::*;
-use crate::web::{EntryFilter, EntryQuery, export_file, follow, is_cached, page_size};
+use crate::web::{EntryFilter, EntryQuery, export_file, follow, not_modified, page_size};
 
 /// A page ends early, with a `next`, once it holds this much or has looked at this many entries.
 pub const MAX_PAGE_BYTES: usize = 4 << 20;
@@ -89,8 +89,8 @@ pub async fn list_entries(
 ) -> Response {
     let (filter, tag) = (query.checked(&access.campaign)?, access.etag(&request));
     let limit = page_size(filter.limit)?;
-    if is_cached(&request, &tag) {
-        return Ok(HttpResponse::NotModified().insert_header(tag).finish());
+    if let Some(response) = not_modified(&request, &tag) {
+        return Ok(response);
     }
     let json = if filter.wants_all() {
         access.whole_page(filter.after, limit).await?

@@ -4,7 +4,7 @@ use actix_web::http::header::{ETAG, TryIntoHeaderValue};
 use ledger_present::stats::Stats;
 
 use crate::rest::prelude::*;
-use crate::web::{blocking_json, is_cached};
+use crate::web::{blocking_json, not_modified};
 
 #[derive(Deserialize, ToSchema, IntoParams)]
 #[serde(deny_unknown_fields)]
@@ -39,8 +39,8 @@ pub async fn get_diff(access: Access, Params(between): Params<Between>) -> Respo
     responses((status = OK, description = "The figures", body = Stats)))]
 pub async fn get_stats(app: Data<App>, request: HttpRequest, access: Access) -> Response {
     let tag = access.etag(&request);
-    if is_cached(&request, &tag) {
-        return Ok(HttpResponse::NotModified().insert_header(tag).finish());
+    if let Some(response) = not_modified(&request, &tag) {
+        return Ok(response);
     }
     let mut response = blocking_json(move || app.projections.stats(&access)).await?;
     response.headers_mut().insert(ETAG, tag.try_into_value().expect("a digest is fit for a header"));
