@@ -95,12 +95,15 @@ impl Loader<'_> {
         // In an order of battle, two armies may each have a First Brigade.
         let mut namesakes: BTreeMap<String, usize> = BTreeMap::new();
         records.rows.iter().filter_map(name_of).for_each(|name| *namesakes.entry(id_for(name)).or_default() += 1);
+        let has_player_commanders = !records.has("owner")
+            && records.rows.iter().filter_map(|row| row.text("commander")).any(|name| self.player(name).is_ok());
         let count = self.each(records, |loader, row| {
             if row.is_heading_or_total() {
                 return Ok(false);
             }
             let name = name_of(row).ok_or("this piece has no name; give it one, or remove the row")?;
-            let owner = loader.owner_in(row, records)?;
+            let (player, side) = loader.allegiance(row, records, has_player_commanders);
+            let owner = loader.owner_in((player, side), records)?;
             let owner_of = |id: &str| loader.table.pieces.get(id).map(|piece| piece.owner.clone());
             let is_shared = namesakes[&id_for(name)] > 1 || known.all(name).len() > 1;
             let fits = |id: &&Id| owner.is_none() || owner_of(id) == owner;
@@ -125,7 +128,6 @@ impl Loader<'_> {
                 return Err(format!("an earlier row has `{}` too; give each piece its own name", shortened(name)));
             }
             loader.fill(&mut piece, row)?;
-            let (player, side) = loader.allegiance(row, records);
             for (column, meaning) in [("commander", player), ("army", side)] {
                 let attributes = piece.get_mut("attributes").and_then(Value::as_object_mut);
                 attributes.filter(|_| meaning == row.text(column)).map(|it| it.remove(column));
@@ -138,8 +140,11 @@ impl Loader<'_> {
     }
 
     /// `None` if the row does not say. A sheet that is called after a player or a side is theirs.
-    fn owner_in(&mut self, row: &Record, records: &Records) -> Result<Option<Option<SeatId>>, String> {
-        let (player, side) = self.allegiance(row, records);
+    fn owner_in(
+        &mut self,
+        (player, side): (Option<&str>, Option<&str>),
+        records: &Records,
+    ) -> Result<Option<Option<SeatId>>, String> {
         let Some(name) = player.or(side) else {
             return Ok(self.owner(&records.name).ok().filter(|_| !records.has("owner") && !records.name.is_empty()));
         };
@@ -154,14 +159,14 @@ impl Loader<'_> {
     }
 
     /// A row's player and side. With no column for one, a `commander` who is a player will do, or an `army`.
-    fn allegiance<'r>(&self, row: &'r Record, records: &Records) -> (Option<&'r str>, Option<&'r str>) {
-        let is_a_player = |name: &str| self.player(name).is_ok();
-        let is_a_slip = |name: &str| {
-            self.players.has_one_like(name)
-                && records.rows.iter().filter_map(|row| row.text("commander")).any(is_a_player)
-        };
-        let commander =
-            row.text("commander").filter(|name| !records.has("owner") && (is_a_player(name) || is_a_slip(name)));
+    fn allegiance<'r>(
+        &self,
+        row: &'r Record,
+        records: &Records,
+        has_player_commanders: bool,
+    ) -> (Option<&'r str>, Option<&'r str>) {
+        let means_a_player = |name: &&str| self.player(name).is_ok() || self.players.has_one_like(name);
+        let commander = row.text("commander").filter(|name| has_player_commanders && means_a_player(name));
         let army = row.text("army").filter(|_| !records.has("side") && self.table.sides.all.is_empty());
         (row.text("owner").or(commander), row.text("side").or(army))
     }
@@ -192,9 +197,9 @@ impl Loader<'_> {
 
     fn place(&self, typed: &str) -> Result<Id, String> {
         let is_lettered = |label: &str| label.starts_with(char::is_alphabetic);
-        let label = self.map().ids().find(|id| self.map().hex(id).is_some());
+        let label = || self.map().ids().find(|id| self.map().hex(id).is_some());
         let is_a_label = typed.len() <= 5 && typed.ends_with(char::is_numeric);
-        self.places.find("place", typed).map_err(|detail| match label {
+        self.places.find("place", typed).map_err(|detail| match label() {
             Some(label) if is_a_label && is_lettered(label) != is_lettered(typed) => {
                 format!("there is no hex `{typed}`, as the map's are labelled like `{label}`; fit its grid again, with other labels")
             }
