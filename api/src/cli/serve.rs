@@ -18,7 +18,7 @@ use crate::invitations::sign_in_link;
 use crate::mail::MailFlags;
 use crate::prelude::games;
 use crate::server::server;
-use crate::web::{BodyLimiter, Capacity, HttpState, Streams, head_timeout, listen};
+use crate::web::{BodyLimiter, Capacity, HttpState, StreamSlot, Streams, head_timeout, listen};
 use crate::webhooks::AddressFilter;
 
 /// How long requests in hand may take to finish after a signal to stop.
@@ -97,6 +97,7 @@ impl Serve {
             let address = listener.local_addr()?;
             let demo = if self.demo { demo::prepare(&app).await.map_err(std::io::Error::other)? } else { Vec::new() };
             let running = HttpServer::new(move || server(app.clone(), state.clone()))
+                .on_connect(|_, connection| _ = connection.insert(StreamSlot::default()))
                 .workers(workers.count)
                 .max_connections(workers.connections_each)
                 .worker_max_blocking_threads(workers.blocking_threads_each)

@@ -34,7 +34,7 @@ pub use policy::Policy;
 pub use problem::{Document, Problem, Response};
 pub use sse::{event_stream, events, follow, last_event_id, refuse_backwards};
 pub use state::{HttpState, app_of, peer, state_of};
-pub use streams::Streams;
+pub use streams::{StreamSlot, Streams};
 
 /// As [`blocking`], for an answer that may be long enough to be slow to write out as well.
 pub async fn blocking_json<T: serde::Serialize, E: Into<Problem> + Send + 'static>(

@@ -13,7 +13,7 @@ use ledger_engine::campaign::RecordEventKind;
 use ledger_store::Caller;
 use tokio::sync::watch;
 
-use super::{EntryFilter, EntryQuery, Problem, blocking, peer, state_of};
+use super::{EntryFilter, EntryQuery, Problem, StreamSlot, blocking, peer, state_of};
 use crate::app::{Access, App, Order};
 use crate::erasure::is_kept;
 use crate::prelude::*;
@@ -120,18 +120,21 @@ pub fn event_stream(
         Some(Caller::ReadOnly(grant)) => grant.id.clone(),
         None => peer(request),
     };
-    let permit = state_of(request).streams.admit(holder).ok_or_else(|| {
+    let streams = state_of(request).streams.clone();
+    let permit = streams.admit(holder).ok_or_else(|| {
         let detail = "too many streams are open; close one, poll `/entries`, or have the host raise `--max-streams`";
         Problem::new(StatusCode::TOO_MANY_REQUESTS, "too_many_streams", detail).with_header(header::RETRY_AFTER, "30")
     })?;
-    let live = stream::unfold((Box::pin(events), permit), async |(mut events, permit)| {
+    // The connection closes after a stream, so it has only one.
+    _ = request.conn_data::<StreamSlot>().expect("every connection has a slot").0.set(permit);
+    let live = stream::unfold((Box::pin(events), streams), async |(mut events, streams)| {
         let next = tokio::select! {
             biased;
-            () = permit.closing() => None,
+            () = streams.stopping() => None,
             next = events.next() => next,
             () = tokio::time::sleep(HEARTBEAT) => Some(Ok(Bytes::from_static(b":\n"))),
         };
-        next.map(|next| (next, (events, permit)))
+        next.map(|next| (next, (events, streams)))
     });
     Ok(HttpResponse::Ok()
         .content_type("text/event-stream")

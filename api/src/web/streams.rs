@@ -1,5 +1,6 @@
 //! The live streams that are open: how many there may be, and how they end when the service stops.
 
+use std::cell::OnceCell;
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -28,6 +29,10 @@ pub struct StreamPermit {
     streams: Streams,
     holder: String,
 }
+
+/// Kept with a connection, so that a stream has its place until its last bytes have left.
+#[derive(Default)]
+pub struct StreamSlot(pub OnceCell<StreamPermit>);
 
 /// Marks a request as unanswered until it is dropped.
 pub struct InFlight<'a>(&'a AtomicUsize);
@@ -78,15 +83,9 @@ impl Streams {
         }
     }
 
-    async fn stopping(&self) {
+    /// Returns when every stream must end.
+    pub async fn stopping(&self) {
         _ = self.0.stopping.subscribe().wait_for(|stopping| *stopping).await;
-    }
-}
-
-impl StreamPermit {
-    /// Returns when the stream must end.
-    pub async fn closing(&self) {
-        self.streams.stopping().await;
     }
 }
 

@@ -114,7 +114,9 @@ fn streams_are_bounded_for_each_token_and_in_all() {
     server.read(&game, "admin", "/stream").problem(429, "too_many_streams");
     roll(&server, &game, "bo");
     assert_eq!(ending.count(), 1);
-    server.read(&game, "admin", "/stream?limit=1").expect(200);
+    // The place is free once the connection has closed, which is just after the last event.
+    let mut tries = (0..100).map(|_| server.read(&game, "admin", "/stream?limit=1").status);
+    assert!(tries.any(|status| status == 200));
 }
 
 #[test]
