@@ -264,6 +264,11 @@ fn each_mistake_is_told_with_its_line_and_a_cure() {
         ("fn on_phase(phase) { tell(\"It is ${phase}\"); }", "only between backticks"),
         ("fn on_phase(phase) {\n  for (const p of players()) {}\n}", "line 2: write a loop as"),
         ("fn on_phase(phase) { remember(\"a\", {spot: 1}); }", "a map starts with"),
+        (
+            "fn on_set_up() {\n  let sum = 0;\n  players().for_each(|| sum += 1);\n}",
+            "line 3: a closure changes only its own copy of `sum`",
+        ),
+        ("fn on_set_up() { let all = #{}; players().map(|it| all.seats.push(it)); }", "its own copy of `all`"),
         ("let x = 1;", "line 1: only `const` and `fn`"),
         ("/// order: raid {at: aera}\nfn raid(seat, order) {}", "line 1: there is no type of field `aera`"),
         ("// order: raid {area}\nfn raid(seat, order) {}", "with three slashes"),
@@ -282,6 +287,31 @@ fn each_mistake_is_told_with_its_line_and_a_cure() {
     ] {
         assert!(mistakes(script).contains(expected), "{script}: {}", mistakes(script));
     }
+}
+
+#[test]
+fn one_reading_finds_the_mistakes_of_every_function() {
+    let script = "fn on_set_up() {\n  let half = 0.5;\n}\nfn on_resolve() { tell('Hi there'); }\n\
+                  fn on_phase(phase) {\n  tell(one);\n  tell(two);\n  ajust(\"ann\", \"gold\", 1);\n}";
+    let told = mistakes(script);
+    for expected in
+        ["line 2: there are only whole", "line 4: put text", "line 6: `one`", "line 7: `two`", "line 8: there is no"]
+    {
+        assert!(told.contains(expected), "{expected}: {told}");
+    }
+    assert_eq!(told.lines().filter(|fault| fault.starts_with("line ")).count(), 5, "{told}");
+}
+
+#[test]
+fn a_closure_may_change_what_is_its_own() {
+    let game = with(
+        r#"fn on_set_up() {
+            let rate = 2;
+            let sums = players().map(|it| { let sum = [1]; sum.push(rate); sum[0] += rate; sum[0] + sum[1] });
+            adjust("ann", "gold", sums[0]);
+        }"#,
+    );
+    assert_eq!(game.gold("ann"), 10 + (1 + 2) + 2);
 }
 
 #[test]

@@ -12,12 +12,17 @@ pub struct Faults(Vec<Fault>);
 impl Faults {
     /// Notes a fault at a JSON Pointer. A place gets one fault: what follows from the first is noise.
     pub fn add(&mut self, pointer: impl Into<String>, detail: impl Into<String>) {
-        let pointer = pointer.into();
+        self.add_all(pointer.into(), [detail.into()]);
+    }
+
+    /// The same for a text that has faults on several of its lines.
+    pub fn add_all(&mut self, pointer: String, details: impl IntoIterator<Item = String>) {
         let covers = |fault: &Fault| {
             pointer.strip_prefix(&fault.pointer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
         };
-        if self.0.len() < MAX_FAULTS && !self.0.iter().any(covers) {
-            self.0.push(Fault { pointer, detail: detail.into() });
+        if !self.is_full() && !self.0.iter().any(covers) {
+            let faults = details.into_iter().map(|detail| Fault { pointer: pointer.clone(), detail });
+            self.0.extend(faults.take(MAX_FAULTS - self.0.len()));
         }
     }
 
@@ -64,7 +69,9 @@ impl Faults {
     pub(crate) fn within<T>(&mut self, pointer: &str, check: impl FnOnce(&mut Faults) -> T) -> T {
         let mut inner = Faults::default();
         let checked = check(&mut inner);
-        inner.0.into_iter().for_each(|fault| self.add(format!("{pointer}{}", fault.pointer), fault.detail));
+        for faults in inner.0.chunk_by(|one, next| one.pointer == next.pointer) {
+            self.add_all(format!("{pointer}{}", faults[0].pointer), faults.iter().map(|fault| fault.detail.clone()));
+        }
         checked
     }
 

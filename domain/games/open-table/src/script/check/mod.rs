@@ -1,5 +1,8 @@
 //! Finds a script's mistakes without running it. Each is told with its line, and with what was perhaps meant.
 
+mod syntax;
+mod variables;
+
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
@@ -8,7 +11,9 @@ use ledger_engine::prelude::*;
 use ledger_engine::schema::Schema;
 use ledger_engine::table::Script;
 use ledger_engine::text::nearest;
-use rhai::{AST, ASTFlags, ASTNode, Expr, FnCallExpr, ParseError, ParseErrorType, Scope, Stmt};
+use rhai::{AST, ASTNode, Expr, FnCallExpr, Stmt};
+use syntax::{parse_all, syntax_fault};
+use variables::{check_closures, check_variables};
 
 use super::sandbox::{ENGINE, parser, with_stack};
 use super::{HOOKS, library};
@@ -46,86 +51,25 @@ pub fn check(scenario: &Scenario, faults: &mut Faults) {
     }
     let script = Script::read(text);
     let mut found = script.faults.clone();
-    with_stack(|| match parser().compile(text) {
-        Ok(ast) => {
-            let called = check_calls(&ast, text, &mut found);
-            check_variables(&ast, text, &mut found);
+    with_stack(|| {
+        let Some((ast, readable)) = parse_all(text, &mut found) else { return };
+        let called = check_calls(&ast, text, &mut found);
+        check_variables(&ast, &readable, &mut found);
+        check_closures(&ast, &mut found);
+        // What could not be read may call any function.
+        if readable == *text {
             check_functions(&ast, text, &script, &called, &mut found);
         }
-        Err(error) => found.push(syntax_fault(&error, text)),
     });
     check_declarations(&script, scenario, &mut found);
     check_comparisons(&script, scenario, &mut found);
     found.sort();
     found.dedup();
-    found.into_iter().take(MAX_FAULTS).for_each(|fault| faults.add("/script", in_words(fault)));
+    faults.add_all("/script".into(), found.into_iter().take(MAX_FAULTS).map(in_words));
 }
 
 fn meant<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> String {
     nearest(typed, known).map(|it| format!("; did you mean `{}`?", it.as_ref())).unwrap_or_default()
-}
-
-fn syntax_fault(ParseError(kind, position): &ParseError, text: &str) -> Fault {
-    let number = position.line().unwrap_or(1).min(text.lines().count().max(1));
-    let line = text.lines().nth(number - 1).unwrap_or_default();
-    let has_fraction =
-        line.as_bytes().windows(3).any(|it| it[0].is_ascii_digit() && it[1] == b'.' && it[2].is_ascii_digit());
-    let opens_with_a_key =
-        |rest: &str| rest.trim_start().trim_start_matches(|c: char| c.is_alphanumeric() || c == '_').starts_with(':');
-    let has_bare_map =
-        line.match_indices('{').any(|(at, _)| !line[..at].ends_with(['#', '$']) && opens_with_a_key(&line[at + 1..]));
-    let words = || line.split(|c: char| !c.is_alphanumeric() && c != '_');
-    let detail = match &**kind {
-        ParseErrorType::VariableUndefined(name) if name == "Math" => {
-            "there is no `Math`; write `min`, `max` or `abs` alone. Division rounds down by itself".into()
-        }
-        ParseErrorType::VariableUndefined(name) => {
-            let others = text.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| word != name);
-            let cure = Some(meant(name, others.collect::<BTreeSet<_>>())).filter(|it| !it.is_empty());
-            format!(
-                "`{name}` has no value here{}",
-                cure.unwrap_or(format!("; write `let {name} = …`, or put text in quotes"))
-            )
-        }
-        ParseErrorType::FnDuplicatedDefinition(name, _) => {
-            format!("there is a function `{name}` already; rename this one, and put `/// hook: {name}` above it")
-        }
-        _ if line.contains(['“', '”', '‘', '’']) => format!("{kind}; type plain quotes, `\"`"),
-        ParseErrorType::BadInput(_) if line.matches('\'').count() > 1 => "put text between double quotes, `\"`".into(),
-        _ if line.trim_start().starts_with("for") && (words().any(|word| word == "of") || line.contains("for (")) => {
-            "write a loop as `for seat in players() { … }`, or `for n in 0..3 { … }`".into()
-        }
-        _ if words().any(|word| ["null", "nil", "undefined"].contains(&word)) => "write `()` for no value".into(),
-        _ if line.contains("=>") && !text.contains("switch") => "write a closure as `|it| it.owner == seat`".into(),
-        _ if has_bare_map => format!("{kind}; a map starts with `#{{`, as in `#{{ count: 2 }}`"),
-        _ if has_fraction => "there are only whole numbers; for a half of `n`, write `n / 2`".into(),
-        _ if words().any(|word| word == "with") => {
-            format!("{kind}; `with` is a word of Rhai's, so write it in quotes: `order[\"with\"]`")
-        }
-        _ if words().any(|word| ["def", "function", "var"].contains(&word)) => {
-            format!("{kind}; write `fn` for a function, and `let` for a variable")
-        }
-        ParseErrorType::MissingToken(token, _) if token == ";" => format!("{kind}; see the end of the line above too"),
-        _ => kind.to_string(),
-    };
-    (number, detail)
-}
-
-/// Only constants stand outside functions, and no variable is used before it has a value.
-fn check_variables(ast: &AST, text: &str, found: &mut Vec<Fault>) {
-    let mut constants = Scope::new();
-    for statement in ast.statements() {
-        match statement {
-            Stmt::Var(it, flags, _) if flags.contains(ASTFlags::CONSTANT) => _ = constants.push_constant(it.0.name.as_str(), ()),
-            Stmt::Noop(_) => {}
-            other => found.push((
-                other.position().line().unwrap_or(1),
-                "only `const` and `fn` stand outside a function; put this in a hook, and keep what changes with `remember`".into(),
-            )),
-        }
-    }
-    let strict = parser().set_strict_variables(true).compile_with_scope(&constants, text);
-    found.extend(strict.err().map(|error| syntax_fault(&error, text)));
 }
 
 /// Returns the names that are called.
