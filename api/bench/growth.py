@@ -1,9 +1,11 @@
 """What a long campaign, a deep ruling and a large store cost."""
 
 import json
+import os
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from statistics import median
 
 from harness.ledger import ROLL, Ledger
@@ -149,3 +151,25 @@ def transfers(bench: Bench) -> None:
             f"{300_000 / large:,.0f} a second: {told}",
             large / small,
         )
+    if release_1 := os.environ.get("BENCH_RELEASE_1"):
+        beside_release_1(bench, release_1)
+
+
+def intake_rates(binary: str, export: Path) -> tuple[float, float]:
+    """The entries that are imported in a second, and that are verified."""
+    entries = export.read_bytes().count(b"\n") - 1
+    with Ledger(binary) as ledger, export.open("rb") as file:
+        started = time.perf_counter()
+        ledger.accepted("/v1/campaigns/import", file)
+        imported = time.perf_counter() - started
+    started = time.perf_counter()
+    subprocess.run([binary, "verify", export], check=True, capture_output=True)
+    return entries / imported, entries / (time.perf_counter() - started)
+
+
+def beside_release_1(bench: Bench, binary: str) -> None:
+    export = bench.folder / "small.jsonl"
+    rates = medians(lambda: intake_rates(str(bench.binary), export) + intake_rates(binary, export))
+    for work, ours, theirs in zip(["Import", "`verify`"], rates[:2], rates[2:], strict=True):
+        told = f"{ours:,.0f} a second; release 1 {theirs:,.0f}"
+        row(f"{work} of 30,000 entries, beside release 1", told, ours / theirs)

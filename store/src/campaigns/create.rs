@@ -125,9 +125,12 @@ impl Store {
         let (id, public) = (reserved.id.clone(), campaign.setup().public);
         let row =
             CampaignRow { id, number, public, archived: false, seed_secret, contacts, restored: None, listing: None };
-        let handle = Arc::new(CampaignHandle::new(log, Arc::new(row), campaign.clone(), SnapshotSchedule::default()));
+        // A handle weighs its campaign by writing it out.
+        let head = campaign.clone();
+        let weigh = move || Ok(CampaignHandle::new(log, Arc::new(row), head, SnapshotSchedule::default()));
+        let handle = Arc::new(blocking(weigh).await?);
         let mut tx = self.begin(&handle).await;
-        tx.keep(entries, campaign);
+        tx.keep(entries, campaign).await?;
         tx.writes.extend(writes);
         let tokens = tx.mark_as_new()?;
         Ok(PendingCampaign { tx, created: Created { handle, tokens, receipt: self.receipt(campaign) }, reserved })

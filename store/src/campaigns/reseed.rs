@@ -56,7 +56,7 @@ impl Store {
             Some(last) if last.seq == head.seq() => last.intact_until,
             _ => head.updated_at().parse().unwrap_or_default(),
         };
-        tx.keep(&arrival.entries, &arrival.campaign);
+        tx.keep(&arrival.entries, &arrival.campaign).await?;
         let row = Arc::make_mut(&mut tx.row);
         (row.seed_secret, row.restored) = (secret, Some(Restoration { seq: arrival.campaign.seq(), intact_until, at }));
         tx.commit().await?;

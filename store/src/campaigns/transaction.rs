@@ -191,14 +191,18 @@ impl Ledger {
 /// A script can loop, a remedy play thousands of entries again, and a move search a large map. None may hold up its
 /// thread's other requests.
 fn may_be_slow(campaign: &Campaign, request: &Request) -> bool {
-    let (kind, setting) = (request.command["type"].as_str().unwrap_or_default(), campaign.setting());
-    let table = &campaign.unfiltered_game().table;
-    !setting.scenario.script.is_empty()
-        || setting.map.areas().len() + table.pieces.len() + table.cards.kinds().len() > LARGE_TABLE
+    let kind = request.command["type"].as_str().unwrap_or_default();
+    !campaign.setting().scenario.script.is_empty()
+        || is_large(campaign)
         || SCHEMAS.remedy.has(kind)
         || matches!(kind, "propose" | "agree" | "take_back" | "resolve" | "publish" | "revise" | "add_cards")
         || request.command["times"].is_number()
         || bulk(&request.command) > LARGE_COMMAND
+}
+
+fn is_large(campaign: &Campaign) -> bool {
+    let table = &campaign.unfiltered_game().table;
+    campaign.setting().map.areas().len() + table.pieces.len() + table.cards.kinds().len() > LARGE_TABLE
 }
 
 /// Roughly its length as text.
@@ -263,35 +267,39 @@ impl Transaction {
     pub async fn decide(&mut self, request: &Request, source: Option<&str>) -> Result<Decision, Error> {
         let decision = self.ledger.decide(self.pending.clone(), request, true).await?;
         let has_cast = decision.entries.iter().any(|entry| entry.has_event(ChanceEventKind::Chance));
-        let (number, describe) = (self.row.number, self.ledger.0.games.describe);
-        let is_slow = decision.entries.len() >= stored::MANY
-            || decision.entries.iter().map(Entry::bytes).sum::<usize>() > LARGE_ENTRIES_BYTES;
-        let pack = move || Ok((stored::pack_all(number, &decision.entries, &decision.campaign, describe), decision));
-        let (packed, decision) = if is_slow { blocking(pack).await } else { pack() }?;
-        let key = keys::source(number, self.campaign().seq() + 1);
+        let key = keys::source(self.row.number, self.campaign().seq() + 1);
+        self.keep(&decision.entries, &decision.campaign).await?;
         self.writes.extend(source.map(|text| Write::Append(key, text.into())));
-        self.keep_packed(&decision.entries, packed, &decision.campaign);
         self.has_cast |= has_cast;
         Ok(decision)
     }
 
-    pub(crate) fn keep(&mut self, entries: &[Entry], campaign: &Campaign) {
-        self.keep_packed(
-            entries,
-            stored::pack_all(self.row.number, entries, campaign, self.ledger.0.games.describe),
-            campaign,
-        );
-    }
-
-    fn keep_packed(&mut self, entries: &[Entry], packed: Packed, campaign: &Campaign) {
+    /// Adds entries that lead to `campaign`, with any snapshot that is due.
+    pub(crate) async fn keep(&mut self, entries: &[Entry], campaign: &Campaign) -> Result<(), Error> {
+        let (number, describe, mut schedule) = (self.row.number, self.ledger.0.games.describe, self.schedule);
+        let mut pack = move |entries: &[Entry], campaign: &Campaign| {
+            let packed = stored::pack_all(number, entries, campaign, describe);
+            let sizes = entries.iter().zip(&packed).map(|(entry, (_, bytes))| (entry.seq, bytes.len()));
+            (schedule.after(sizes, number, campaign), packed, schedule)
+        };
+        let is_slow = entries.len() >= stored::MANY
+            || entries.iter().map(Entry::bytes).sum::<usize>() > LARGE_ENTRIES_BYTES
+            || is_large(campaign);
+        let (snapshot, packed, schedule) = if is_slow {
+            let (entries, campaign) = (entries.to_vec(), campaign.clone());
+            blocking(move || Ok(pack(&entries, &campaign))).await?
+        } else {
+            pack(entries, campaign)
+        };
         Arc::make_mut(&mut self.pending).keep(entries, campaign);
-        let bytes = packed.iter().map(|(_, bytes)| bytes.len()).sum();
+        self.schedule = schedule;
         self.packed.extend(packed);
-        self.writes.extend(self.schedule.after(bytes, self.row.number, campaign).writes());
+        self.writes.extend(snapshot.writes());
         let known = self.row.contacts.len() - usize::from(self.row.contacts.contains_key(&Actor::Moderator));
         for seat in campaign.seats().iter().skip(known) {
             Arc::make_mut(&mut self.row).contacts.entry(Actor::from(&seat.id)).or_insert_with(|| Contact::new(None));
         }
+        Ok(())
     }
 
     pub fn contact(&self, seat: &str) -> Option<&Contact> {

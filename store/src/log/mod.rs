@@ -23,7 +23,7 @@ use snapshots::{Snapshot, Snapshots};
 pub(crate) use stored::{Packed, StoredEntry};
 
 /// About what an entry takes besides its command and events: its hashes, time and names.
-const ENVELOPE_BYTES: usize = 256;
+pub(crate) const ENVELOPE_BYTES: usize = 256;
 
 pub(crate) struct Log {
     pub disk: Arc<Disk>,
@@ -72,7 +72,8 @@ impl Log {
         let ((mut campaign, mut schedule), mut games) = (self.snapshots().campaign(last), Vec::new());
         self.each(campaign.seq() + 1..=last, &mut |entry| {
             campaign.apply(&entry, self).map_err(|error| error.introduced(&format!("in campaign `{}`", self.id())))?;
-            let Snapshot { game, record } = schedule.after(ENVELOPE_BYTES + entry.bytes(), self.number, &campaign);
+            let Snapshot { game, record } =
+                schedule.after([(entry.seq, ENVELOPE_BYTES + entry.bytes())], self.number, &campaign);
             games.extend(game);
             // While the state of the record is not overdue, nothing is missing.
             if record.is_some() {

@@ -54,12 +54,25 @@ impl Part {
 }
 
 impl SnapshotSchedule {
-    /// Counts `bytes` of entries that led to `campaign`, and returns the parts of its snapshot that are due.
+    /// Counts the entries that led to `campaign`, each by its number and size, and returns the parts of its snapshot that
+    /// are due.
     ///
     /// The game is saved after each ruling too. Else looking back could follow one ruling to the next, to the start.
-    pub fn after(&mut self, bytes: usize, number: u64, campaign: &Campaign) -> Snapshot {
-        self.game.bytes_since += bytes;
-        self.record.bytes_since += bytes;
+    pub fn after(
+        &mut self,
+        entries: impl IntoIterator<Item = (u64, usize)>,
+        number: u64,
+        campaign: &Campaign,
+    ) -> Snapshot {
+        for (seq, bytes) in entries {
+            // Entry 1 is read whenever a campaign is, so it serves as the first snapshot.
+            if seq == 1 {
+                self.game.size = bytes;
+            } else {
+                self.game.bytes_since += bytes;
+                self.record.bytes_since += bytes;
+            }
+        }
         let (seq, game_is_due) = (campaign.seq(), self.game.is_due() || campaign.has_just_ruled());
         let game = game_is_due.then(|| self.game.save(keys::game(number, seq), &campaign.game_snapshot()));
         let record = (game_is_due && self.record.is_due())
@@ -69,7 +82,7 @@ impl SnapshotSchedule {
 
     /// The size of the last snapshot, if there is one.
     pub fn state_bytes(&self) -> Option<usize> {
-        Some(self.game.size + self.record.size).filter(|bytes| *bytes > 0)
+        (self.record.size > 0).then_some(self.game.size + self.record.size)
     }
 }
 

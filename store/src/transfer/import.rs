@@ -4,6 +4,8 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{Seek, Write as _};
+use std::mem::take;
+use std::thread::JoinHandle;
 
 use ledger_engine::audit::{Broken, Expected};
 use ledger_engine::campaign::Campaign;
@@ -14,12 +16,12 @@ use ledger_engine::{Grounds, Rejection};
 
 use crate::campaigns::{Reservation, discard, host};
 use crate::kv::{Write, keys};
-use crate::log::{Log, SnapshotSchedule, stored};
+use crate::log::{ENVELOPE_BYTES, Log, SnapshotSchedule, stored};
 use crate::writer::PendingWrite;
 use crate::{Error, ExportFile, PendingCampaign, Store, blocking};
 
 /// Other campaigns' commits wait for a batch.
-const BATCH_BYTES: usize = 2 << 20;
+const BATCH_BYTES: usize = 1 << 20;
 
 /// An export on its way in. It is held in a file with no name, which is gone when this is dropped.
 pub struct Upload {
@@ -61,9 +63,11 @@ impl Store {
             let mut staging = Staging {
                 store: &store,
                 reserved: reserved.as_ref().ok(),
+                entries: Vec::new(),
                 writes: Vec::new(),
                 bytes: 0,
                 begun: false,
+                packing: None,
                 in_flight: None,
             };
             match staging.take(export) {
@@ -104,12 +108,14 @@ struct Staging<'a> {
     store: &'a Store,
     /// With none, the export is checked and nothing is written.
     reserved: Option<&'a Reservation>,
-    /// What is still to be written.
+    /// What has been checked, and is still to be written.
+    entries: Vec<Entry>,
     writes: Vec<Write>,
     bytes: usize,
     /// Whether anything is on disk.
     begun: bool,
-    /// The last batch, which is written while the next is checked.
+    /// While one batch is checked, the one before it is put into words, and the one before that is written.
+    packing: Option<JoinHandle<Vec<Write>>>,
     in_flight: Option<PendingWrite>,
 }
 
@@ -127,14 +133,16 @@ impl Staging<'_> {
             let campaign = export.audit.campaign().expect("an entry has been checked");
             first.get_or_insert_with(|| entry.clone());
             if let Some(Reservation { number, .. }) = self.reserved {
-                let key = keys::entry(*number, entry.seq);
-                let packed = stored::pack(&key, &entry, campaign, self.store.0.games.describe);
-                let write = Write::Append(key, packed);
-                self.bytes += write.len();
-                self.writes.extend(schedule.after(write.len(), *number, campaign).writes());
-                self.writes.push(write);
-                self.flush_if_full(*number)?;
+                let bytes = ENVELOPE_BYTES + entry.bytes();
+                self.writes.extend(schedule.after([(entry.seq, bytes)], *number, campaign).writes());
+                self.entries.push(entry);
+                self.bytes += bytes;
+                self.flush_if_full(*number, campaign)?;
             }
+        }
+        self.write_packed()?;
+        if let Some((Reservation { number, .. }, campaign)) = self.reserved.zip(export.audit.campaign()) {
+            self.writes = self.batch(*number, campaign)();
         }
         self.settle()?;
         self.writes.extend(
@@ -145,14 +153,34 @@ impl Staging<'_> {
         Ok(CheckedExport { header, first: first.expect("a sound export has a first entry"), campaign })
     }
 
-    fn flush_if_full(&mut self, number: u64) -> Result<(), Error> {
+    /// Takes what has been checked, as the work of packing it.
+    fn batch(&mut self, number: u64, campaign: &Campaign) -> impl FnOnce() -> Vec<Write> + use<> {
+        let (entries, mut writes, campaign) = (take(&mut self.entries), take(&mut self.writes), campaign.clone());
+        let describe = self.store.0.games.describe;
+        move || {
+            let packed = stored::pack_all(number, &entries, &campaign, describe);
+            writes.extend(packed.into_iter().map(|(key, bytes)| Write::Append(key, bytes)));
+            writes
+        }
+    }
+
+    fn flush_if_full(&mut self, number: u64, campaign: &Campaign) -> Result<(), Error> {
         if self.bytes < BATCH_BYTES {
             return Ok(());
         }
+        self.write_packed()?;
         self.writes.push(Write::Put(keys::unfinished(number), Vec::new()));
-        (self.bytes, self.begun) = (0, true);
+        self.packing =
+            Some(std::thread::Builder::new().name("import-packer".into()).spawn(self.batch(number, campaign))?);
+        self.bytes = 0;
+        Ok(())
+    }
+
+    fn write_packed(&mut self) -> Result<(), Error> {
+        let Some(packing) = self.packing.take() else { return Ok(()) };
+        let writes = packing.join().map_err(|_| Error::Panicked)?;
         self.settle()?;
-        self.in_flight = Some(self.store.0.writer.queue(std::mem::take(&mut self.writes), None, || {}));
+        (self.in_flight, self.begun) = (Some(self.store.0.writer.queue(writes, None, || {})), true);
         Ok(())
     }
 

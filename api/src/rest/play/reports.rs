@@ -71,18 +71,18 @@ pub async fn get_report(
     Params(query): Params<ReportQuery>,
 ) -> Response {
     let after = query.after.unwrap_or(access.campaign.seq().saturating_sub(RECENT_ENTRIES));
-    let report = blocking(move || {
+    let format = query.format.or_else(|| accepted(&http)).unwrap_or(ReportFormat::Text);
+    let (kind, body) = blocking(move || {
         let deadline = app.deadline(&access)?.sentence();
-        Ok::<_, Problem>(report(&access.campaign, &access.reader, after, deadline, access.handle.history())?)
+        let report = report(&access.campaign, &access.reader, after, deadline, access.handle.history())?;
+        Ok::<_, Problem>(match format {
+            ReportFormat::Text => (ContentType::plaintext(), report.text().into_bytes()),
+            ReportFormat::Html => (ContentType::html(), report.html().into_bytes()),
+            ReportFormat::Json => (ContentType::json(), crate::app::to_json(&report)),
+        })
     })
     .await?;
-    let mut response = HttpResponse::Ok();
-    response.insert_header(INERT).insert_header((header::VARY, "Accept"));
-    Ok(match query.format.or_else(|| accepted(&http)).unwrap_or(ReportFormat::Text) {
-        ReportFormat::Text => response.content_type(ContentType::plaintext()).body(report.text()),
-        ReportFormat::Html => response.content_type(ContentType::html()).body(report.html()),
-        ReportFormat::Json => response.json(report),
-    })
+    Ok(HttpResponse::Ok().insert_header(INERT).insert_header((header::VARY, "Accept")).content_type(kind).body(body))
 }
 
 /// Read the chronicle.

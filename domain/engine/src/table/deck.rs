@@ -65,7 +65,7 @@ impl Pool {
     }
 
     pub fn take(&mut self, card: &CardId) {
-        self.open.retain(|other| other != card);
+        _ = self.open.binary_search(card).map(|at| self.open.remove(at));
         self.buried.retain(|(other, _)| other != card);
     }
 }
