@@ -10,16 +10,23 @@ use crate::rules::seasons::{bids, cities, march, quests, sea, siege};
 
 /// How many hexes away it looks for something to take.
 const HORIZON: u32 = 7;
+const DANGER_RANGE: u32 = 2;
+/// With less money than this, it bids the least that lets it move.
+const LEAN_PURSE: i64 = 60;
+/// The appeal of an empty coast, where a city can be founded.
+const EMPTY_COAST: i64 = 20;
 
 pub(crate) fn bid(board: &Board, seat: &SeatId, rng: &mut BotRng) -> Command {
     let leaders = board.leaders_of(seat).count() as i64;
     let affordable = if leaders == 0 { 0 } else { (board.money(seat) / leaders).clamp(0, bids::ONE_DIE.into()) as u32 };
-    Command::Bid { number: affordable.min(1 + rng.below(affordable)) }
+    Command::Bid { number: affordable.min(1 + rng.below(if board.money(seat) < LEAN_PURSE { 1 } else { affordable })) }
 }
 
 pub(crate) fn act(board: &Board, seat: &SeatId, rng: &mut BotRng) -> Option<Command> {
     let strength = |side: &str, hex: &str| board.rules.points(&board.party(side, hex).force);
-    for city in board.state.this_year.taken.keys().cloned() {
+    // It sacks only what it may not keep.
+    for city in board.state.this_year.taken.keys().filter(|hex| danger(board, seat, hex) > strength(seat, hex)).cloned()
+    {
         if cities::judge_sack(board, seat, &city, false).is_ok() && rng.one_in(3) {
             return Some(Command::Pillage { city });
         } else if cities::judge_sack(board, seat, &city, true).is_ok() && rng.one_in(15) {
@@ -45,7 +52,20 @@ pub(crate) fn act(board: &Board, seat: &SeatId, rng: &mut BotRng) -> Option<Comm
     let mut free = board.leaders_of(seat).filter(|(leader, at)| {
         board.besieger(at) != Some(seat) && march::group(board, seat, std::slice::from_ref(*leader), None).is_ok()
     });
-    free.find_map(|(leader, at)| voyage(board, seat, leader, at, rng).or_else(|| advance(board, seat, leader, at, rng)))
+    free.find_map(|(leader, at)| {
+        let mut ways = [advance, voyage];
+        if !board.is_land(at) || rng.one_in(6) {
+            ways.reverse();
+        }
+        ways.into_iter().find_map(|way| way(board, seat, leader, at, rng))
+    })
+}
+
+/// The points of all the foreign stands near a hex.
+fn danger(board: &Board, seat: &SeatId, hex: &AreaId) -> i64 {
+    let near = board.map.paths(hex, DANGER_RANGE, |_, next| board.is_land(next));
+    let foes = near.keys().flat_map(|hex| board.parties_at(hex)).filter(|(side, _)| *side != seat);
+    foes.map(|(_, party)| board.rules.points(&party.force)).sum()
 }
 
 /// How much a group of these stands wants to be in a hex.
@@ -99,7 +119,7 @@ fn advance(board: &Board, seat: &SeatId, leader: &PieceId, at: &AreaId, rng: &mu
 
 fn voyage(board: &Board, seat: &SeatId, leader: &PieceId, at: &AreaId, rng: &mut BotRng) -> Option<Command> {
     let ready = board.unmoved(seat, at);
-    if ready.ships() == 0 || board.is_land(at) && rng.one_in(2) {
+    if ready.ships() == 0 {
         return None;
     }
     let mut best_first = Kind::STANDS;
@@ -107,8 +127,13 @@ fn voyage(board: &Board, seat: &SeatId, leader: &PieceId, at: &AreaId, rng: &mut
     let force = ready.first(sea::capacity(board, &ready), &best_first);
     let coasts =
         board.hexes_where(|hex| hex != at && board.is_coastal(hex) && march::check_entry(board, seat, hex).is_ok());
-    let land =
-        coasts.into_iter().map(|hex| (appeal(board, seat, &force, &hex) * i64::from(8 + rng.below(5)), hex)).max();
+    let points = board.rules.points(&force).max(1);
+    let mut worth = |hex: &AreaId| {
+        let is_empty = board.is_vacant(hex) && !board.is_settled(hex);
+        let appeal = appeal(board, seat, &force, hex).max(i64::from(is_empty) * EMPTY_COAST);
+        appeal * i64::from(8 + rng.below(5)) * points / (points + 2 * danger(board, seat, hex))
+    };
+    let land = coasts.into_iter().map(|hex| (worth(&hex), hex)).max();
     let leaders = if !board.is_land(at) { board.party(seat, at).leaders.clone() } else { vec![leader.clone()] };
     let mut order = Sail { leaders, land: land.map(|(_, hex)| hex), stands: Some(force), ..Sail::default() };
     // Now and then it lies offshore for a season, to see where the others go.

@@ -15,6 +15,8 @@ use crate::rules::{actions, entry};
 /// Kept back from purchases, to pay for the year's moves.
 const RESERVE: i64 = 40;
 const MAX_LEADERS: usize = 3;
+/// With fewer, it founds a city before it buys anything else.
+const FEW_CITIES: usize = 3;
 /// Castles score most, so a player who has begun to study sieges goes on to the end.
 const SIEGE_SCHOOL: [Tactic; 5] =
     [Tactic::SiegeEngines, Tactic::Siegecraft, Tactic::SuperiorSiegecraft, Tactic::Strengthen, Tactic::MassiveEngines];
@@ -124,7 +126,9 @@ pub(super) fn spend(board: &Board, seat: &SeatId, private: &Private, rng: &mut B
     let overseas = overseas(board, seat, private);
     let lacks_captain = overseas.is_some_and(|(homeland, _)| board.party(seat, homeland).leaders.is_empty());
     let lacks_ships = overseas.is_some_and(|(_, room)| room < board.rules.ship_capacity.into());
+    let cities = board.cities().filter(|(hex, _)| board.holds_city(seat, hex)).count();
     let wishes = [
+        (Item::City, cities < FEW_CITIES),
         (Item::Hero, lacks_captain || leaders < MAX_LEADERS && (leaders < 2 || rng.one_in(3))),
         (Item::HC, allowance > 0),
         (Item::Road, mine.is_some() || rng.one_in(10)),
