@@ -46,6 +46,9 @@ pub fn subject(ctx: &PageContext, remedy: &Value) -> Verdict<Markup> {
         (script)
         h3 { (title) }
         div.note { (line(ctx, &entry)) (timeline::exhibits(ctx, &entry, ITEMS_IN_SIGHT)) }
+        @if campaign.origin(seq) != seq {
+            p.soft { "This is entry " (campaign.origin(seq)) " as it was played again. A ruling names it by that number." }
+        }
         @if is_written {
             p { b { "In its place: " } code { (in_words(&campaign.setup().rulebook, entry.sender().seat().is_some(), order)) } }
         }

@@ -72,6 +72,35 @@ fn a_route_is_the_cheapest_and_takes_as_many_turns_as_it_needs() {
 }
 
 #[test]
+fn all_of_a_players_pieces_move_by_one_order_for_each_place() {
+    let pieces = json!({"guard": piece("ann", "a", 1), "horse": piece("ann", "a", 1), "rebels": piece("bo", "g", 1)});
+    let mut game = umpired(pieces, |_| {});
+    game.write("ann", "move all to c");
+    game.turn();
+    assert_eq!([game.place_of("guard"), game.place_of("horse")], ["b", "b"]);
+    game.write("ann", "move all in b to e via wood on contact attack");
+    let orders = game.state("ann")["game"]["private"]["ann"]["orders"].take();
+    assert_eq!([&orders["guard"]["on_contact"], &orders["horse"]["via"][0]], ["attack", "wood"]);
+    game.write("ann", "halt guard");
+    game.turn();
+    let refusal = game.try_write("ann", "move all my pieces to e").unwrap_err();
+    assert!(refusal.contains("your pieces are in b, c") && refusal.contains("`move all in b to e`"), "{refusal}");
+    game.check();
+}
+
+#[test]
+fn the_umpire_reads_once_what_allies_are_each_told() {
+    let mut game = duel(("c", 1), ("d", 1));
+    game.write("ann", "move guard to d");
+    game.write("moderator", "resolve");
+    let after = game.0.campaign().seq();
+    game.write("moderator", "publish");
+    for who in ["moderator", "ann", "cy"] {
+        assert_eq!(game.letter(who, after).matches("guard met south").count(), 1, "{}", game.letter(who, after));
+    }
+}
+
+#[test]
 fn points_left_over_are_lost_but_one_step_is_always_allowed() {
     for (allowance, places) in [(2, ["c", "wood", "e"]), (1, ["c", "wood", "e"]), (3, ["wood", "e", "e"])] {
         let mut game = duel(("b", allowance), ("g", 1));

@@ -111,6 +111,14 @@ on("click", "[data-step]", (button) => {
   travel(slider, button.dataset.step === "now" ? slider.max : Number(slider.value) + Number(button.dataset.step));
 });
 
+// Another view of the same page, which leaves its forms as they are.
+on("click", "a[data-in-place]", (/** @type {HTMLAnchorElement} */ link, event) => {
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  history.replaceState(null, "", link.href);
+  refresh();
+});
+
 // Forms.
 
 /** @param {string} text */

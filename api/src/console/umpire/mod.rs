@@ -93,7 +93,7 @@ fn content(ctx: &PageContext, view: Option<SeatId>) -> Result<Markup, Problem> {
                 @if !is_resolving { section.sheet { (publishing::section(ctx, &papers.umpires())) } }
                 section.sheet {
                     h2 { "Anything else" }
-                    p.soft { "Such as " code { "roll 2d6" } ", " code { "move guard to Wavre" } " or " code { "modify all in Wavre by -5%" } "." }
+                    p.soft { "Such as " code { "roll 2d6" } ", " code { "move guard to Wavre" } " or " code { "modify all in Wavre by -5%" } ". Players see a roll at once, unless it is a " code { "secret roll" } "." }
                     (play::order_box(ctx, "umpires-orders", ""))
                 }
             }
@@ -105,7 +105,7 @@ fn content(ctx: &PageContext, view: Option<SeatId>) -> Result<Markup, Problem> {
 fn map(ctx: &PageContext, next: &Decision, view: Option<SeatId>, is_resolving: bool) -> Verdict<Markup> {
     let (campaign, names) = (ctx.campaign(), ctx.campaign().names());
     let parties = names.table.sides.parties(&names.table.seats);
-    let tab = |page: &str, title: &str, is_shown: bool| html! { a.button.primary[is_shown] href=(ctx.link(page)) { (title) } };
+    let tab = |page: &str, title: &str, is_shown: bool| html! { a.button.primary[is_shown] data-in-place href=(ctx.link(page)) { (title) } };
     Ok(html! {
         div.row {
             (tab("/umpire", "The truth", view.is_none()))

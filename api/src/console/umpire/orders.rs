@@ -3,6 +3,7 @@
 use ledger_engine::PieceId;
 use ledger_engine::decide::Decision;
 use ledger_engine::ruleset::Names;
+use ledger_engine::table::{OnContact, TableCommand};
 use ledger_open_table::{Order, Resolution, Stage, in_force};
 use ledger_present::orders::language;
 
@@ -52,8 +53,8 @@ pub fn sections(ctx: &PageContext, papers: &Papers, resolved: &Decision) -> Mark
                         b { (piece) } " (" (names.seat(writer)) "): " (order.in_words(&names)) ". "
                         span.soft { (effect(&names, &resolution, piece, order)) }
                     }
-                    @let to = order.route.last().unwrap_or(&names.table.pieces[*piece].at);
-                    @let again = json!({"type": "move", "piece": piece, "to": to});
+                    @let mates = orders.iter().filter(|(other, (_, its))| other != piece && order.group.is_some() && its == order);
+                    @let again = as_command(piece, order, mates.map(|(other, _)| *other).collect());
                     (order_box(ctx, &format!("{id}-edit"), &format!("as {writer} {}", language.write_for_seat(&again))))
                     (ctx.command_form(&format!("{id}-refuse"), &json!({"type": "refuse", "piece": piece}), html! {
                         div.inline { (field("Or refuse it, because", html! { input name="text/reason"; }, "")) button { "Refuse" } }
@@ -62,6 +63,21 @@ pub fn sections(ctx: &PageContext, papers: &Papers, resolved: &Decision) -> Mark
             } }
             @if orders.len() > MAX_ORDERS_SHOWN { p.soft { "And " (orders.len() - MAX_ORDERS_SHOWN) " more, which the map shows." } }
         }
+    }
+}
+
+/// All that the order says, so that an edit loses none of it.
+fn as_command(piece: &PieceId, order: &Order, with: Vec<&PieceId>) -> Value {
+    let on_contact = Some(order.on_contact).filter(|it| *it != OnContact::default());
+    match order.route.last() {
+        Some(to) => json!(TableCommand::Move {
+            piece: piece.clone(),
+            to: to.clone(),
+            with: with.into_iter().cloned().collect(),
+            via: order.via.clone(),
+            on_contact
+        }),
+        None => json!({"type": if order.hide { "hide" } else { "halt" }, "pieces": [piece]}),
     }
 }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
 use super::{Area, Grid, Hex, MapSpec, Table};
+use crate::text::nearest;
 use crate::{AreaId, Id, Rejection, Verdict};
 
 /// Empty when the scenario has no map.
@@ -96,7 +97,10 @@ impl Map {
 
     pub fn area(&self, area: &str) -> Verdict<&Area> {
         let what = if self.grid.is_some() { "hex" } else { "area" };
-        self.areas.get(area).ok_or_else(|| Rejection::unknown("unknown_area", what, area, self.ids()))
+        self.areas.get(area).ok_or_else(|| match nearest(area, self.areas.values().filter_map(|it| it.name.as_ref())) {
+            Some(name) => Rejection::unknown("unknown_area", what, area, [name]),
+            None => Rejection::unknown("unknown_area", what, area, self.ids()),
+        })
     }
 
     /// What people call an area.

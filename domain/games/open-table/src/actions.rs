@@ -261,9 +261,17 @@ fn pieces(position: &Position<OpenTable>, seat: &SeatId) -> impl Iterator<Item =
         let is_free = position.readings.movement == Movement::Anywhere || map.is_empty();
         let reach =
             |at: &&AreaId| if is_free { Choice::new(at) } else { Choice::new(at).narrows("to", map.neighbours(at)) };
-        let action =
-            Action::new(&Command::MoveStack { from: (*from).clone(), to: step(stack[0])? }, "Move a whole stack");
-        Some(on_map(action, "to").options("from", stacks.keys().map(reach)).subject("from").target("to").optional())
+        let action = Action::new(
+            &Command::MoveStack { from: Some((*from).clone()), to: step(stack[0])?, via: Vec::new(), on_contact: None },
+            "Move a whole stack",
+        );
+        Some(
+            on_map(action.omit(&["via", "on_contact"]), "to")
+                .options("from", stacks.keys().map(reach))
+                .subject("from")
+                .target("to")
+                .optional(),
+        )
     });
     let flip = own.first().map(|first| {
         let action =

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use ledger_engine::prelude::*;
 use ledger_engine::record::Digest;
-use ledger_engine::table::Attribute;
+use ledger_engine::table::{Attribute, OnContact};
 use serde_json::Value;
 
 pub const ORDER_FORMS: &[&str] = &[
@@ -31,6 +31,8 @@ pub const ORDER_FORMS: &[&str] = &[
     "move_stack: move all in {from} back to {to}",
     "move_stack: move all from {from} to {to}",
     "move_stack: move everything [in] [at] [from] {from} to {to}",
+    "move_stack: move all [my] [pieces] [units] [forces] to {to}",
+    "move_stack: move everything to {to}",
     "move stack [at] [in] [from] {from} to {to}",
     "conditional: if attacked at {attacked_at} then {then}",
     "conditional: if attacked at {attacked_at} {then}",
@@ -80,7 +82,16 @@ pub enum Command {
     /// Turn pieces to their reduced side, or back.
     Flip { pieces: Vec<PieceId> },
     /// Move all your pieces in a place.
-    MoveStack { from: AreaId, to: AreaId },
+    MoveStack {
+        /// It may be left out if all your pieces are in one place.
+        from: Option<AreaId>,
+        to: AreaId,
+        /// For a held order: the places to pass through, in order.
+        #[serde(default, skip_serializing_if = "is_default")]
+        via: Vec<AreaId>,
+        /// For a held order: what to do on meeting the enemy.
+        on_contact: Option<OnContact>,
+    },
     /// Leave a secret order, which is given once, within the entry of the opponent who sets it off. To move into a place
     /// is to attack it, and so is to `consult` a table `at` it.
     Conditional {

@@ -48,7 +48,9 @@ pub fn moderators_command(turn: &mut Turn, command: Command) -> Verdict {
         Command::Flip { pieces } => {
             changing(turn, Liberty::WithNoUmpire, |turn| pieces.iter().try_for_each(|piece| turn.flip(piece)))
         }
-        Command::MoveStack { from, to } => table_command(turn, pieces::stack_move(turn, &from, to)?),
+        Command::MoveStack { from, to, via, on_contact } => {
+            table_command(turn, pieces::stack_move(turn, from, to, via, on_contact)?)
+        }
         Command::Merge { piece, into } => changing(turn, Liberty::Always, |turn| turn.merge(&piece, &into)),
         Command::Modify { pieces, at, of, attribute, by } => changing(turn, Liberty::WithNoUmpire, |turn| {
             pieces::modify(turn, &Selection { pieces, at, of }, attribute.as_ref(), &by)

@@ -114,7 +114,9 @@ impl Ruleset for OpenTable {
 
     fn decide(turn: &mut Turn, seat: &SeatId, command: Command) -> Verdict {
         house_rules::entry(turn, |turn| match &command {
-            Command::MoveStack { from, to } => table_order(turn, &pieces::stack_move(turn, from, to.clone())?),
+            Command::MoveStack { from, to, via, on_contact } => {
+                table_order(turn, &pieces::stack_move(turn, from.clone(), to.clone(), via.clone(), *on_contact)?)
+            }
             Command::Choose { .. } => judge::players_command(turn, seat, command),
             _ => house_rules::governed(
                 turn,

@@ -1,7 +1,9 @@
 //! Choosing pieces, and changing many at once.
 
+use std::collections::BTreeSet;
+
 use ledger_engine::prelude::*;
-use ledger_engine::table::{Amount, Attribute, TableCommand};
+use ledger_engine::table::{Amount, Attribute, OnContact, TableCommand};
 
 use crate::Turn;
 
@@ -71,12 +73,38 @@ pub(crate) fn unused(prefix: &str, is_taken: impl Fn(&str) -> bool) -> Id {
 }
 
 /// The move of every piece in a place that the sender may order.
-pub fn stack_move(turn: &Turn, from: &AreaId, to: AreaId) -> Verdict<TableCommand> {
+pub fn stack_move(
+    turn: &Turn,
+    from: Option<AreaId>,
+    to: AreaId,
+    via: Vec<AreaId>,
+    on_contact: Option<OnContact>,
+) -> Verdict<TableCommand> {
+    let from = &from.map_or_else(|| only_place(turn, &to), Ok)?;
     turn.map.place(from).map_err(|error| error.at("from"))?;
     let table = turn.table();
     let is_own = |piece: &Piece| turn.sender.seat().is_none_or(|seat| table.sides.commands(seat, piece.owner.as_ref()));
     let mut own = table.pieces_at(from).filter(|(_, piece)| is_own(piece)).map(|(id, _)| id.clone());
     let piece =
         own.next().ok_or_else(|| Rejection::refused("no_pieces", format!("you have no piece at {from}")).at("from"))?;
-    Ok(TableCommand::Move { piece, to, with: own.collect(), via: Vec::new(), on_contact: None })
+    Ok(TableCommand::Move { piece, to, with: own.collect(), via, on_contact })
+}
+
+/// Where all the sender's pieces are. One entry does not move several stacks, since its size would tell how many there are.
+fn only_place(turn: &Turn, to: &AreaId) -> Verdict<AreaId> {
+    let own = turn
+        .table()
+        .pieces
+        .values()
+        .filter(|piece| piece.owner.is_some() && piece.owner.as_ref() == turn.sender.seat());
+    let places: BTreeSet<&AreaId> = own.map(|piece| &piece.at).filter(|at| *at != to).collect();
+    let detail = match Vec::from_iter(&places)[..] {
+        [only] => return Ok((*only).clone()),
+        [] => format!("say which pieces, as in `move all in PLACE to {to}`"),
+        [first, ..] => format!(
+            "your pieces are in {}; give one order for each place, such as `move all in {first} to {to}`",
+            listed(places.iter().map(|place| turn.map.name(place)))
+        ),
+    };
+    Err(Rejection::refused("not_together", detail).at("from"))
 }

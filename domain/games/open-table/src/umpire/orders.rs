@@ -71,7 +71,7 @@ pub fn hold_march(turn: &mut Turn, seat: &SeatId, March { pieces, to, via, on_co
         events.push(Event::OrderHeld { player: seat.clone(), pieces, order, turns });
     }
     if events.len() > 1 {
-        let detail = "pieces that march together must start in one place; give each its own order";
+        let detail = "pieces that march together must start in one place; give an order for each place, such as `move all in PLACE to PLACE`";
         return Err(Rejection::refused("not_together", detail).at("with"));
     }
     events.into_iter().for_each(|event| turn.emit_private(seat, event));
