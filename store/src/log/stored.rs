@@ -20,10 +20,10 @@ use crate::kv::{Key, keys, to_json};
 
 const HEAD_BYTES: usize = 10;
 /// Raise it when sentences are reworded or laid out anew, and those stored before are no longer used.
-const WORDING: u8 = 6;
+const WORDING: u8 = 7;
 /// That of the example campaigns' sentences in this wording.
 #[cfg(test)]
-pub(super) const WORDING_DIGEST: &str = "4791288af1146651";
+pub(super) const WORDING_DIGEST: &str = "c6606e650eaaf7e8";
 /// Longer sentences mostly repeat a long message.
 const MAX_SENTENCES_BYTES: usize = 16 << 10;
 /// Packing so many entries takes over a millisecond, and is worth more threads.

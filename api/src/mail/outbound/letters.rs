@@ -119,7 +119,7 @@ impl LetterBuilder<'_> {
         if let (Some(last), Some(seq)) = (last, overruled) {
             let sent = recipient.zone.or(self.timer.map(|timer| timer.schedule.zone)).unwrap_or_default().show(last.at);
             lead.push(format!(
-                "This replaces the report of {sent}. A ruling has changed the game from entry {seq} on."
+                "This replaces the report of {sent}. A ruling or a take-back has changed the game from entry {seq} on."
             ));
         }
         if std::mem::take(&mut recipient.is_owed) {

@@ -9,6 +9,8 @@ use crate::{AreaId, Id, PieceId, SeatId};
 pub struct Survey {
     /// Such as "6 spearmen", with its id if orders need that. An empty one is left to its area's facts.
     pub pieces: BTreeMap<PieceId, String>,
+    /// The kinds that a picture adds up in a crowded hex, each with the kind that they then make.
+    pub pooled: BTreeMap<Id, Id>,
     /// Such as "forest" and "castle".
     pub areas: BTreeMap<AreaId, Vec<String>>,
     /// The areas that are out of the game, which a report passes over.

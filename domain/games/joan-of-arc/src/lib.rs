@@ -79,7 +79,7 @@ impl Ruleset for JoanOfArc {
         "pledge {influence} [influence] {leaning} {player} [at {town}]",
     ];
 
-    const ONCE_A_ROUND: &'static [&'static str] = &["buy"];
+    const ONCE_A_ROUND: &'static [&'static str] = &["buy", "expand"];
 
     const SCORE: Option<&'static str> = Some(PRESTIGE);
 

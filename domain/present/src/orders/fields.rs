@@ -116,6 +116,7 @@ impl Parser<'_> {
             let later = [&flattened(&parts[index + 1..]), later].concat();
             match part {
                 Part::Word(word) if self.eat_word(&[&key(word)]) || word == "to" && self.eat(Kind::Arrow) => {}
+                Part::Word(word) if word == "at" && self.eat_word(&["in"]) => {}
                 Part::Word(word) if !outer.at_comma && self.comma_and_word(word).is_some() => {}
                 Part::Word(word) => return self.miss(Why::Wanted(format!("`{word}`"))),
                 Part::Fixed(field, value) => filling.set(filling.object.field(field)?, value.clone()),

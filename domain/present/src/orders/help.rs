@@ -4,9 +4,10 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Language;
-use super::forms::{Part, flattened};
+use super::forms::{Form, Part, flattened};
 use super::grammar::{Field, Object, Source, Type, Verb};
 use super::tokens::key;
+use super::values::NOTHING;
 use super::vocabulary::NameKind;
 
 /// A field with more choices than this is shown by its name, and its choices in the details.
@@ -81,7 +82,8 @@ impl Verb {
             Part::Slot(name) => self.object.field(name).is_some_and(|field| field.required),
             other => !matches!(other, Part::Fixed(..)),
         };
-        let form = self.object.forms.iter().find(|form| form.parts.iter().all(is_needed));
+        let is_usual = |form: &&Form| !form.head.split(' ').any(|word| NOTHING.contains(&word));
+        let form = self.object.forms.iter().filter(is_usual).find(|form| form.parts.iter().all(is_needed));
         form.map_or_else(String::new, |form| format!("{} {}", form.head, self.object.usage(&form.parts)).trim().into())
     }
 }

@@ -83,7 +83,36 @@ impl<'a> Language<'a> {
 
     /// What is more use to the sender than the fault that the parser finds.
     pub(super) fn advice(&self, line: &str) -> Option<String> {
-        self.answer_to_a_proposal(line).or_else(|| self.on_a_table(line))
+        self.answer_to_a_proposal(line).or_else(|| self.on_a_table(line)).or_else(|| self.bare_answer(line))
+    }
+
+    /// For `peace` or `d8` alone, while a built-in game waits for an order that takes it.
+    fn bare_answer(&self, line: &str) -> Option<String> {
+        let seat = self.seat.as_ref().filter(|_| !self.book.about.is_freeform)?;
+        let word = line.trim_end_matches(['.', '!']);
+        if word.contains(is_blank)
+            || self.starts_with_verb(word)
+            || self.vocabulary.sort_of(&key(word)) == Some(NameKind::Seat)
+        {
+            return None;
+        }
+        let due = self.due.get_or_init(|| {
+            let actions = self.campaign.game_actions(seat).into_iter();
+            actions.filter(|action| !action.optional).map(|action| action.kind.to_string()).collect()
+        });
+        let own = self.own_verbs();
+        let mut guesses = due.iter().map(|verb| format!("{} {word}", verb.replace('_', " ")));
+        guesses
+            .find(|guess| self.is_plainly_an_order(guess, &own))
+            .map(|it| format!("did you mean `{}`?", shortened(&it)))
+    }
+
+    /// How this game's turn is ended, for a sender who has used another game's word.
+    pub(super) fn turn_ending(&self, word: &str) -> Option<String> {
+        let own = self.own_verbs();
+        let verb = ["done", "end_turn", "end"].into_iter().find(|tag| own.iter().any(|verb| verb.tag == *tag))?;
+        let is_meant = ["done", "end", "endturn"].contains(&&*key(word)) && self.seat.is_some();
+        is_meant.then(|| format!("to end your turn, write `{}`", verb.replace('_', " ")))
     }
 
     /// For "Sure, agreed!", while a proposal waits for the sender.
@@ -154,6 +183,7 @@ impl<'a> Language<'a> {
         let own = self.own_verbs();
         let later = later_starts(line).find(|guess| self.is_plainly_an_order(guess, &own)).map(String::from);
         let cure = match later.or_else(|| self.respelt(line)).or_else(|| as_roll(line)) {
+            _ if let Some(cure) = self.turn_ending(line).or_else(|| self.bare_answer(line)) => cure,
             Some(meant) => format!("did you mean `{}`?", shortened(&meant)),
             None if key(first) == "undo" => {
                 "`take back` undoes your last order, and `propose strike ENTRY` an older one".into()

@@ -27,6 +27,8 @@ mod tokens;
 mod values;
 mod vocabulary;
 
+use std::sync::OnceLock;
+
 use ledger_engine::prelude::*;
 use ledger_engine::ruleset::Rulebook;
 
@@ -51,6 +53,8 @@ pub struct Language<'a> {
     /// A moderator, or a deputy.
     acts_for_others: bool,
     asides: Option<fn(&str) -> bool>,
+    /// The types of the orders that the game waits for from this sender.
+    due: OnceLock<Vec<String>>,
 }
 
 impl Language<'_> {
@@ -79,5 +83,6 @@ pub fn language<'a>(campaign: &'a Campaign, reader: &Reader) -> Language<'a> {
             .seat()
             .map_or(*reader == Reader::Moderator, |seat| !campaign.principals_of(&seat.into()).is_empty()),
         asides: None,
+        due: OnceLock::new(),
     }
 }

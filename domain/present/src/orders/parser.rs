@@ -219,6 +219,9 @@ impl<'a> Parser<'a> {
                 )
             }
             Some(meant) => format!("`{rest}` was not understood (did you mean `{meant}`?)"),
+            None if token.key == "and" => {
+                format!("`{rest}` was not understood (give it an order of its own, on the next line)")
+            }
             None if !self.language.book.about.is_freeform => format!("`{rest}` was not understood"),
             None => format!("`{rest}` was not understood (a new name with spaces needs quotes, and a remark a `#`)"),
         }

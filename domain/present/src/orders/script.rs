@@ -284,6 +284,8 @@ impl Reading<'_, '_> {
             self.script
                 .problems
                 .push(remark(last + 1, format!("`{next}` may be the end of the sentence above it; {cure}")));
+        } else if let Some(cure) = language.turn_ending(&text).filter(|_| self.may_end_a_turn()) {
+            self.script.doubts.push(remark(at, format!("not run; {cure}")));
         } else if is_end_of_block(&text) || !is_astray {
             self.script.ignored.extend((at..=last).map(|at| remark(at, self.lines.at(at))));
         } else if let Some(fault) = fault {
@@ -301,6 +303,12 @@ impl Reading<'_, '_> {
         }
         self.chat.push(Chat { first: at + 1, last: last + 1, text, is_in_doubt: is_astray });
         last
+    }
+
+    /// Whether an `end` or a `done` here would be more than the close of a message, or of a turn that has been ended.
+    fn may_end_a_turn(&self) -> bool {
+        let is_closed = |order: &Order| order.is_bare() || order.ask.as_command()["text"].is_string();
+        !self.language.book.about.is_freeform && !self.script.orders.last().is_some_and(is_closed)
     }
 
     fn sequel(&self, at: usize) -> Sequel {
@@ -349,7 +357,9 @@ impl Reading<'_, '_> {
     fn finish(mut self) -> Script {
         self.note_pasted();
         let context = Context { language: &self.language, orders: &self.script.orders, chat: &self.chat };
-        let problems = context.problems();
+        let mut problems = context.problems();
+        // A line that is malformed has been answered.
+        problems.retain(|problem| self.script.problems.iter().all(|earlier| earlier.line != problem.line));
         self.script.problems.extend(problems.into_iter().take(MAX_PROBLEMS));
         self.script.problems.sort_by_key(|problem| problem.line);
         let Script { orders, doubts, is_trial, .. } = &mut self.script;

@@ -47,6 +47,9 @@ pub(super) fn key(name: &str) -> String {
     let plain = name.char_indices().map(|(at, c)| if "-._".contains(c) && parts_digits(at) { '/' } else { suit(c) });
     let mut key = fold(&plain.collect::<String>());
     key.retain(|c| !matches!(c, '\'' | '.' | '!' | '@'));
+    if key.contains("center") {
+        key = key.replace("center", "centre");
+    }
     if key.is_empty() { name.to_owned() } else { key }
 }
 

@@ -173,8 +173,9 @@ impl Parser<'_> {
                 noun == "by" && between == "," && next.text.len() == 3 && next.text.parse::<u16>().is_ok()
             });
             let rest = thousands.map_or("", |next| &next.text);
-            let number =
-                format!("{}{}{rest}", sign.unwrap_or_default(), digits.text.trim_start_matches('$')).parse::<i64>();
+            let plain = digits.text.trim_start_matches('$');
+            let plain = ["st", "nd", "rd", "th"].iter().find_map(|ending| plain.strip_suffix(ending)).unwrap_or(plain);
+            let number = format!("{}{plain}{rest}", sign.unwrap_or_default()).parse::<i64>();
             let number = number.ok().or_else(|| number_word(&digits.key).map(i64::from).filter(|_| may_be_spelt));
             parser.at += if rest.is_empty() { 1 } else { 3 };
             number

@@ -162,7 +162,7 @@ pub(super) fn tag(letters: &str) -> Markup {
 
 /// A lone piece's id, where there is room. On a card, only an id that says more than the counter does.
 fn caption(stack: &Stack, site: &Site, stacks: usize) -> Option<String> {
-    let ([id], None) = (&stack.ids[..], stack.sighted) else { return None };
+    let ([id], None, false) = (&stack.ids[..], stack.sighted, stack.is_unnamed) else { return None };
     let name = id.rsplit(':').next()?;
     let room = match (site.is_hex, stacks) {
         (true, 1) => 12,

@@ -299,9 +299,9 @@ impl<'a> Pen<'a> {
     fn card(&self, place: &Place, site: &Site) -> Markup {
         let (corner, height) = (site.centre - site.reach, 2.0 * site.reach.1);
         let border = place.owner.as_ref().map_or((FAINT, 1.0), |owner| (self.palette.livery(Some(owner)).colour, 4.0));
-        let facts =
-            place.region.iter().chain(&place.terrain).map(|fact| words(fact)).chain(place.features.iter().cloned());
-        let facts = facts.collect::<Vec<_>>().join(" · ");
+        // What does not fit is cut, and the region also has a tint.
+        let facts = place.terrain.iter().map(|it| words(it)).chain(place.features.iter().cloned());
+        let facts = facts.chain(place.region.iter().map(|it| words(it))).collect::<Vec<_>>().join(" · ");
         // As large as the card allows, since a phone shows the map at about a third of its size.
         let size = (NAME_ROOM / place.name.chars().count().clamp(7, 14) as f64).round();
         html! {

@@ -108,6 +108,13 @@ impl<'a> Picture<'a> {
     /// Of a very large map, it shows the part around the reader's pieces.
     pub fn png(&self, subject: Subject) -> Verdict<Vec<u8>> {
         let (mut scene, map) = self.scene(subject)?;
+        match subject {
+            Subject::Map => {
+                let seen = self.now.game_for(self.then, self.reader);
+                scene.simplify(&map, &self.now.setup().rulebook.rules.survey(&seen, &self.then.names()));
+            }
+            Subject::Battle => scene.crop_flanks(&map),
+        }
         let side = self.reader.seat().map(|seat| self.then.names().table.sides.side_of(seat).into());
         scene.crop(&map, side.as_ref(), MAX_LEGIBLE_PLACES * if scene.image.is_some() { 3 } else { 1 });
         Ok(png::png(&drawing::svg(&scene, &map)))

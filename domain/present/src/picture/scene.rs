@@ -5,13 +5,16 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use ledger_engine::prelude::*;
 use ledger_engine::record::Digest;
-use ledger_engine::ruleset::{Battlefield, FieldUnit};
+use ledger_engine::ruleset::{Battlefield, FieldUnit, Survey};
 use ledger_engine::table::{Area, Attributes, MapImage, MapSpec, Sighting};
 
 use crate::sentences::{feature, summary};
 
 /// The kind of a sighting that tells none.
 pub(super) const UNKNOWN: &str = "unidentified";
+/// In one hex. More are drawn too small for a phone.
+const MAX_LEGIBLE_STACKS: usize = 4;
+const FLANK_COLUMNS: i32 = 3;
 
 #[derive(Default)]
 pub(super) struct Scene {
@@ -59,6 +62,8 @@ pub(super) struct Stack {
     pub sighted: Option<bool>,
     pub count: u64,
     pub ids: Vec<Id>,
+    /// No order needs its ids.
+    pub is_unnamed: bool,
     pub features: Vec<String>,
     /// The attributes that are `true` of any of its pieces, such as `unfinished`.
     pub flags: BTreeSet<Id>,
@@ -150,6 +155,41 @@ impl Scene {
             scene.place(&grid.label(unit.at)).stacks.push(stack);
         }
         (scene.finished(), map)
+    }
+
+    /// For a picture that cannot be touched: fewer and larger counters, and no id that orders do not need.
+    pub fn simplify(&mut self, map: &Map, survey: &Survey) {
+        for (id, place) in &mut self.places {
+            let is_crowded = place.stacks.len() > MAX_LEGIBLE_STACKS && map.hex(id).is_some();
+            for mut stack in std::mem::take(&mut place.stacks) {
+                stack.is_unnamed =
+                    stack.ids.iter().all(|id| survey.pieces.get(&**id).is_some_and(|it| !it.contains(&**id)));
+                let pool = survey.pooled.get(&*stack.kind).filter(|_| is_crowded);
+                stack.kind = pool.map_or(stack.kind, ToString::to_string);
+                match place
+                    .stacks
+                    .iter_mut()
+                    .find(|it| pool.is_some() && (&it.owner, &it.kind) == (&stack.owner, &stack.kind))
+                {
+                    Some(pooled) => {
+                        pooled.count += stack.count;
+                        pooled.ids.extend(stack.ids);
+                    }
+                    None => place.stacks.push(stack),
+                }
+            }
+        }
+    }
+
+    /// Leaves out the empty flanks of a field on which two armies stand.
+    pub fn crop_flanks(&mut self, map: &Map) {
+        let column = |id: &AreaId| map.hex(id).map_or(0, |hex| hex.column);
+        let held = self.places.iter().filter(|(_, place)| !place.stacks.is_empty()).map(|(id, _)| id);
+        let columns: BTreeSet<i32> = held.chain(self.moves.iter().map(|made| &made.from)).map(column).collect();
+        let is_joined = self.sides.iter().filter(|side| side.is_present).count() > 1;
+        if let Some((first, last)) = columns.first().zip(columns.last()).filter(|_| is_joined) {
+            self.places.retain(|id, _| (first - FLANK_COLUMNS..=last + FLANK_COLUMNS).contains(&column(id)));
+        }
     }
 
     /// Keeps the `most` places that are fewest steps from a side's pieces or, with none, from anyone's first.

@@ -53,6 +53,21 @@ fn every_game_has_a_picture_of_each_area() {
 }
 
 #[test]
+fn a_crowded_hex_shows_one_army_and_a_city_no_id() {
+    let mut game = Simulation::new(&CATALOGUE, "fantasy-warlord", 2, 1).begin().unwrap();
+    for seat in ["red", "blue"] {
+        game.send(seat, json!({"type": "enter"})).unwrap();
+    }
+    let (campaign, mut scene) = (game.campaign(), scene(&game));
+    let survey = campaign.setup().rulebook.rules.survey(campaign.unfiltered_game(), &campaign.names());
+    scene.simplify(&campaign.setting().map, &survey);
+    let stacks: BTreeSet<_> =
+        scene.places["0307"].stacks.iter().map(|it| (&*it.kind, it.count, it.is_unnamed)).collect();
+    // The starter's force is 10 LI, 20 MI, 10 BW, 5 HI, 5 LC and 4 HC.
+    assert_eq!(stacks, [("army", 54, true), ("castle", 1, true), ("city", 2, true), ("hero", 1, false)].into());
+}
+
+#[test]
 fn users_text_stays_text() {
     let attributes = json!({"motto": "a\u{1}\u{ffff}]]>"});
     let game = table(json!({"pieces": {"\"x\"": {"kind": "<script>", "at": "</svg>", "attributes": attributes}}}));

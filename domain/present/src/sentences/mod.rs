@@ -8,6 +8,8 @@ mod table;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
+
 use ledger_engine::campaign::{Campaign, RecordEventKind, SET_UP};
 use ledger_engine::chance::ChanceEventKind;
 use ledger_engine::record::{Entry, Item, Notes, Reader};
@@ -29,6 +31,7 @@ pub const MAX_SUMMARY_CHARS: usize = 800;
 
 /// One entry that is being put into words.
 struct Narration<'a> {
+    campaign: &'a Campaign,
     names: Names<'a>,
     book: &'a Rulebook,
     entry: &'a Entry,
@@ -116,11 +119,12 @@ pub fn narrate(campaign: &Campaign, entry: &Entry) -> Narrative {
     let is_own = book.schemas.command.has(kind) && entry.sender().seat().is_some();
     let by_hand =
         !is_own && entry.command.kind_of().is_some_and(|kind: TableCommandKind| kind != TableCommandKind::TimeOut);
-    let mut narration = Narration { sender: sender(&names, entry), names, book, entry, by_hand };
+    let mut narration = Narration { sender: sender(&names, entry), campaign, names, book, entry, by_hand };
     let is_report = |event: &&Item| event.is(TableEventKind::Reported) && event.audience().is_some();
-    let audiences: std::collections::BTreeSet<_> = entry.events.iter().filter(is_report).map(Item::audience).collect();
+    let audiences: BTreeSet<_> = entry.events.iter().filter(is_report).map(Item::audience).collect();
     let reads_truth = entry.has_event(TableEventKind::PiecesChanged) || audiences.len() > 1;
     let (mut sentences, mut run, mut next) = (Vec::new(), Vec::<TableEvent>::new(), None);
+    let mut told = BTreeSet::new();
     for event in entry.events.iter().filter(|event| !event.is_hidden() && !event.is(ChanceEventKind::Chance)) {
         if event.kind_of::<TableEventKind>().is_some() {
             match event.parse().ok() {
@@ -141,7 +145,9 @@ pub fn narrate(campaign: &Campaign, entry: &Entry) -> Narrative {
         } else if event.kind_of::<RecordEventKind>().is_some() {
             event.parse().ok().and_then(|event| narration.record_event(&event))
         } else {
-            book.rules.sentence(event, &narration.names)
+            let sentence = book.rules.sentence(event, &narration.names);
+            // Allies are each told the same.
+            if reads_truth { sentence.and_then(|it| untold(&it, &mut told)) } else { sentence }
         });
     }
     narration.table_events(&run, &mut sentences);
@@ -183,6 +189,13 @@ pub fn narrate(campaign: &Campaign, entry: &Entry) -> Narrative {
         has_news,
         has_dice: entry.has_event(TableEventKind::Rolled),
     }
+}
+
+/// A sentence without the lines that have been told already. What is in quotes is a user's, and stays whole.
+fn untold(sentence: &str, told: &mut BTreeSet<String>) -> Option<String> {
+    let (quoting, rest) = sentence.split_at(sentence.rfind('”').map_or(0, |at| at + '”'.len_utf8()));
+    let rest = rest.split_inclusive('\n').filter(|line| line.trim().is_empty() || told.insert(line.trim_end().into()));
+    Some([quoting].into_iter().chain(rest).collect::<String>().trim_end().to_owned()).filter(|it| !it.is_empty())
 }
 
 /// The first sentences of a summary that is too long.

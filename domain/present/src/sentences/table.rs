@@ -6,6 +6,7 @@ use ledger_engine::prelude::*;
 use ledger_engine::table::{Attribute, Depth, Rolled, Script, TableEvent as E};
 
 use super::{Narration, capitalised, card_text, cards, holder, quoted, words};
+use crate::orders::with_place_names;
 
 /// A roll of more dice than this is told by its total.
 const MAX_FACES: usize = 40;
@@ -60,6 +61,11 @@ impl Narration<'_> {
         })
     }
 
+    /// The rules label a roll with a place's id, and a player as they please.
+    fn label(&self, label: &str) -> String {
+        if self.by_hand { label.into() } else { with_place_names(self.campaign, label) }
+    }
+
     pub(super) fn rolled(&self, roll: &Rolled) -> String {
         let who = match &roll.player {
             Some(player) => self.subject(player),
@@ -76,7 +82,7 @@ impl Narration<'_> {
         };
         text.extend(roll.table.iter().map(|table| format!(" on {table}")));
         text.extend(roll.column.iter().map(|column| format!(", column {column},")));
-        text.extend(roll.label.iter().map(|label| format!(" for {label}")));
+        text.extend(roll.label.iter().map(|label| format!(" for {}", self.label(label))));
         let modifiers = roll.modifiers.iter().map(|modifier| format!("{} {:+}", modifier.name, modifier.value));
         let target = roll.target.map(|target| format!("needing {target}"));
         let terms: Vec<String> =

@@ -38,5 +38,5 @@ fn a_battle_has_its_own_lines_and_picture() {
     assert!(lines(&game, "bo").contains(&"  ann’s unit 1 (4 KN) at 1109 facing east".into()));
     assert!(picture(&game).unwrap().contains("Battle at 0407, turn 1"));
     game.when("ann", json!({"type": "retreat"}));
-    assert!(picture(&game).unwrap().contains("The end of the last battle"));
+    assert!(picture(&game).unwrap().contains("The last battle"));
 }

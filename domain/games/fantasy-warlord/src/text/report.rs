@@ -13,13 +13,13 @@ use crate::rules::winter::{cards, upkeep};
 fn heading(battle: &Battle, names: &Names) -> String {
     let [attacker, defender] = Side::BOTH.map(|side| names.seat(battle.owner(side)));
     let turn = if battle.turn == 0 { "deployment".into() } else { format!("turn {}", battle.turn) };
-    format!("at {}, {turn}: {attacker} attacks {defender} from the foot of the field", battle.hex)
+    format!("at {}, {turn}: {attacker}, below, attacks {defender}", battle.hex)
 }
 
 /// The battle in progress. One that the plan fights is over within its entry, so otherwise this is the last one's end.
 pub(crate) fn battlefield(board: &Board, own: Option<(&SeatId, &Private)>, names: &Names) -> Option<Battlefield> {
     let battle = board.state.battle.as_ref().or(board.state.last_battle.as_ref())?;
-    let title = if board.state.battle.is_some() { "Battle" } else { "The end of the last battle," };
+    let title = if board.state.battle.is_some() { "Battle" } else { "The last battle," };
     let shown = |unit: &Unit| FieldUnit {
         name: unit.number.to_string().into(),
         owner: battle.owner(unit.side).clone(),

@@ -9,7 +9,7 @@ use ledger_engine::table::Rolled;
 
 use super::sentences;
 use crate::FantasyWarlord;
-use crate::model::{Event as E, Item, MONEY, Party};
+use crate::model::{Event as E, Item, MONEY, Party, Way};
 use crate::rules::seasons::siege;
 
 type Entry<'a> = Account<'a, FantasyWarlord>;
@@ -26,7 +26,7 @@ pub(crate) fn of(entry: &Entry) -> Summary {
         let (sentence, later) = (|| sentences::of(event, names), &entry.events[index + 1..]);
         let is_in_open_battle = || !later.iter().any(|it| matches!(it, E::BattleEnded { .. }));
         match event {
-            E::Travelled { player, party, from, path, .. } => {
+            E::Travelled { player, party, from, path, way } => {
                 let goes_on = |it: &E| match it {
                     E::Travelled { player: who, from, .. } => who == player && Some(from) == path.last(),
                     _ => false,
@@ -35,7 +35,8 @@ pub(crate) fn of(entry: &Entry) -> Summary {
                 let start = start_of(&entry.events[..index], player, from);
                 let to = path.last().filter(|to| *to != start && !later.iter().any(goes_on));
                 summary.tell(to.map(|to| {
-                    format!("{} moves {led} from {} to {}.", names.seat(player), names.area(start), names.area(to))
+                    let verb = if matches!(way, Way::Retreat) { "retreats with" } else { "moves" };
+                    format!("{} {verb} {led} from {} to {}.", names.seat(player), names.area(start), names.area(to))
                 }));
             }
             E::BattleEnded { hex, winner, loser, winner_lost, loser_lost, .. } => {
@@ -83,7 +84,11 @@ pub(crate) fn of(entry: &Entry) -> Summary {
     }
     let is_attack = |it: &TableEvent| matches!(it, TableEvent::Rolled(Rolled { label: Some(label), .. }) if label.starts_with("unit "));
     summary.routine(entry.table_events.iter().any(is_attack).then(|| "No blow lands.".to_owned()));
-    summary.tell(entry.balances("Money now", MONEY));
+    let is_income = |it: &TableEvent| matches!(it, TableEvent::Adjusted { label: Some(label), .. } if label.starts_with("income from"));
+    summary.tell(
+        entry
+            .balances(if entry.table_events.iter().any(is_income) { "Money, with income" } else { "Money now" }, MONEY),
+    );
     summary
 }
 

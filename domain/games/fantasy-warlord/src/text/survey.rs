@@ -14,6 +14,7 @@ pub(crate) fn of(board: &Board) -> Survey {
     };
     Survey {
         pieces: pieces.collect(),
+        pooled: Kind::STANDS.map(|kind| (kind.name().into(), "army".into())).into(),
         land: Some(land(board)),
         key: in_brief(board).into_iter().chain(Kind::STANDS.map(stand)).collect(),
         ..Survey::default()
@@ -40,7 +41,9 @@ fn in_brief(board: &Board) -> Vec<String> {
         "A castle's garrison fights only if it sallies. With siege engines, you besiege a castle by standing at it with more \
          stands than its garrison."
             .into(),
-        "A standing plan fights your battles at once. To fight them by hand, send `standing battle manual`.".into(),
+        "A standing plan fights your battles at once. In defence it holds its ground until turn 12, and it retreats when half \
+         its stands are lost. `help standing` tells how to change that. To fight by hand, send `standing battle manual`."
+            .into(),
     ];
     lines.extend(board.state.battle.iter().flat_map(|_| IN_BATTLE).map(String::from));
     lines

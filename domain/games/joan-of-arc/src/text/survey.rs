@@ -54,7 +54,8 @@ fn key(board: &Board) -> Vec<String> {
         ),
         format!("Influence returns to {} each turn. The order of play is drawn afresh each turn.", rules.influence),
         "When you are attacked, or drawn into a Big Battle, one of your yellow cards is played for you: the best of \
-         your defence hand, which is at first your lowest card."
+         your defence hand, which is at first your lowest card. Your other yellow cards are your attack hand, and only \
+         they attack."
             .into(),
         "Each turn, events may free a town or start a Big Battle, and foreigners take a town without a fight.".into(),
         "You may attack from port to port, and expand by sea once you are blocked by land.".into(),
@@ -65,5 +66,7 @@ fn key(board: &Board) -> Vec<String> {
             rules.last_turn
         ),
     ];
-    [Walls::Garrison, Walls::Castle, Walls::Fortress].map(town).into_iter().chain(rest).collect()
+    let has_closed = board.map.ids().any(|town| board.table.owner_of(town).is_some_and(|it| it == CLOSED));
+    let closed = has_closed.then(|| "With this many players, the towns marked closed are out of the game.".into());
+    [Walls::Garrison, Walls::Castle, Walls::Fortress].map(town).into_iter().chain(rest).chain(closed).collect()
 }

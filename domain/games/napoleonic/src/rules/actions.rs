@@ -127,7 +127,7 @@ fn rest_of_turn(board: &Board, seat: &SeatId, play: Action) -> Action {
 
 fn tactic_price(board: &Board, seat: &SeatId) -> String {
     format!(
-        "`end buy` also buys a tactical card, for {} lore. You have {}, and gain {} first.",
+        "`end buy` also buys a tactical card, for {} lore. You have {} now, and gain {} at `end`, before you buy.",
         board.rules.tactic_price,
         board.lore(seat),
         board.rules.lore_income

@@ -46,13 +46,13 @@ impl Topic {
     pub fn replies(self) -> &'static str {
         match self {
             Topic::Casualties => "`lose`",
-            Topic::Retreat => "`retreat` or `fight_on`",
+            Topic::Retreat => "`retreat` or `fight on`",
             Topic::DefendCards => "`defend`",
-            Topic::Home | Topic::Prison => "`choose_castle`",
+            Topic::Home | Topic::Prison => "`choose castle`",
             Topic::Disfavour => "`obey` or `ignore`",
             Topic::Vassalise => "`vassalise` or `spare`",
             Topic::Reinforce => "`reinforce`",
-            Topic::Position => "`choose_position`",
+            Topic::Position => "`choose position`",
         }
     }
 }

@@ -36,7 +36,7 @@ impl Phase {
             Phase::Pope | Phase::Income => "`tax`",
             Phase::Buying | Phase::Placing => "`muster`",
             Phase::Initiative => "`initiative`",
-            Phase::Positions => "`choose_position`",
+            Phase::Positions => "`choose position`",
             Phase::Merchant => "`buy_merchant` or `skip_merchant`",
         }
     }

@@ -79,7 +79,7 @@ fn a_report_tells_of_castles_a_waiting_battle_and_only_the_readers_filed_orders(
             "green has no castle.",
             "red claims victory, and wins if the claim stands at the first check after a turn for blue and green.",
             "The battle for Mercia is in round 1: red’s 2 spearmen against 1 peasant.",
-            "red is asked whether to retreat from Mercia: send `retreat` or `fight_on`.",
+            "red is asked whether to retreat from Mercia.",
             "You have filed an order to collect taxes.",
         ];
         assert_eq!(report::lines(&board, Some(&turn.private(&"blue".into())?), &names), expected);

@@ -171,7 +171,7 @@ pub(crate) fn asked(Question { player, about, fief, amount }: &Question, names: 
         Topic::Reinforce => format!("what to buy on taking {fief}"),
         Topic::Position => "which place to take in the initiative order".into(),
     };
-    format!("{} is asked {choice}: send {}.", names.seat(player), about.replies())
+    format!("{} is asked {choice}.", names.seat(player))
 }
 
 /// " by way of A3, collecting 1 swordsman".

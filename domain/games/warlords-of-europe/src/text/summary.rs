@@ -17,7 +17,12 @@ type Entry<'a> = Account<'a, WarlordsOfEurope>;
 pub(crate) fn of(entry: &Entry) -> Summary {
     let mut summary = Summary::default();
     war(entry, &mut summary);
-    for event in &entry.events {
+    // Income comes before what is bought with it.
+    let spending = entry.events.iter().position(|it| matches!(it, E::Purchased { .. }));
+    for (index, event) in entry.events.iter().enumerate() {
+        if Some(index) == spending {
+            economy(entry, &mut summary);
+        }
         let sentence = || sentences::of(event, entry.names);
         match event {
             E::Asked(_) | E::FiledOrderDue { .. } => summary.lead_with(sentence()),
@@ -37,7 +42,9 @@ pub(crate) fn of(entry: &Entry) -> Summary {
         summary.tell(format!("{} bought no Merchant card.", entry.names.seat(seat)));
     }
     summary.tell(abandoned(entry));
-    economy(entry, &mut summary);
+    if spending.is_none() {
+        economy(entry, &mut summary);
+    }
     summary.tell(entry.balances("Gold now", GOLD));
     summary.tell(entry.new_order());
     summary.tell(new_round(entry));

@@ -1,3 +1,4 @@
+mod answers;
 mod corpus;
 mod mail;
 mod reading;

@@ -6,7 +6,7 @@ use ledger_engine::prelude::*;
 use ledger_engine::ruleset::{Sample, capital};
 
 use super::entry;
-use super::seasons::{bids, cities, march, quests, sea, siege, storms};
+use super::seasons::{bids, cities, march, quests, sea, siege, storms, wilderness};
 use super::winter::{cards, purchases, upkeep};
 use crate::Board;
 use crate::model::{
@@ -34,7 +34,9 @@ pub(crate) fn list(board: &Board, seat: &SeatId, private: &Private) -> Vec<Actio
         (_, Step::Discovery) => {
             let cards = cards::in_hand(&board.table, seat, WILDERNESS);
             let card = cards.first().cloned().unwrap_or_else(|| "none".into());
-            vec![Action::new(&Command::Choose { card }, "Choose the hex's card").choice("card", cards).subject("card")]
+            let finds = cards.iter().map(|card| wilderness::foretold(board, card)).collect::<Vec<_>>();
+            let action = Action::new(&Command::Choose { card }, "Choose the hex's card").terms(finds);
+            vec![action.choice("card", cards).subject("card")]
         }
         (_, Step::Purchases) => winter_orders(board, seat, private),
         (_, Step::Bids) => vec![bid("Seal your bid")],
@@ -349,11 +351,12 @@ fn moves(board: &Board, seat: &SeatId) -> Vec<Action> {
         taken.filter(|hex| cities::judge_sack(board, seat, hex, destroying).is_ok()).cloned().collect()
     };
     actions.extend(
-        offer("city", sackable(false), "Pillage a city", |city| Command::Pillage { city }).map(|it| it.subject("city")),
+        offer("city", sackable(false), "Pillage a city", |city| Command::Pillage { city })
+            .map(|it| it.subject("city").term("You get $25 a building now. It neither pays nor grows next winter.")),
     );
     actions.extend(
         offer("city", sackable(true), "Destroy a building", |city| Command::Destroy { city })
-            .map(|it| it.subject("city")),
+            .map(|it| it.subject("city").term("You gain nothing, and whoever takes the city next gets less.")),
     );
     actions.extend(militia(board, seat));
     let warning = fleet_at_risk(board, seat);

@@ -48,6 +48,20 @@ pub(crate) fn reveal(turn: &mut Turn, seat: &SeatId, hex: &AreaId, card: Option<
     Ok((find, has_ruins))
 }
 
+/// What a card would make of a hex, such as "Ace of spades: mountain, with a mine".
+pub(crate) fn foretold(board: &Board, card: &CardId) -> String {
+    let (name, rank) = (board.table.cards.card(card).map_or("", |card| &card.name), rank(&board.table, card));
+    let find = board.rules.wilderness.get(rank).copied().unwrap_or_default();
+    let features =
+        [(find.mine, ", with a mine"), (find.rich_soil, ", with rich soil"), (find.buildings > 0, ", with a city")];
+    match rank {
+        JOKER => format!("{name}: ruins, on the land of the next card drawn."),
+        _ => {
+            format!("{name}: {}{}.", find.terrain.name(), features.map(|(has, it)| if has { it } else { "" }).concat())
+        }
+    }
+}
+
 /// A group has entered an unknown hex. Returns what is left of the group.
 pub(crate) fn discover(
     turn: &mut Turn,

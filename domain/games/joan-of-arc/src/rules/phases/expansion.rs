@@ -44,7 +44,7 @@ impl<'a> Board<'a> {
             return Err(Rejection::rule("JA-3", "expansion_over", detail));
         }
         if self.state.this_turn.expanded {
-            let detail = "you have expanded this turn, which takes one order for all towns; attack or send `end_turn`";
+            let detail = "you have expanded this turn, which takes one order for all towns; attack, `end turn`, or `take back` and name them all";
             return Err(Rejection::rule("JA-G7", "expansion_over", detail));
         }
         Ok(())
