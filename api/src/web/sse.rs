@@ -125,8 +125,12 @@ pub fn event_stream(
         let detail = "too many streams are open; close one, poll `/entries`, or have the host raise `--max-streams`";
         Problem::new(StatusCode::TOO_MANY_REQUESTS, "too_many_streams", detail).with_header(header::RETRY_AFTER, "30")
     })?;
-    // The connection closes after a stream, so it has only one.
-    _ = request.conn_data::<StreamSlot>().expect("every connection has a slot").0.set(permit);
+    // The connection closes after a stream, so it has only one. `HEAD` never opens it.
+    let StreamSlot(slot) = request.conn_data::<StreamSlot>().expect("every connection has a slot").clone();
+    let open = stream::once(async move {
+        _ = slot.set(permit);
+        Ok(Bytes::from_static(b": open\n"))
+    });
     let live = stream::unfold((Box::pin(events), streams), async |(mut events, streams)| {
         let next = tokio::select! {
             biased;
@@ -142,5 +146,5 @@ pub fn event_stream(
         // nginx would otherwise hold events back.
         .insert_header(("X-Accel-Buffering", "no"))
         .force_close()
-        .streaming(stream::iter([Ok(Bytes::from_static(b": open\n"))]).chain(live)))
+        .streaming(open.chain(live)))
 }

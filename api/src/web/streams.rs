@@ -2,6 +2,7 @@
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
+use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
@@ -31,8 +32,8 @@ pub struct StreamPermit {
 }
 
 /// Kept with a connection, so that a stream has its place until its last bytes have left.
-#[derive(Default)]
-pub struct StreamSlot(pub OnceCell<StreamPermit>);
+#[derive(Clone, Default)]
+pub struct StreamSlot(pub Rc<OnceCell<StreamPermit>>);
 
 /// Marks a request as unanswered until it is dropped.
 pub struct InFlight<'a>(&'a AtomicUsize);

@@ -27,8 +27,18 @@ def an_edit_starts_from_the_whole_order(page):
     assert all(part in written for part in ("as ann move guard", "guns", "via safed", "defend")), written
 
 
-def a_story_outlives_a_look_as_a_side(page):
+def the_results_name_all_their_mistakes_at_once(page):
     page.get_by_role("button", name="Resolve the turn").click()
+    count, place = page.get_by_label("Change to guard"), page.get_by_label("Where rebels falls back to")
+    count.fill("300")
+    place.fill("Safde")
+    page.get_by_role("button", name="Enter the results").click()
+    expect(page.get_by_text("could be its losses")).to_contain_text("Safde")
+    count.fill("")
+    place.fill("")
+
+
+def a_story_outlives_a_look_as_a_side(page):
     story = page.get_by_label("The story, which everyone reads")
     story.fill("Dust on the Tyre road.")
     page.locator("#truth").get_by_role("link", name="bo").click()
@@ -57,6 +67,7 @@ def main(binary):
         page.goto(f"{ledger.url}/join#{token}")
         page.get_by_role("link", name="Open the umpire’s page").click()
         an_edit_starts_from_the_whole_order(page)
+        the_results_name_all_their_mistakes_at_once(page)
         a_story_outlives_a_look_as_a_side(page)
         page.goto(f"{ledger.url}/c/acre/entries/{seq}")
         a_correction_tells_of_the_battle_that_it_changes(page)

@@ -299,7 +299,7 @@ fn one_reading_finds_the_mistakes_of_every_function() {
     {
         assert!(told.contains(expected), "{expected}: {told}");
     }
-    assert_eq!(told.lines().filter(|fault| fault.starts_with("line ")).count(), 5, "{told}");
+    assert!(told.contains("the first of 5 faults"), "{told}");
 }
 
 #[test]

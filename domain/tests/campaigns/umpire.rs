@@ -81,6 +81,10 @@ fn all_of_a_players_pieces_move_by_one_order_for_each_place() {
     game.write("ann", "move all in b to e via wood on contact attack");
     let orders = game.state("ann")["game"]["private"]["ann"]["orders"].take();
     assert_eq!([&orders["guard"]["on_contact"], &orders["horse"]["via"][0]], ["attack", "wood"]);
+    for words in ["on contact retreat", "fall back on contact"] {
+        game.write("ann", &format!("move guard to e {words}"));
+        assert_eq!(game.state("ann")["game"]["private"]["ann"]["orders"]["guard"]["on_contact"], "withdraw");
+    }
     game.write("ann", "halt guard");
     game.turn();
     let refusal = game.try_write("ann", "move all my pieces to e").unwrap_err();

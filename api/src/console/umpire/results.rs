@@ -1,6 +1,7 @@
 //! After `resolve`: the contacts to fight, and their results by the row.
 
 use itertools::Itertools;
+use ledger_engine::prelude::AreaId;
 use ledger_engine::table::Piece;
 use ledger_engine::text::{fold, no_such};
 use ledger_open_table::Private;
@@ -60,32 +61,22 @@ pub fn section(ctx: &PageContext, papers: &Private) -> Markup {
 pub async fn submit(ctx: PageContext, fields: Fields) -> Page {
     ctx.checked(&fields)?;
     ctx.access.check_sees_all()?;
-    let (map, mut pieces) = (&ctx.campaign().setting().map, json!({}));
+    let (mut pieces, mut mistakes) = (json!({}), Vec::new());
     for ((piece, count), at) in
         fields.all("piece").zip(fields.all("count").map(str::trim)).zip(fields.all("at").map(str::trim))
     {
-        if !count.is_empty() {
-            let typed = count.replace([',', ' '], "");
-            pieces[piece]["count"] = match typed.strip_prefix('=').unwrap_or(&typed).parse::<u32>() {
-                Ok(new) if new == 0 || typed.starts_with('=') => new.into(),
-                _ if typed.starts_with(|c: char| c.is_ascii_digit()) => {
-                    let detail = format!(
-                        "`{count}` for `{piece}` could be its losses or what is left; write `-{count}` or `={count}`"
-                    );
-                    return Err(Rejection::malformed("invalid_field", detail).into());
-                }
-                _ => typed.into(),
-            };
+        let count = (!count.is_empty()).then(|| ("count", read_count(piece, count)));
+        let at = (!at.is_empty()).then(|| ("at", read_place(ctx.campaign(), piece, at)));
+        for (field, read) in count.into_iter().chain(at) {
+            match read {
+                Ok(value) => pieces[piece][field] = value,
+                Err(mistake) => mistakes.push(mistake),
+            }
         }
-        if !at.is_empty() {
-            let place = map.ids().find(|id| {
-                [id.as_str(), map.name(id)].map(fold).contains(&fold(at)) || id.strip_prefix('0') == Some(at)
-            });
-            let unknown = || Rejection::refused("unknown_area", no_such("place", at, map.ids().map(|id| map.name(id))));
-            let place = place.ok_or_else(unknown)?;
-            check_passable(ctx.campaign(), piece, place)?;
-            pieces[piece]["at"] = json!(place);
-        }
+    }
+    if let Some(first) = mistakes.first() {
+        let detail = mistakes.iter().map(|it| it.detail.trim_end_matches('.')).join(". And ");
+        return Err(Rejection::new(first.grounds, first.code.clone(), detail).into());
     }
     if pieces == json!({}) {
         return Err(Rejection::malformed("invalid_form", "every row is empty; with no result, just publish").into());
@@ -95,6 +86,28 @@ pub async fn submit(ctx: PageContext, fields: Fields) -> Page {
         CommandRequest { command: json!({"type": "revise", "scenario": {"pieces": pieces}}), ..Default::default() },
     )
     .await
+}
+
+fn read_count(piece: &str, count: &str) -> Verdict<Value> {
+    let typed = count.replace([',', ' '], "");
+    match typed.strip_prefix('=').unwrap_or(&typed).parse::<u32>() {
+        Ok(new) if new == 0 || typed.starts_with('=') => Ok(new.into()),
+        _ if typed.starts_with(|c: char| c.is_ascii_digit()) => {
+            let detail =
+                format!("`{count}` for `{piece}` could be its losses or what is left; write `-{count}` or `={count}`");
+            Err(Rejection::malformed("invalid_field", detail))
+        }
+        _ => Ok(typed.into()),
+    }
+}
+
+fn read_place(campaign: &Campaign, piece: &str, at: &str) -> Verdict<Value> {
+    let map = &campaign.setting().map;
+    let is_meant =
+        |id: &&AreaId| [id.as_str(), map.name(id)].map(fold).contains(&fold(at)) || id.strip_prefix('0') == Some(at);
+    let unknown = || Rejection::refused("unknown_area", no_such("place", at, map.ids().map(|id| map.name(id))));
+    let place = map.ids().find(is_meant).ok_or_else(unknown)?;
+    check_passable(campaign, piece, place).map(|()| json!(place))
 }
 
 fn check_passable(campaign: &Campaign, piece: &str, place: &str) -> Verdict {

@@ -89,6 +89,8 @@ impl Ruleset for OpenTable {
     }
 
     const ORDER_FORMS: &'static [&'static str] = command::ORDER_FORMS;
+    const SYNONYMS: &'static [(&'static str, &'static str)] =
+        &[("retreat", "withdraw"), ("fall back", "withdraw"), ("stop", "halt")];
 
     type Rules = Nothing;
     type Readings = Readings;
