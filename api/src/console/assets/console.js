@@ -172,8 +172,9 @@ on("submit", "form[method=post]", async (/** @type {Form} */ form, event) => {
   const button = /** @type {HTMLButtonElement} */ (event.submitter);
   const question = /** @type {HTMLElement} */ ((button ?? form).closest("[data-confirm]"))?.dataset.confirm;
   if (form.ariaBusy || (question && !confirm(question))) return;
-  const isAhead = form.classList.contains("last") && document.querySelector("form.must-be-sent[data-touched]");
-  if (isAhead) return show(form, note("The results above have not been entered. Enter them, or reload the page."));
+  const boxes = /** @type {HTMLInputElement[]} */ (all("form.must-be-sent input:not([type=hidden])"));
+  const isAhead = form.classList.contains("last") && boxes.some((box) => box.value.trim());
+  if (isAhead) return show(form, note("The results above have not been entered. Enter them, or empty their boxes."));
   clearTimeout(form.timer);
   form.sent = {};
   form.ariaBusy = "true";
