@@ -35,7 +35,7 @@ pub struct Simulate {
     /// A reading, such as archer_fire=first_round. May be repeated.
     #[arg(long, value_name = "NAME=VALUE")]
     option: Vec<String>,
-    /// Have a moderator override and rule at random, as a test of the rules.
+    /// Have a moderator override and rule at random, as a test of the rules. Not with --unchecked.
     #[arg(long)]
     meddle: bool,
     /// Only play, and check nothing. It is many times faster, for figures over hundreds of games.

@@ -234,7 +234,7 @@ impl Recovery<'_> {
     }
 }
 
-const COPIED: &str = "This data folder is a copy, or has been put back from one";
+const COPIED: &str = "This data folder is a copy, or has been put back from one, or has lost its `fingerprint` folder";
 const CRASHED: &str = "The damage came with no record of a clean stop";
 
 pub(crate) fn rebuilt_notice(fault: &str, source: &str, aside: Option<PathBuf>) -> String {

@@ -240,8 +240,9 @@ impl Replica {
             let aside = new_set_aside(folder)?;
             others.iter().try_for_each(|name| fs::rename(name.path_in(folder), name.path_in(&aside)))?;
             self.notices.add(format!(
-                "{} held a second copy that this service does not go on from. Its files are set aside in {aside}. If you \
-                 miss any campaigns, they are there. To get them back, serve the folder made by `campaign-ledger restore {aside} --data NEW-FOLDER`.",
+                "{} held another second copy, which this service does not go on from, and which may be older than what it \
+                 serves. Its files are set aside in {aside}. If nothing is missing, leave them. Otherwise, look for it in \
+                 the folder made by `campaign-ledger restore {aside} --data NEW-FOLDER`.",
                 folder.display(),
                 aside = aside.display()
             ));
