@@ -108,7 +108,7 @@ impl Access {
     /// Narrows a moderator's view to a seat's, or anyone's to an `observer`'s.
     pub fn look_as(&mut self, name: &str) -> Verdict {
         if !self.reader.knows(name) && name != "observer" {
-            let lack = if self.campaign.setup().moderated { "" } else { ", and this campaign has none" };
+            let lack = if self.campaign.has_moderator() { "" } else { ", and this campaign has none" };
             let detail = format!("only a moderator looks through another's eyes{lack}; leave out `as`");
             return Err(Rejection::forbidden("moderator_only", detail));
         }

@@ -155,6 +155,13 @@ impl<R: Ruleset> TestGame<R> {
         narrate(campaign, &campaign.filter(last, &Reader::Seat(seat.into()))).into_lines()
     }
 
+    /// The headline that a seat gets for `check` and this order.
+    pub fn foretold(&self, seat: &str, command: Value) -> String {
+        let decision = self.game.preview(&Request::new(Sender::new(seat), command)).unwrap();
+        let (campaign, entry) = (&decision.campaign, decision.entries[0].clone());
+        narrate(campaign, &campaign.filter(entry, &Reader::Seat(seat.into()))).into_lines().remove(0)
+    }
+
     /// A seat's report of the whole game, as JSON text, in which no line is wrapped.
     pub fn report(&self, seat: &str) -> String {
         json!(report(self.game.campaign(), &Reader::Seat(seat.into()), 0, None, self.game.history()).unwrap())

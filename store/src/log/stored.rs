@@ -23,7 +23,7 @@ const HEAD_BYTES: usize = 10;
 const WORDING: u8 = 7;
 /// That of the example campaigns' sentences in this wording.
 #[cfg(test)]
-pub(super) const WORDING_DIGEST: &str = "c6606e650eaaf7e8";
+pub(super) const WORDING_DIGEST: &str = "7a4e5b64b25a2c33";
 /// Longer sentences mostly repeat a long message.
 const MAX_SENTENCES_BYTES: usize = 16 << 10;
 /// Packing so many entries takes over a millisecond, and is worth more threads.

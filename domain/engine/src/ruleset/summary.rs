@@ -109,6 +109,8 @@ impl<'a, R: Ruleset> Account<'a, R> {
                     gained.entry((player, "drew")).or_default().extend(cards)
                 }
                 TableEvent::Passed { to, cards, .. } => gained.entry((to, "received")).or_default().extend(cards),
+                // A card that is gone again is no gain.
+                TableEvent::Played { card, .. } => gained.values_mut().for_each(|cards| cards.retain(|it| *it != card)),
                 _ => {}
             }
         }

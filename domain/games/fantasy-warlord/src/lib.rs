@@ -49,11 +49,14 @@ impl Ruleset for FantasyWarlord {
         "play for {tactic}",
         "play [my] [the] card",
         "discard [my] [the] [card]",
+        "vote yes {yes=true}",
+        "vote no {yes=false}",
         "done",
         "done: end [my] turn",
         "done: end of turn",
         "disband {pieces} at {hex}",
         "buy [{number}] [{mercenary}] {item} [at {hex}]",
+        "buy: build [a] {item} [at {hex}]",
         "militia {buildings} at {city} [for {stands}]",
         "march {leaders} to {path} [with {stands}]",
         "march {leaders} with {stands} to {path}",
@@ -65,7 +68,7 @@ impl Ruleset for FantasyWarlord {
         "deploy [{stands}] {code} at {hex}",
         "move [unit] {unit} [to {path}]",
         "shoot {target} with {unit}",
-        "cast {spell} on {target}",
+        "cast {spell} on [unit] {target}",
         "standing [at {at}]",
     ];
 

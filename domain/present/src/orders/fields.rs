@@ -40,6 +40,17 @@ impl<'o> Filling<'o> {
         self.open().filter(|field| field.required && !field.is_prose())
     }
 
+    /// Whether the forms put this word before a field that is filled, and never before `field`.
+    fn marks_another(&self, word: &str, field: &Field) -> bool {
+        let parts: Vec<&Part> = self.object.forms.iter().flat_map(|form| flattened(&form.parts)).collect();
+        let marked = parts.windows(2).filter_map(|pair| match pair {
+            [Part::Word(mark), Part::Slot(name)] if mark == word => Some(name),
+            _ => None,
+        });
+        let marked: Vec<&String> = marked.collect();
+        !marked.contains(&&field.name) && marked.iter().any(|name| self.given.contains_key(*name))
+    }
+
     /// The field that takes the rest of the line.
     fn prose(&self) -> Option<&'o Field> {
         self.open().find(|field| field.is_prose() && ["text", "reason", "message"].contains(&field.name.as_str()))
@@ -170,7 +181,7 @@ impl Parser<'_> {
             && !outer.at_semicolon
             && !filling.given.is_empty()
             && filling.prose().is_none()
-            && self.eat_word(&["and"]);
+            && self.eat_word(&["and", "plus"]);
         let names_a_field = self.field_named(filling, outer).is_some();
         let (field, value) = self
             .attempt(|parser| parser.named(filling, outer))
@@ -244,6 +255,10 @@ impl Parser<'_> {
 
     fn positional<'o>(&mut self, filling: &Filling<'o>, outer: &Bounds) -> Option<(&'o Field, Value)> {
         let field = filling.awaited().next()?;
+        // `attack a with b` does not mean that `a` attacks.
+        if self.is_at_word(&["with"]) && filling.marks_another("with", field) {
+            return None;
+        }
         let mut bounds = filling.bounds_of(field, outer);
         bounds.at_space |= filling.awaited().nth(1).is_some();
         let _ = !field.is_amount() && self.eat(Kind::Arrow);

@@ -139,12 +139,13 @@ impl<'a> Language<'a> {
         with_real_dice.or_else(plainer).map_or_else(|| self.ask_plainly(line, block), Ok)
     }
 
-    /// `move a1 from Paris to Reims` as `move a1 to Reims`, on the open table, where a piece's name says where it is.
+    /// `move a1 from Paris to Reims` as `move a1 to Reims`, since a piece's name says where it is.
     fn without_origin(&self, line: &str) -> Option<String> {
-        let (head, rest) = line.split_once(" from ").filter(|_| self.book.about.is_freeform)?;
+        let (head, rest) = line.split_once(" from ")?;
         let ((verb, piece), (origin, tail)) = (head.split_once(' ')?, rest.split_once(" to ")?);
-        let is_a = |name: &str, sort| !self.vocabulary.find(name, &key(name), Naming::Only(sort)).is_empty();
-        (key(verb) == "move" && is_a(piece, NameKind::Piece) && is_a(origin, NameKind::Area))
+        let naming = if self.book.about.is_freeform { Naming::Only } else { Naming::Rather };
+        let is_a = |name: &str, sort| !self.vocabulary.find(name, &key(name), naming(sort)).is_empty();
+        (["move", "march"].contains(&&*key(verb)) && is_a(piece, NameKind::Piece) && is_a(origin, NameKind::Area))
             .then(|| format!("{head} to {tail}"))
     }
 

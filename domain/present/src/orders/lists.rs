@@ -36,7 +36,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn is_at_and(&self) -> bool {
-        self.is_at_word(&["and", "then", "&", "+"])
+        self.is_at_word(&["and", "then", "plus", "&", "+"])
     }
 
     /// A choice with no value after it goes on with its list, even if a field has the same name.
@@ -63,7 +63,7 @@ impl Parser<'_> {
         let by_semicolons =
             !is_simple && !bounds.at_semicolon && self.last_semicolon.is_some_and(|last| last > self.at);
         let mut inner = Bounds { at_comma: !by_semicolons, at_semicolon: true, ..bounds.clone() };
-        inner.stops.extend(["and", "then"].map(String::from));
+        inner.stops.extend(["and", "then", "plus"].map(String::from));
         item(self, &inner)?;
         let mut next = |parser: &mut Self| {
             let is_comma = !bounds.at_comma && parser.eat(Kind::Comma);
@@ -150,12 +150,15 @@ impl Parser<'_> {
         self.value(takes, noun, bounds)
     }
 
-    /// `2 sp`, in a list of kinds.
+    /// `2 sp` in a list of kinds, or `two Y3` in a list of a game's cards.
     fn repeated(&mut self, takes: &Type) -> Option<Vec<Value>> {
-        let Type::Choice(choices) = takes else { return None };
-        self.known_choice(choices).is_none().then_some(())?;
+        let is_countable = matches!(takes, Type::Choice(_) | Type::Name(Naming::Rather(NameKind::Card)));
+        (is_countable && !self.is_at_known(takes)).then_some(())?;
         let count = self.count().filter(|count| (1..=MAX_REPEATS).contains(count))?;
-        Some(vec![self.choice(choices, "")?; count as usize])
+        if matches!(takes, Type::Name(_)) {
+            self.known_name(Naming::Only(NameKind::Card))?;
+        }
+        Some(vec![self.value(takes, "", &Bounds::default())?; count as usize])
     }
 
     /// Keeps a short line from standing for a vast command. Past the limit, no other reading of the line is taken.

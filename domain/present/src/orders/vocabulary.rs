@@ -197,7 +197,8 @@ impl Vocabulary {
             .or_else(|| self.by_key.get(&format!("0{key}")).filter(|_| is_short))
             .into_iter()
             .flatten();
-        let all = all.filter(|known| !ends_in_number || known.spelling.contains(' '));
+        let is_a_unit = move |known: &Known| naming == Naming::Any && known.sort == NameKind::Piece;
+        let all = all.filter(move |known| !ends_in_number || known.spelling.contains(' ') || is_a_unit(known));
         let allowed = all.filter(|known| !matches!(naming, Naming::Only(sort) if sort != known.sort));
         let rank = |known: &Known| {
             let (is_exact, is_term) = (known.id == typed, known.sort == NameKind::Term);

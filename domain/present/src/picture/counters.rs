@@ -172,6 +172,6 @@ fn caption(stack: &Stack, site: &Site, stacks: usize) -> Option<String> {
         _ => return None,
     };
     // The number is what tells `crossbowmen-12` from the others.
-    let number = name.rsplit_once('-').filter(|(kind, _)| *kind == stack.kind && name.chars().count() > room);
+    let number = name.rsplit_once('-').filter(|(kind, _)| *kind == stack.kind && name.chars().count() > room.min(9));
     Some(clipped(&number.map_or(name.into(), |(_, number)| format!("no. {number}")), room))
 }

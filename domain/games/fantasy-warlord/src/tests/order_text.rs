@@ -20,6 +20,8 @@ fn natural_orders_are_read_as_their_commands() {
         ("play on 0407 tax no", json!({"type": "play", "hex": "0407", "tax": false})),
         ("vote yes", json!({"type": "vote", "yes": true})),
         ("vote no", json!({"type": "vote", "yes": false})),
+        ("Build a road at 0407", json!({"type": "buy", "item": "road", "hex": "0407"})),
+        ("vote no", json!({"type": "vote", "yes": false})),
         ("choose KH", json!({"type": "choose", "card": "KH"})),
         ("disband 2 hi, 1 ship at 0307", json!({"type": "disband", "hex": "0307", "pieces": {"HI": 2, "ship": 1}})),
         ("buy 10 MI at 0307", json!({"type": "buy", "item": "MI", "number": 10, "hex": "0307"})),

@@ -30,7 +30,8 @@ fn in_brief(board: &Board) -> Vec<String> {
             rules.years, victory.castle, victory.mine, victory.building, victory.home_castles
         ),
         "A home castle pays $150 a winter, and a building $25. A city gains a building a year, up to 4, or 8 on rich \
-         soil. Pillage gives $25 a building at once, and the city then pays nothing for a year."
+         soil. Pillage gives $25 a building at once, and the city then pays nothing for a year. A mine pays \
+         30 dice of dollars, if roads, its own included, join it to your city or castle."
             .into(),
         format!(
             "Troops move only with a leader, as fast as the slowest. Rough ground ends a march, and meeting an enemy \

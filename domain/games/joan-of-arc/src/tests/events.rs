@@ -108,6 +108,15 @@ fn x14_a_big_battle_is_fought_for_prestige() {
     }
 }
 
+#[test]
+fn a_battles_totals_are_told_in_the_order_of_its_sides() {
+    let game = one_tile("big-battle").with_track("france", PRESTIGE, 5).with_track("england", PRESTIGE, 4);
+    let mut game = game.has("france", "y3").has("england", "y6");
+    game.cards(["big-battle"]).dice([2, 1, 1]).play_from(Phase::Events);
+    let told = game.told("navarre").join(" ");
+    assert!(told.contains("france fought england, 5 to 7. england won"), "{told}");
+}
+
 /// JA-13, JA-G17: Brittany has the most ports but no yellow card, and England comes before Flanders.
 #[test]
 fn a_naval_engagement_is_between_those_with_most_ports() {

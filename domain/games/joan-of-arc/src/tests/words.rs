@@ -92,7 +92,7 @@ fn a_report_tells_the_walls_the_combat_and_ones_own_defence_hand() {
         let expected = [
             "Castles: Reims.",
             "It is war.",
-            "navarre, england, brittany and flanders cannot be attacked this turn.",
+            "With no yellow card, navarre, england, brittany and flanders cannot be attacked this turn.",
             "In the battle for Reims, france against burgundy, the piles are being laid.",
             "Your defence hand is Y6.",
         ];

@@ -19,7 +19,9 @@ pub(crate) fn lines(board: &Board, own: Option<(&SeatId, &Private)>, names: &Nam
     lines.extend(now.stance.map(|stance| format!("It is {}.", if stance == Stance::War { "war" } else { "peace" })));
     lines.extend(board.state.truce.then(|| "A truce makes the next turn peace.".to_owned()));
     let protected = now.protected.iter().filter(|seats| !seats.is_empty());
-    lines.extend(protected.map(|seats| format!("{} cannot be attacked this turn.", names.seats(seats))));
+    lines.extend(
+        protected.map(|seats| format!("With no yellow card, {} cannot be attacked this turn.", names.seats(seats))),
+    );
     lines.extend(board.state.combat.iter().map(|combat| in_progress(board, combat, names)));
     if let Some((seat, private)) = own {
         let defence = Names::join(Hand::seen(board, seat, private).defence.iter().map(|card| names.card(card)));

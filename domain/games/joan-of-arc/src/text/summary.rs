@@ -1,5 +1,7 @@
 //! An entry's outcome: the vote, the purchases, and each town that was won or lost.
 
+use std::fmt::Display;
+
 use ledger_engine::ruleset::{Account, Summary};
 
 use super::sentences;
@@ -9,7 +11,7 @@ use crate::{FOREIGN, JoanOfArc, PRESTIGE};
 pub(crate) fn of(entry: &Account<JoanOfArc>) -> Summary {
     let (mut summary, names) = (Summary::default(), entry.names);
     let party = |seat: &str| if seat == FOREIGN { "the foreigners".into() } else { names.seat(seat).to_owned() };
-    let (mut sides, mut score) = (None, String::new());
+    let (mut sides, mut compared) = (None, None);
     for (index, event) in entry.events.iter().enumerate() {
         let sentence = || sentences::of(event, names);
         let is_open = || !entry.events[index..].iter().any(|later| matches!(later, E::CombatEnded { .. }));
@@ -19,10 +21,12 @@ pub(crate) fn of(entry: &Account<JoanOfArc>) -> Summary {
                 summary.tell(sentence().filter(|_| is_open()));
             }
             E::TotalsCompared { totals } => {
-                score = format!(", {} to {}", totals.attack.max(totals.defence), totals.attack.min(totals.defence));
+                compared = Some((totals.attack, totals.defence));
                 summary.tell(sentence().filter(|_| is_open()));
             }
             E::CombatEnded { town: Some(town), conquered, .. } => {
+                let score =
+                    score(compared.take().map(|(one, other)| if *conquered { (one, other) } else { (other, one) }));
                 summary.tell(match (sides.take(), names.area(town)) {
                     (Some((attacker, defender)), town) if *conquered => {
                         Some(format!("{attacker} took {town} from {defender}{score}."))
@@ -40,6 +44,7 @@ pub(crate) fn of(entry: &Account<JoanOfArc>) -> Summary {
                 summary.tell(sentence())
             }
             E::CombatEnded { .. } => {
+                let score = score(compared.take());
                 let between = sides.take().map(|(one, other)| format!("{one} fought {other}{score}. "));
                 summary.tell(sentence().map(|outcome| between.unwrap_or_default() + &outcome));
             }
@@ -56,4 +61,9 @@ pub(crate) fn of(entry: &Account<JoanOfArc>) -> Summary {
     summary.tell(entry.balances("Prestige now", PRESTIGE));
     summary.tell(entry.new_order());
     summary
+}
+
+/// In the order in which the sentence names the sides.
+fn score(totals: Option<(impl Display, impl Display)>) -> String {
+    totals.map(|(first, second)| format!(", {first} to {second}")).unwrap_or_default()
 }

@@ -60,3 +60,12 @@ fn a_report_prices_its_readers_cards_and_keeps_their_standing_orders_from_the_en
     }
     assert!(!game.report(N).contains("Volley") && !game.report(N).contains("side east"));
 }
+
+#[test]
+fn an_attack_has_no_effect_only_once_its_dice_have_missed() {
+    let mut game = battle(&["line G6"], &["line G3"]).begin();
+    game.when(S, march("G6", &["G5"]));
+    assert!(game.foretold(S, attack("G5", "G3")).ends_with("attacked line-2."));
+    game.rolls(S, attack("G5", "G3"), "green green green");
+    assert!(game.told(N)[0].contains("attacked line-2, to no effect."));
+}

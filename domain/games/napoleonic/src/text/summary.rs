@@ -14,7 +14,10 @@ pub(crate) fn of(entry: &Account<Napoleonic>) -> Summary {
         TableEvent::Played { card, .. } => Some(names.card(card)),
         _ => None,
     });
-    let is_bloodless = !entry.events.iter().any(|event| matches!(event, E::FiguresLost { .. } | E::Flagged { .. }));
+    // A preview stops before the dice.
+    let is_rolled = entry.events.iter().any(|event| matches!(event, E::DiceCounted { .. }));
+    let is_bloodless =
+        is_rolled && !entry.events.iter().any(|event| matches!(event, E::FiguresLost { .. } | E::Flagged { .. }));
     for event in &entry.events {
         let sentence = || sentences::of(event, names);
         match event {

@@ -14,8 +14,8 @@ const RULES: [&str; 6] = [
      and lore is yours to spend on tactical cards.",
     "A shield is a hit for cavalry and infantry, but not for infantry that has moved and fires from afar. For artillery \
      and light units it is a flag. A tactical card is never weaker than strength 1.",
-    "A unit with enough friends beside it (two, in the starter) is bold: it ignores a flag, and fights back in melee. \
-     Cavalry pursues unasked. To follow up is to enter the hex that the target has left.",
+    "A bold unit ignores a flag, and fights back in melee. Cavalry pursues unasked. To follow up is to enter the hex that \
+     the target has left.",
     "A target may retreat before your next attack, which is then refused with all after it. Attack it last.",
 ];
 
@@ -32,6 +32,7 @@ pub(crate) fn of(board: &Board) -> Survey {
         key: RULES
             .map(String::from)
             .into_iter()
+            .chain([format!("A unit is bold with {} beside it.", counted(board.rules.friends_for_bold, "friend"))])
             .chain(cards.map(|(kind, card)| format!("{}: {}.", capital(kind), figures(card))))
             .collect(),
         ..Survey::default()

@@ -12,7 +12,7 @@ use crate::model::{Censure, Event, Liberation, Phase};
 use crate::{Board, Turn};
 
 pub(super) const CONQUEST: &str = "conquest";
-pub(super) const POPE: &str = "pope";
+pub(crate) const POPE: &str = "pope";
 pub(crate) const MERCHANT: &str = "merchant";
 /// WE-38: each face-up Disfavour closes one more of these.
 pub(super) const DECKS: [&str; 3] = [POPE, MERCHANT, CONQUEST];

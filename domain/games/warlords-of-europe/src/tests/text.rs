@@ -109,3 +109,16 @@ fn a_report_gives_fiefs_and_prices_in_words() {
     }
     assert!(!report.contains("spearman-"));
 }
+
+#[test]
+fn a_popes_card_that_acts_at_once_is_told_once_with_its_gold() {
+    let mut game = game();
+    game.funded("red", 5).begin(Phase::Attacks);
+    for seat in ["red", "blue"] {
+        game.when(seat, order("end_turn"));
+    }
+    game.cards(["tithe", "alms", "alms"]).when("green", order("end_turn"));
+    let headline = &game.told("red")[0];
+    assert!(headline.contains("The Pope dealt red Tithe: -2 gold. The Pope dealt blue Alms: +2 gold."), "{headline}");
+    assert!(!headline.contains("drew Tithe"), "{headline}");
+}

@@ -7,9 +7,9 @@ use ledger_engine::ruleset::{Account, Summary};
 
 use super::sentences;
 use crate::WarlordsOfEurope;
-use crate::model::{Command, Die, Event as E, Levy, Outcome, Phase};
+use crate::model::{Command, Die, Event as E, Levy, March, Outcome, Phase};
 use crate::rules::board::GOLD;
-use crate::rules::cards::MERCHANT;
+use crate::rules::cards::{MERCHANT, POPE};
 use crate::rules::economy::income;
 
 type Entry<'a> = Account<'a, WarlordsOfEurope>;
@@ -57,19 +57,34 @@ pub(crate) fn of(entry: &Entry) -> Summary {
 /// Income, Merchant cards, and the cards that no event of the game's own tells.
 fn economy(entry: &Entry, summary: &mut Summary) {
     let (names, mut paid, mut buyers) = (entry.names, Vec::new(), Vec::new());
-    for event in &entry.table_events {
+    let events: Vec<_> = entry.table_events.iter().filter(|it| !matches!(it, TableEvent::Dealt { .. })).collect();
+    for (index, event) in events.iter().enumerate() {
         match event {
             TableEvent::Adjusted { player: Some(player), label: Some(label), .. } if label == income::LABEL => {
                 paid.push(player.as_str())
             }
             TableEvent::Drew { deck, player, .. } if deck == MERCHANT => buyers.push(&**player),
             TableEvent::Played { player, card, on: None, .. } => {
-                summary.tell(format!("{} played {}.", names.seat(player), names.card(card)));
+                let (who, card) = (names.seat(player), names.card(card));
+                let is_from_the_pope = matches!(events[..index].last(),
+                    Some(TableEvent::Drew { deck, player: drawer, .. }) if deck == POPE && drawer == player);
+                summary.tell(match events.get(index + 1) {
+                    _ if !is_from_the_pope => format!("{who} played {card}."),
+                    Some(TableEvent::Adjusted { by, label: Some(label), .. }) if label == card => {
+                        format!("The Pope dealt {who} {card}: {by:+} gold.")
+                    }
+                    _ => format!("The Pope dealt {who} {card}."),
+                });
             }
             _ => {}
         }
     }
     summary.tell((!paid.is_empty()).then(|| format!("{} took income.", names.seats(&paid))));
+    for event in &entry.events {
+        if let E::KingdomHeld { player, kingdom, spearmen } = event {
+            summary.tell(format!("{kingdom} yields {} {spearmen} spearmen.", names.seat(player)));
+        }
+    }
     summary.tell((!buyers.is_empty()).then(|| format!("{} bought a Merchant card.", names.seats(&buyers))));
 }
 
@@ -156,25 +171,8 @@ fn deed(entry: &Entry, event: &E) -> Option<String> {
         }
         E::CensureAnswered { player, obeyed: true } => format!("{} paid the Pope.", who(player)),
         E::CensureAnswered { player, .. } => format!("{} keeps the Disfavour.", who(player)),
-        E::Attacked { player, march } => {
-            format!(
-                "{} sent {} from {} against {}.",
-                who(player),
-                march.units + march.collect,
-                at(&march.from),
-                at(&march.to)
-            )
-        }
-        E::ReservesMoved { player, march } => {
-            format!(
-                "{} moved {} from {} to {}.",
-                who(player),
-                march.units + march.collect,
-                at(&march.from),
-                at(&march.to)
-            )
-        }
-
+        E::Attacked { player, march } => format!("{} sent {}.", who(player), marching(march, "against", names)),
+        E::ReservesMoved { player, march } => format!("{} moved {}.", who(player), marching(march, "to", names)),
         E::WarlordRescued { player, .. } | E::WarlordFreed { player, .. } => {
             format!("{}’s warlord is free.", who(player))
         }
@@ -196,6 +194,12 @@ fn deed(entry: &Entry, event: &E) -> Option<String> {
         }
         _ => return None,
     })
+}
+
+fn marching(march: &March, towards: &str, names: &Names) -> String {
+    let joined = (march.collect.total() > 0).then(|| format!(", joined on the way by {}", march.collect));
+    let (from, to) = (names.area(&march.from), names.area(&march.to));
+    format!("{} from {from} {towards} {to}{}", march.units, joined.unwrap_or_default())
 }
 
 /// "6 units in A1 and A2".

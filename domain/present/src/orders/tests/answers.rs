@@ -13,7 +13,8 @@ fn asked_for(ruleset: &str, kind: &str) -> impl Fn(&str) -> Script + use<> {
         let is_asked = |seat: &&_| game.campaign().game_actions(seat).iter().any(|it| it.kind == kind && !it.optional);
         game.campaign().awaiting().iter().find(is_asked).cloned()
     };
-    let simulation = Simulation { check_one_in: 0, ..Simulation::new(&CATALOGUE, ruleset, 3, 1) };
+    let players = 3.min(*CATALOGUE.find(ruleset).unwrap().about.players.end());
+    let simulation = Simulation { check_one_in: 0, ..Simulation::new(&CATALOGUE, ruleset, players, 1) };
     let mut game = simulation.begin().unwrap();
     simulation.play_until(&mut game, |game| asked(game).is_some()).unwrap();
     let seat = reader(&asked(&game).unwrap());
@@ -54,4 +55,29 @@ fn joan_takes_in_for_at_and_wants_all_expansions_on_one_line() {
     assert_eq!(running(&read("buy a castle in Paris")), running(&read("buy a castle at Paris")));
     assert_eq!(running(&read("buy a castle in Paris"))[0]["castle"], "paris");
     assert!(remarks(&read("expand to Bayonne\nexpand to Poitiers")).contains("put it all in one line"));
+}
+
+#[test]
+fn an_attacker_and_its_target_never_change_places() {
+    let read = asked_for("napoleonic", "play");
+    let attack = json!({"type": "attack", "target": "militia-2", "unit": "hussars-1"});
+    for text in ["Attack militia 2 with hussars 1", "attack militia-2 with hussars-1", "attack hussars-1 militia-2"] {
+        assert_eq!(running(&read(text)), std::slice::from_ref(&attack), "{text}");
+    }
+}
+
+#[test]
+fn a_move_may_say_where_it_starts() {
+    let read = asked_for("napoleonic", "play");
+    assert_eq!(running(&read("Move line 2 from G7 to G6")), [json!({"type": "move", "unit": "line-2", "to": "G6"})]);
+}
+
+#[test]
+fn cards_may_be_counted() {
+    let read = asked_for("joan-of-arc", "vote");
+    let cards = ["y3", "y3", "engineer"];
+    let attack = [json!({"type": "attack", "to": "bayonne", "from": "bordeaux", "cards": cards, "influence": 3})];
+    for pile in ["two Y3 and engineer influence 3", "2 Y3 and an Engineer, plus 3 influence"] {
+        assert_eq!(running(&read(&format!("attack Bayonne from Bordeaux with {pile}"))), attack, "{pile}");
+    }
 }

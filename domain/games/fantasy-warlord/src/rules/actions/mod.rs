@@ -29,7 +29,14 @@ pub(crate) fn list(board: &Board, seat: &SeatId, private: &Private) -> Vec<Actio
         _ if !state.in_storms.is_empty() => Vec::from_iter(storms::pending(board).map(|fleet| storm(board, &fleet))),
         (_, Step::Cards) => card_plays(board, seat),
         (_, Step::Vote) => {
-            vec![Action::new(&Command::Vote { yes: true }, "Vote on the crusade").choice("yes", [true, false])]
+            let terms = "If all on the mainland vote yes, they may not fight each other this year, and buy LI and MI at half \
+                         price. To refuse, write `vote no`.";
+            vec![
+                Action::new(&Command::Vote { yes: true }, "Vote on the crusade")
+                    .choice("yes", [true, false])
+                    .term(terms)
+                    .unlisted(&["yes"]),
+            ]
         }
         (_, Step::Discovery) => {
             let cards = cards::in_hand(&board.table, seat, WILDERNESS);

@@ -109,13 +109,15 @@ fn replies(board: &Board, Question { player: seat, about, amount, .. }: &Questio
 
 fn at_any_time(board: &Board, seat: &SeatId) -> Vec<Action> {
     let orders = Orders { retreat_at: Some(2), ..Orders::default() };
-    let standing =
-        Action::new(&Command::Standing { fief: None, reset: false, orders }, "Say what your units do unasked")
-            .term("`help standing` has it all.")
-            .blank()
-            .label("casualties", "Lose first, in this order")
-            .label("retreat_at", "Retreat with this many left")
-            .label("ask", "Stop and ask me about");
+    let standing = Action::new(
+        &Command::Standing { fief: None, reset: false, orders },
+        "Say what your units do unasked, such as retreat when 2 are left; else they fight to the last",
+    )
+    .term("`help standing` has it all.")
+    .blank()
+    .label("casualties", "Lose first, in this order")
+    .label("retreat_at", "Retreat with this many left")
+    .label("ask", "Stop and ask me about");
     let (castles, rivals) = (board.castles_of(seat), board.rivals(seat));
     let mut actions = vec![standing.choice("ask", Topic::ALL).choice("home", &castles).choice("prison", &castles)];
     let owners: Vec<SeatId> = board.held_by(seat).into_iter().map(|prisoner| prisoner.owner).collect();

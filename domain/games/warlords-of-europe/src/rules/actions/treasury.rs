@@ -136,7 +136,8 @@ fn purchases(board: &Board, seat: &SeatId, gold: i64, income: i64) -> Action {
     let summary = match income {
         0 => format!("Buy units and castles; you have {gold} gold after upkeep"),
         _ => format!(
-            "Buy units and castles; with the fiefs that you hold now, you will have {gold} gold, and conquests add more"
+            "Buy units and castles; with the fiefs that you hold now, you will have {gold} gold. Conquests add more, and \
+             the Pope’s card may add or take a little"
         ),
     };
     let advice = [
