@@ -63,7 +63,7 @@ def main(binary):
         seq = ledger.send("acre", MARCH, "ann")["entries"][0]["seq"]
         for seat in ("ann", "bo"):
             ledger.send("acre", {"type": "done"}, seat)
-        page = stage.careful_person(**DESKTOP)
+        page = stage.person(**DESKTOP)
         page.goto(f"{ledger.url}/join#{token}")
         page.get_by_role("link", name="Open the umpire’s page").click()
         an_edit_starts_from_the_whole_order(page)
