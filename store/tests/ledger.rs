@@ -163,6 +163,22 @@ async fn only_a_campaign_that_nobody_holds_is_unloaded() {
 }
 
 #[tokio::test]
+async fn room_is_made_among_any_number_of_small_campaigns() {
+    let (_folder, store, held) = acre().await;
+    let mut idle = Vec::new();
+    for number in 0..150 {
+        let created = store.create(NewCampaign::new(&format!("c{number}"), "open-table", &["ann"])).await.unwrap();
+        idle.push(Arc::downgrade(&created.handle));
+    }
+    let loaded = || idle.iter().filter(|handle| handle.strong_count() > 0).count();
+    store.make_room(1 << 10);
+    assert_eq!(loaded(), 150);
+    store.make_room(1 << 30);
+    // The writer may still hold the last one.
+    assert!(loaded() <= 1 && Arc::ptr_eq(&held, &store.campaign("acre").await.unwrap()));
+}
+
+#[tokio::test]
 async fn an_erased_campaign_takes_its_own_keyspace_values_and_no_more_commits() {
     let (_folder, store, handle) = acre().await;
     let mut writes = WriteBatch::default();

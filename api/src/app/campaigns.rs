@@ -106,8 +106,13 @@ impl Summary {
 
 impl App {
     /// Unloads idle campaigns ahead of reading a new one's request, of this size.
-    pub fn make_room(&self, bytes: usize) {
-        self.ledger.make_room(bytes * MEMORY_PER_BYTE);
+    pub async fn make_room(&self, bytes: usize) -> Result<(), Error> {
+        let ledger = self.ledger.clone();
+        blocking(move || {
+            ledger.make_room(bytes * MEMORY_PER_BYTE);
+            Ok(())
+        })
+        .await
     }
 
     pub async fn create(

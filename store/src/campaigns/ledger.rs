@@ -12,7 +12,7 @@ use ledger_engine::campaign::{History, Host};
 use ledger_engine::chance::Seeds;
 use ledger_engine::record::{Digest, Signer};
 use ledger_engine::{Actor, Id, Rejection};
-use parking_lot::RwLock;
+use parking_lot::{RwLock, RwLockWriteGuard};
 
 use super::CampaignRow;
 use super::registry::Registry;
@@ -206,7 +206,12 @@ impl Ledger {
 
     /// Unloads idle campaigns ahead of work that will take about this much memory.
     pub fn make_room(&self, bytes: usize) {
-        self.0.registry.write().unload_to_fit(bytes);
+        let steps = self.0.registry.read().steps_to_fit(bytes);
+        for _ in 0..steps {
+            let mut registry = self.0.registry.write();
+            registry.unload_to_fit(bytes);
+            RwLockWriteGuard::unlock_fair(registry);
+        }
     }
 
     /// Snapshots are a cache, so those that cannot be written are done without.

@@ -12,7 +12,7 @@ use super::CampaignRow;
 use crate::kv::{Disk, from_json, keys};
 use crate::{CampaignHandle, Error, Grant, ReadGrant};
 
-/// How many loaded campaigns are looked at for each that is loaded.
+/// How many loaded campaigns are looked at in one step of unloading, for which every request waits.
 const MAX_LOOKS: usize = 64;
 
 #[derive(Default)]
@@ -110,14 +110,20 @@ impl Registry {
         self.loaded.push_back((handle.log.number, handle.weight));
     }
 
-    /// Unloads idle campaigns until there is room for so many bytes more.
+    /// How many calls of [`unload_to_fit`](Self::unload_to_fit) it may take to make room for so many bytes more.
+    pub fn steps_to_fit(&self, bytes: usize) -> usize {
+        if self.has_room_for(bytes) { 0 } else { (2 * self.loaded.len()).div_ceil(MAX_LOOKS) }
+    }
+
+    fn has_room_for(&self, bytes: usize) -> bool {
+        self.loaded_bytes + bytes <= self.max_loaded_bytes
+    }
+
+    /// Unloads a few idle campaigns, unless there is room for so many bytes more.
     pub fn unload_to_fit(&mut self, bytes: usize) {
         for _ in 0..MAX_LOOKS.min(2 * self.loaded.len()) {
-            let Some((number, weight)) =
-                self.loaded.pop_front_if(|_| self.loaded_bytes + bytes > self.max_loaded_bytes)
-            else {
-                break;
-            };
+            let full = !self.has_room_for(bytes);
+            let Some((number, weight)) = self.loaded.pop_front_if(|_| full) else { break };
             let listed = self.ids.get(&number).and_then(|id| self.campaigns.get_mut(id));
             let kept = listed.and_then(RegistryEntry::unload_if_idle);
             self.loaded_bytes = self.loaded_bytes - weight + kept.unwrap_or(0);

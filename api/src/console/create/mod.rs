@@ -143,7 +143,7 @@ pub async fn create(browser: Browser, request: HttpRequest, body: Body) -> Page 
     let (browser, admin) = browser.into_admin()?;
     let (fields, uploads) = Fields::with_uploads(&request, body.bytes().await?).await?;
     browser.check(&fields)?;
-    browser.app.make_room(uploads.iter().map(|upload| upload.bytes.len()).sum());
+    browser.app.make_room(uploads.iter().map(|upload| upload.bytes.len()).sum()).await?;
     let own_email = fields.given("moderator").map(str::to_owned);
     let places = Places::of(&uploads);
     let new = blocking(move || request::read(&fields, &uploads)).await;

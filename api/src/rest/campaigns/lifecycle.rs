@@ -16,7 +16,7 @@ use crate::web::{read_leniently, schema_of};
     responses((status = CREATED, description = "The campaign is on record", body = CreatedCampaign)))]
 pub async fn create_campaign(app: Data<App>, admin: Admin, body: Body) -> Response {
     let bytes = body.bytes().await?;
-    app.make_room(bytes.len());
+    app.make_room(bytes.len()).await?;
     let new = blocking(move || read_campaign(&bytes)).await?;
     Ok(created(app.create(&admin, new, None).await?))
 }
