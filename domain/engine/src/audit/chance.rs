@@ -9,23 +9,27 @@ use crate::campaign::{Campaign, RecordEventKind, chance_of};
 use crate::chance::{
     Chains, Chance, ChanceEvent, ChanceEventKind, Dice, Die, Fresh, LINKS, Pick, Pile, SeededRng, Stream, Supplied,
 };
-use crate::record::{Audience, Digest, Entry, Item};
+use crate::record::{Audience, Digest, Entry};
 use crate::table::{Pool, Rolled, Table, TableEvent, TableEventKind};
 use crate::{Actor, CardId, Verdict};
 
 const NOT_HELD: &str = "a card left a hand that did not hold it";
 
-fn events_of(entry: &Entry, kind: ChanceEventKind) -> Result<Vec<ChanceEvent>, String> {
-    entry.events_of(&[kind]).map_err(|error| error.to_string())
+/// An entry's events of chance, each with who may see it.
+pub(super) type ChanceEvents = Vec<(ChanceEvent, Audience)>;
+
+pub(super) fn events_of(entry: &Entry) -> Verdict<ChanceEvents> {
+    let items = entry.events.iter().filter(|item| item.kind_of::<ChanceEventKind>().is_some());
+    items.map(|item| Ok((item.parse()?, item.audience().clone()))).collect()
 }
 
 /// Each seed is the next of its chain and gives its picks, and no chain is replaced before its time. When `blind`,
 /// secret seeds may have been spent unseen.
-pub(super) fn check_seeds(entry: &Entry, before: Option<&Campaign>, blind: bool) -> Check {
+pub(super) fn check_seeds(entry: &Entry, recorded: &ChanceEvents, before: Option<&Campaign>, blind: bool) -> Check {
     let mut chains = before.map_or(Chains::default(), |before| before.record.chains);
     let mut spent = Vec::new();
-    for event in events_of(entry, ChanceEventKind::Chance)? {
-        let ChanceEvent::Chance { stream, seed, luck, picks } = &event else { continue };
+    for (event, _) in recorded {
+        let ChanceEvent::Chance { stream, seed, luck, picks } = event else { continue };
         require(!spent.contains(stream), "it spends two seeds of one chain")?;
         spent.push(*stream);
         let chain = chains.get(*stream).filter(|chain| chain.left > 0 && chain.tip == Digest::of(seed.0));
@@ -35,16 +39,16 @@ pub(super) fn check_seeds(entry: &Entry, before: Option<&Campaign>, blind: bool)
             picks.iter().all(|(sides, value)| rng.pick(*sides) == *value),
             "a die or draw does not follow from its seed",
         )?;
-        chains.apply(entry.seq, &event);
+        chains.apply(entry.seq, event);
     }
     let starts_anew =
         before.is_none() || entry.has_event(RecordEventKind::Imported) || entry.has_event(RecordEventKind::Restored);
-    for event in events_of(entry, ChanceEventKind::Committed)? {
-        let ChanceEvent::Committed { stream, links, .. } = event else { continue };
+    for (event, _) in recorded {
+        let ChanceEvent::Committed { stream, links, .. } = *event else { continue };
         let is_spent = chains.get(stream).is_some_and(|chain| chain.left == 0) || blind && stream == Stream::Secret;
         require(starts_anew || is_spent, "it replaces a chain of seeds before that has run out")?;
         require(links >= LINKS, "it commits to too short a chain of seeds")?;
-        chains.apply(entry.seq, &event);
+        chains.apply(entry.seq, event);
     }
     let is_bound = |stream| chains.get(stream).is_some_and(|chain| chain.left > 0);
     require(Stream::BOTH.into_iter().all(is_bound), "it leaves the host committed to no seed")
@@ -54,6 +58,7 @@ pub(super) fn check_seeds(entry: &Entry, before: Option<&Campaign>, blind: bool)
 /// to keep. Returns how many rolls and dice it has.
 pub(super) fn check_results(
     entry: &Entry,
+    recorded: ChanceEvents,
     before: &Campaign,
     kept: Option<&Entry>,
     blind: bool,
@@ -63,8 +68,10 @@ pub(super) fn check_results(
     require(!is_supplied || before.setup.supplied_chance, "it has supplied dice, which this campaign does not allow")?;
     require(!is_supplied || entry.sender().moderates() || entry.replays.is_some(), "a player supplied its dice")?;
     let on_record = kept.map(chance_of).transpose().map_err(|error| error.to_string())?;
-    let chance =
-        Chance::new(on_record, if is_supplied { Fresh::Supplied(VecDeque::new()) } else { seeds_of(entry, findings)? });
+    let chance = Chance::new(
+        on_record,
+        if is_supplied { Fresh::Supplied(VecDeque::new()) } else { seeds_of(&recorded, findings) },
+    );
     let mut again = Again { chance, table: before.game.table.clone(), rolls: 0, dice: 0 };
     for item in entry.events.iter().filter(|item| item.kind_of::<TableEventKind>().is_some()) {
         let event = item.parse().map_err(|error| error.to_string())?;
@@ -79,13 +86,7 @@ pub(super) fn check_results(
     }
 
     let served = accounts(again.chance.events().into_iter(), blind);
-    let recorded = entry.events.iter().filter(|item| item.kind_of::<ChanceEventKind>().is_some());
-    let recorded =
-        recorded.map(|item: &Item| Ok((item.parse()?, item.audience().clone()))).collect::<Verdict<Vec<_>>>();
-    require(
-        served == accounts(recorded.map_err(|error| error.to_string())?.into_iter(), blind),
-        "its dice and cards are not those that it accounts for",
-    )?;
+    require(served == accounts(recorded.into_iter(), blind), "its dice and cards are not those that it accounts for")?;
     let count = |source: ChanceEventKind, of: fn(&Account) -> usize| {
         served.iter().filter(|it| it.source == source).map(of).sum::<usize>() as u64
     };
@@ -99,17 +100,17 @@ pub(super) fn check_results(
 }
 
 /// A seed that the entry does not show cannot account for anything, whatever stands in for it here.
-fn seeds_of(entry: &Entry, findings: &mut Findings) -> Result<Fresh, String> {
+fn seeds_of(recorded: &ChanceEvents, findings: &mut Findings) -> Fresh {
     let mut rng = Stream::BOTH.map(|_| SeededRng::new(Digest::ZERO, ""));
     let mut without_luck = false;
-    for event in events_of(entry, ChanceEventKind::Chance)? {
+    for (event, _) in recorded {
         if let ChanceEvent::Chance { stream, seed, luck, .. } = event {
-            rng[stream as usize] = SeededRng::new(seed, &luck);
+            rng[*stream as usize] = SeededRng::new(*seed, luck);
             without_luck |= luck.is_empty();
         }
     }
     findings.without_luck += u64::from(without_luck);
-    Ok(Fresh::Seeds(rng))
+    Fresh::Seeds(rng)
 }
 
 /// What one source gave.

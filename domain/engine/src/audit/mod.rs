@@ -18,9 +18,10 @@ use crate::ruleset::Catalogue;
 use crate::schema::Faults;
 use crate::table::{TableCommandKind, TableEventKind};
 use crate::{Actor, Rejection, Verdict};
+use chance::ChanceEvents;
 pub use findings::{Broken, Difference, Findings};
 
-const CHECKPOINT_EVERY: u64 = 256;
+const CHECKPOINT_EVERY: u64 = 32;
 
 /// Finds an entry that has been checked already.
 pub type Earlier<'a> = &'a dyn Fn(u64) -> Verdict<Entry>;
@@ -32,17 +33,17 @@ pub struct Expected {
     pub receipts: Vec<Receipt>,
 }
 
-/// An entry with the hash that its content gives, or why the line is none. It needs no other line, so any thread can
-/// make it.
-pub struct ParsedLine(Result<(Entry, Digest), String>);
+/// An entry with the hash that its content gives and its events of chance, or why the line is none. It needs no other
+/// line, so any thread can make it.
+pub struct ParsedLine(Result<(Entry, Digest, Verdict<ChanceEvents>), String>);
 
 impl ParsedLine {
     pub fn of(line: &str) -> ParsedLine {
         let parse = || {
             check_recorded_bulk(line).map_err(|error| error.to_string())?;
             let entry = Entry::from_export(line).map_err(|error| format!("it is cut short or garbled ({error})"))?;
-            let hash = entry.computed_hash();
-            Ok((entry, hash))
+            let (hash, chance) = (entry.computed_hash(), chance::events_of(&entry));
+            Ok((entry, hash, chance))
         };
         ParsedLine(parse())
     }
@@ -142,8 +143,10 @@ impl Audit {
     pub fn next(&mut self, line: ParsedLine, earlier: Earlier) -> Result<Entry, Broken> {
         let seq = self.findings.entries + 1;
         let broken = |why| Broken { seq: Some(seq), why };
-        let (entry, hash) = line.0.map_err(broken)?;
-        self.check_chain(seq, &entry, hash).and_then(|()| self.check_content(&entry, earlier)).map_err(broken)?;
+        let (entry, hash, chance) = line.0.map_err(broken)?;
+        self.check_chain(seq, &entry, hash).map_err(broken)?;
+        let chance = chance.map_err(|error| broken(error.to_string()))?;
+        self.check_content(&entry, chance, earlier).map_err(broken)?;
         self.findings.entries = seq;
         let is_at_odds = |kept: &&Receipt| kept.seq == seq && kept.hash != entry.hash;
         self.at_odds.extend(self.expected.receipts.iter().filter(is_at_odds).cloned());
@@ -161,7 +164,7 @@ impl Audit {
         require(seq < receipt.seq || entry.hash == receipt.hash, "it is not the entry that the host signed")
     }
 
-    fn check_content(&mut self, entry: &Entry, earlier: Earlier) -> Check {
+    fn check_content(&mut self, entry: &Entry, chance: ChanceEvents, earlier: Earlier) -> Check {
         self.note_hidden(entry)?;
         check_sizes(entry)?;
         let history = Checked { earlier, checkpoints: &self.checkpoints };
@@ -169,12 +172,12 @@ impl Audit {
         let ruling =
             before.and_then(|before| before.record.rulings.values().next_back()).filter(|it| entry.seq <= it.end());
         let original = check_replay(entry, before, ruling.map(|ruling| &**ruling), &history)?;
-        chance::check_seeds(entry, before, self.blind)?;
+        chance::check_seeds(entry, &chance, before, self.blind)?;
         if let Some(before) = before {
             self.findings.former_keys.extend(check_import(entry, before)?);
             check_shown_rolls(entry, &history)?;
             let kept = original.as_ref().filter(|_| ruling.is_some_and(|ruling| ruling.ruled.chance.keeps()));
-            let (rolls, dice) = chance::check_results(entry, before, kept, self.blind, &mut self.findings)?;
+            let (rolls, dice) = chance::check_results(entry, chance, before, kept, self.blind, &mut self.findings)?;
             self.dice_in.extend((rolls > 0).then_some((entry.seq, rolls, dice)));
             if !self.blind && entry.items().all(|item| !item.is_hidden()) {
                 self.findings
