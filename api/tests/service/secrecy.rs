@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::console::Tab;
 use crate::console::secrecy::campaign_routes;
-use crate::support::{Game, Server};
+use crate::support::{Game, Server, wait_until};
 
 const OTHERS: [&str; 4] = ["bo", "observer", "reader", "nobody"];
 
@@ -77,7 +77,7 @@ impl World {
         let Secrets { word, cards, number } = secrets;
         let deck = ["comet", "flood", "plague", "truce", "wolf"].map(|id| json!({"id": id}));
         let scenario = json!({"decks": {"omens": {"cards": deck}}});
-        let server = Server::with(&["--rate-limit", "0", "--mail-address", "ledger@example.org"]);
+        let server = Server::with(&["--rate-limit", "0", "--mail-address", "ledger@example.org", "--mail-delay", "1h"]);
         let game = server.create(json!({"id": "acre", "moderated": false, "scenario": scenario})).with_reader(&server);
         let mut world = World { server, game, last: 0 };
         for card in cards {
@@ -100,6 +100,8 @@ impl World {
         let to = world.game.created["mail"]["ann"].as_str().unwrap();
         let letter = format!("From: ann@example.org\nTo: {to}\nMessage-ID: <1@example.org>\n\nsay to ann: {word}\n");
         world.server.call("POST", "/v1/mail", world.game.token("admin"), &[], letter).expect(200);
+        // The outbox is counted for the admin, so it must be still: its receipt has gone, and no report falls due.
+        wait_until(|| world.server.get("/v1/mail", world.game.token("admin")).json()["outbox"] == 0);
         world.last = world.server.state(&world.game, "bo")["seq"].as_u64().unwrap();
         world
     }
