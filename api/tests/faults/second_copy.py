@@ -2,8 +2,9 @@
 """Measures what the second copy costs: in commands a second, beside a binary that keeps none, and in bytes. Needs wrk.
 
 The two binaries take turns, each time on a new folder, since a machine's speed drifts.
+`docs/speed.md` says how to build one that keeps none.
 
-Usage: second_copy.py BINARY BINARY_OF_RELEASE_1 [PAIRS]
+Usage: second_copy.py BINARY BINARY_WITH_NO_COPY [PAIRS]
 """
 
 import json
