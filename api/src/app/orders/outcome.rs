@@ -101,6 +101,11 @@ impl OrderProblem {
         OrderProblem { line, detail, code: code.into(), rule: None }
     }
 
+    /// Whether the rules refused an order, which may be an earlier one of the same line.
+    fn is_refusal(&self) -> bool {
+        ![super::LATE, super::HELD, "malformed_order", "not_run"].contains(&&*self.code)
+    }
+
     pub fn refusal(line: usize, refusal: &Rejection) -> OrderProblem {
         OrderProblem { line, detail: refusal.to_string(), code: refusal.code.clone(), rule: refusal.rule.clone() }
     }
@@ -135,7 +140,9 @@ impl OrderOutcome {
             Fate::Done => format!("Done, as entry {}.", self.seq.unwrap_or_default()),
             Fate::Checked => "Checked: it would be accepted. Nothing was recorded.".into(),
             Fate::Refused => format!("REFUSED: {}", own.map_or("", |problem| &problem.detail)),
-            Fate::NotRun if let Some(problem) = own => format!("NOT RUN, but {}.", problem.detail),
+            Fate::NotRun if let Some(problem) = own.filter(|it| !it.is_refusal()) => {
+                format!("NOT RUN, but {}.", problem.detail)
+            }
             Fate::NotRun => "Not run. Send it again once the fault is mended.".into(),
             Fate::Answered => "The answer is below.".into(),
         };
@@ -201,7 +208,7 @@ impl OrdersOutcome {
         let mut paragraphs: Vec<_> =
             self.orders.iter().map(|order| (order.line, order.paragraph(&self.problems))).chain(unread).collect();
         paragraphs.extend(self.asides.iter().map(|(line, done)| (*line, format!("Line {line}: {done}"))));
-        paragraphs.sort();
+        paragraphs.sort_by_key(|(line, _)| *line);
         let mut paragraphs: Vec<String> = paragraphs.into_iter().map(|(_, paragraph)| paragraph).collect();
         if !self.ignored.is_empty() {
             let chat = excerpt(self.ignored.iter().map(|chat| &chat.detail));

@@ -11,6 +11,8 @@ pub struct Survey {
     pub pieces: BTreeMap<PieceId, String>,
     /// The kinds that a picture adds up in a crowded hex, each with the kind that they then make.
     pub pooled: BTreeMap<Id, Id>,
+    /// A state that a picture tags a piece with, such as `besieged`.
+    pub flags: BTreeMap<PieceId, Id>,
     /// Such as "forest" and "castle".
     pub areas: BTreeMap<AreaId, Vec<String>>,
     /// The areas that are out of the game, which a report passes over.

@@ -62,6 +62,8 @@ impl Ruleset for FantasyWarlord {
         "march {leaders} with {stands} to {path}",
         "march {leaders} back to {path} [with {stands}]",
         "march {leaders} via {path} to {path} [with {stands}]",
+        "march: move {leaders} to {path} [with {stands}]",
+        "march: move {leaders} with {stands} to {path}",
         "sail {leaders} [via {seas}] [to {land}] [with {stands}] [fetching {cargo} from {fetch}]",
         "override_unit: override {side} unit {unit}",
         "sally [from] {castle}",
@@ -153,7 +155,7 @@ impl Ruleset for FantasyWarlord {
     fn overtaken(before: &State, now: &State, private: &Private, command: &Command) -> Option<&'static str> {
         let has_begun = before.battle.is_none() && now.battle.is_some() && private.deployment.is_empty();
         (has_begun && matches!(command, Command::Done {}))
-            .then_some("a battle has begun, in which it would give up your deployment; send it again once that is over")
+            .then_some("a battle has begun, so your turn goes on. Deploy for it now, and end your turn when it is over")
     }
 
     fn actions(position: &Position<Self>, seat: &SeatId, private: &Private) -> Vec<Action> {

@@ -230,7 +230,7 @@ impl Language<'_> {
         }
     }
 
-    /// `figth`, or "Done, thanks!". "Move on" is no order, and "Sally" under a letter is a name.
+    /// `figth`, or "OK, all done!". "Move on" is no order, and "Sally" under a letter is a name.
     fn is_lone_verb(&self, sentence: &str, class: Word) -> bool {
         let is_whole = |word: String| {
             let verb = nearest(&word, self.verb_words()).map_or(word.clone(), String::from);

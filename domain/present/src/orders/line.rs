@@ -129,10 +129,11 @@ impl<'a> Language<'a> {
                 _ => None,
             });
         let plainer = || {
-            let polite = without_please(line);
+            let polite = without_manners(line);
             let order = self.without_origin(polite.unwrap_or(line)).or(polite.map(String::from))?;
             let has_fields = |command: &Value| command.as_object().is_some_and(|fields| fields.len() > 1);
-            let ask = self.ask_plainly(&order, block).ok().filter(|ask| has_fields(ask.as_command()))?;
+            let ask = self.ask_plainly(&order, block).ok()?;
+            (has_fields(ask.as_command()) || ends_a_turn(ask.as_command())).then_some(())?;
             let is_plain = closing_text(&order, ask.as_command()).is_none() && !order.contains('#');
             (is_plain && self.unknown_names(ask.as_command()).is_empty()).then_some(ask)
         };
@@ -189,9 +190,17 @@ impl<'a> Language<'a> {
     }
 }
 
-fn without_please(line: &str) -> Option<&str> {
-    let (order, last) = line.trim_end_matches(['.', '!']).rsplit_once(' ')?;
-    ["please", "pls"].contains(&&*key(last)).then(|| order.trim_end_matches([' ', ',']))
+pub(super) fn ends_a_turn(command: &Value) -> bool {
+    command["type"] == "done" || command["type"] == "end_turn"
+}
+
+/// A line without its closing "please" or "thanks".
+fn without_manners(line: &str) -> Option<&str> {
+    let line = line.trim_end_matches(['.', '!']);
+    let mut ends = line.rmatch_indices(' ').take(2).map(|(at, _)| line.split_at(at));
+    let (order, _) =
+        ends.find(|(_, last)| ["please", "pls", "thanks", "thankyou", "cheers"].contains(&&*key(last.trim())))?;
+    Some(order.trim_end_matches([' ', ',', '.', '!', '-', '–', '—']))
 }
 
 /// Parts `roll 2d6 with real dice 3, 4 # siege` into the order without those words, and the values.

@@ -3,6 +3,7 @@
 //! The grammar is made from the commands' schemas, so a command needs no code here. Names are matched only against
 //! what the sender may see. Whatever [`Language::write`] prints, [`Language::read`] reads back as the same command.
 
+mod chain;
 mod chat;
 mod context;
 mod echo;

@@ -1,5 +1,6 @@
 //! Reads one order. Each way of reading it is tried in turn; if none fits, the one that got furthest explains why.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use ledger_engine::SeatId;
@@ -10,7 +11,7 @@ use serde_json::Value;
 use super::Language;
 use super::forms::Form;
 use super::grammar::{Source, Verb};
-use super::tokens::{Kind, Token, tokens};
+use super::tokens::{Kind, Token, key, tokens};
 
 /// The most words in a name, a verb or a choice that is typed without quotes.
 pub(super) const MAX_WORDS: usize = 6;
@@ -134,14 +135,15 @@ impl<'a> Parser<'a> {
         verb.source.normal(self.language, &command).map(|_| command)
     }
 
-    /// The forms whose first words come next, the longest first.
+    /// The forms whose first words come next: the longest first, and a verb's own before one that borrows its name.
     pub fn heads(&self, verbs: &[&'a Verb]) -> Vec<(usize, &'a Verb, &'a Form)> {
         let runs = self.runs();
         let forms = verbs.iter().flat_map(|verb| verb.object.forms.iter().map(move |form| (*verb, form)));
         let mut heads: Vec<_> = forms
             .filter_map(|(verb, form)| Some((runs.iter().position(|run| *run == form.head_key)? + 1, verb, form)))
             .collect();
-        heads.sort_by_key(|(words, ..)| std::cmp::Reverse(*words));
+        let is_borrowed = |verb: &Verb, form: &Form| !key(&verb.tag).starts_with(&form.head_key);
+        heads.sort_by_key(|(words, verb, form)| (Reverse(*words), verb.source as u8, is_borrowed(verb, form)));
         heads
     }
 

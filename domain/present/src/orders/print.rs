@@ -151,9 +151,13 @@ impl Printer<'_> {
     fn wordings(&self, verb: &Verb, command: &Value) -> Vec<String> {
         let mut given = command.as_object().cloned().unwrap_or_default();
         given.remove("type");
-        verb.object
-            .forms
-            .iter()
+        // A form that implies an empty field goes before one that would spell out `none`.
+        let implies_none = |part: &Part| matches!(part, Part::Fixed(_, Value::Object(fields)) if fields.is_empty());
+        let (first, rest): (Vec<_>, Vec<_>) =
+            verb.object.forms.iter().partition(|form| form.parts.iter().any(implies_none));
+        first
+            .into_iter()
+            .chain(rest)
             .filter_map(|form| self.fields(&verb.object, Some(form), given.clone(), false))
             .collect()
     }

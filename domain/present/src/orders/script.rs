@@ -225,8 +225,20 @@ impl Reading<'_, '_> {
         }
         let Passage { last, line, read } =
             Passages { language: &self.language, lines: &self.lines }.starting(at, first);
+        let is_whole = read.as_ref().is_ok_and(|ask| self.language.unknown_names(ask.as_command()).is_empty());
+        if !is_whole
+            && last == at
+            && self.stands_alone(at)
+            && let Some(orders) = self.language.chain(first)
+        {
+            // Each has only its own words on record, since one may be secret and the next not.
+            orders.into_iter().for_each(|(text, ask)| self.keep(at, text, ask));
+            return at;
+        }
         match read {
-            Ok(ask) if !is_mail || self.language.is_meant(&line, &ask) => self.keep(at, last, ask),
+            Ok(ask) if !is_mail || self.language.is_meant(&line, &ask) => {
+                self.keep(at, [&[typed], &self.lines.after(at)[..last - at]].concat().join("\n"), ask);
+            }
             Ok(Ask::Command { ref command, .. })
                 if !self.language.book.about.is_freeform
                     && let [word, ..] = self.language.unknown_names(command)[..] =>
@@ -249,7 +261,14 @@ impl Reading<'_, '_> {
         line.ends_with(':') && !self.language.opens_block(line) && self.lines.under(at).is_some_and(is_below)
     }
 
-    fn keep(&mut self, at: usize, last: usize, ask: Ask) {
+    /// Whether nothing under a line could be more of it.
+    fn stands_alone(&self, at: usize) -> bool {
+        let is_apart =
+            |next: &str| self.language.starts_with_verb(next) || !starts_small(next) && !self.lines.is_full(at);
+        !self.lines.dangles(at) && self.lines.under(at).is_none_or(is_apart)
+    }
+
+    fn keep(&mut self, at: usize, text: String, ask: Ask) {
         if let Ask::Command { command, for_seat, check: false, .. } = &ask {
             self.language.vocabulary.learn(command, for_seat.as_ref().or(self.language.seat.as_ref()));
         }
@@ -261,7 +280,6 @@ impl Reading<'_, '_> {
             );
             self.script.problems.push(remark(at, detail));
         }
-        let text = [&[self.lines.at(at)], &self.lines.after(at)[..last - at]].concat().join("\n");
         self.script.orders.push(Order { line: at + 1, text, ask, is_held: false });
     }
 

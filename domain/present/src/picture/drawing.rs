@@ -72,6 +72,11 @@ impl<'a> Pen<'a> {
         html! { @for (image, address) in self.scene.art.values() { image id={ "art-" (image) } href=(address) x="-11" y="-11" width="22" height="22" {} } }
     }
 
+    /// Whether the places are points on the moderator's picture.
+    fn has_dots(&self) -> bool {
+        self.scene.image.is_some() && self.map.grid().is_none()
+    }
+
     fn has_land(&self) -> bool {
         self.map.grid().is_none() && self.scene.image.is_none() && (1..=MAX_ARRANGED).contains(&self.map.areas().len())
     }
@@ -149,9 +154,10 @@ impl<'a> Pen<'a> {
                     title { (self.about(id, place)) }
                     @match self.map.grid().filter(|_| site.is_hex) {
                         Some(grid) => (self.hex(grid, place, site.centre)),
-                        None if self.scene.image.is_some() && self.map.grid().is_none() => (self.dot(place, site.centre)),
+                        None if self.has_dots() => (self.dot(place, site.centre)),
                         None => (self.card(place, site)),
                     }
+                    @if self.is_a_board { (self.name(place, site)) }
                 }
             }))
             @if self.map.grid().is_some() { (self.roads()) }
@@ -159,10 +165,11 @@ impl<'a> Pen<'a> {
         }
     }
 
-    /// The moves and the pieces.
+    /// The moves and the pieces. In a picture that cannot be touched, no arrow may hide a name.
     pub fn overlay(&self) -> Markup {
         html! {
             @for made in self.scene.moves.iter().rev() { (self.arrow(made)) }
+            @if !self.is_a_board { @for (_, place, site) in self.places() { (self.name(place, site)) } }
             (self.tiled(|id, place, site| self.counters(id, site, &place.stacks)))
         }
     }
@@ -223,7 +230,6 @@ impl<'a> Pen<'a> {
         let colour = place.owner.as_ref().map_or("#fff", |owner| self.palette.livery(Some(owner)).colour);
         html! {
             circle transform=(at(centre)) r="8" fill=(colour) stroke=(INK) stroke-width="2" {}
-            g font-weight="700" { (label(centre + Point(0.0, -13.0), 19.0, &clipped(&place.name, 22))) }
             @if let Some(owner) = &place.owner { (self.badge(owner, centre, 0.6)) }
         }
     }
@@ -291,7 +297,6 @@ impl<'a> Pen<'a> {
                 path d=(outline(HEX_RADIUS - 3.0)) fill="none" stroke=(self.palette.livery(Some(owner)).colour) stroke-width="4" {}
                 (self.badge(owner, centre + Point(-27.0, -19.0), 0.55))
             }
-            g font-weight="700" { (label(centre + Point(0.0, -20.0), if place.name.len() > 4 { 14.0 } else { 17.0 }, &clipped(&place.name, 12))) }
             @if let Some(feature) = feature { (label(centre + Point(0.0, 8.0), 13.0, &clipped(feature, 11))) }
         }
     }
@@ -299,20 +304,34 @@ impl<'a> Pen<'a> {
     fn card(&self, place: &Place, site: &Site) -> Markup {
         let (corner, height) = (site.centre - site.reach, 2.0 * site.reach.1);
         let border = place.owner.as_ref().map_or((FAINT, 1.0), |owner| (self.palette.livery(Some(owner)).colour, 4.0));
-        // What does not fit is cut, and the region also has a tint.
-        let facts = place.terrain.iter().map(|it| words(it)).chain(place.features.iter().cloned());
-        let facts = facts.chain(place.region.iter().map(|it| words(it))).collect::<Vec<_>>().join(" · ");
-        // As large as the card allows, since a phone shows the map at about a third of its size.
-        let size = (NAME_ROOM / place.name.chars().count().clamp(7, 14) as f64).round();
         html! {
             g transform=(at(corner)) {
                 @if place.owner.is_some() { rect width=(CARD_WIDTH) height=(height) rx="9" stroke=(INK) stroke-width="5.5" {} }
                 rect width=(CARD_WIDTH) height=(height) rx="9" fill=(self.palette.ground(place.terrain.as_ref()))
                     stroke=(border.0) stroke-width=(border.1) {}
-                g font-weight="700" { (label(Point(CARD_WIDTH / 2.0, if facts.is_empty() { 30.0 } else { 24.0 }), size, &clipped(&place.name, 16))) }
-                (label(Point(CARD_WIDTH / 2.0, 39.0), if facts.len() > 16 { 11.5 } else { 13.0 }, &clipped(&facts, 20)))
                 @if let Some(owner) = &place.owner { (self.badge(owner, Point(1.0, 1.0), 0.85)) }
             }
+        }
+    }
+
+    /// A place's name, and on a card what is known of it.
+    fn name(&self, place: &Place, site: &Site) -> Markup {
+        let bold =
+            |centre, size, most| html! { g font-weight="700" { (label(centre, size, &clipped(&place.name, most))) } };
+        if self.map.grid().is_some() && site.is_hex {
+            return bold(site.centre + Point(0.0, -20.0), if place.name.len() > 4 { 14.0 } else { 17.0 }, 12);
+        } else if self.has_dots() {
+            return bold(site.centre + Point(0.0, -13.0), 19.0, 22);
+        }
+        // What does not fit is cut, and the region also has a tint.
+        let facts = place.terrain.iter().map(|it| words(it)).chain(place.features.iter().cloned());
+        let facts = facts.chain(place.region.iter().map(|it| words(it))).collect::<Vec<_>>().join(" · ");
+        // As large as the card allows, since a phone shows the map at about a third of its size.
+        let size = (NAME_ROOM / place.name.chars().count().clamp(7, 14) as f64).round();
+        let top = site.centre - Point(0.0, site.reach.1);
+        html! {
+            (bold(top + Point(0.0, if facts.is_empty() { 30.0 } else { 24.0 }), size, 16))
+            (label(top + Point(0.0, 39.0), if facts.len() > 16 { 11.5 } else { 13.0 }, &clipped(&facts, 20)))
         }
     }
 

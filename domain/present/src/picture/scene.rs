@@ -164,6 +164,7 @@ impl Scene {
             for mut stack in std::mem::take(&mut place.stacks) {
                 stack.is_unnamed =
                     stack.ids.iter().all(|id| survey.pieces.get(&**id).is_some_and(|it| !it.contains(&**id)));
+                stack.flags.extend(stack.ids.iter().filter_map(|id| survey.flags.get(&**id)).cloned());
                 let pool = survey.pooled.get(&*stack.kind).filter(|_| is_crowded);
                 stack.kind = pool.map_or(stack.kind, ToString::to_string);
                 match place

@@ -63,7 +63,9 @@ pub(super) fn sections(campaign: &Campaign, reader: &Reader) -> Vec<Section> {
     );
     sections.push(section("The rest of the map", [sight.ground(None), sight.land()].concat()));
     sections.push(section("The table", [sight.table(), disputes(campaign)].concat()));
-    sections.push(section("The rules in brief", sight.survey.key.clone()));
+    let codes = "A code in brackets cites a rule by its number, for a dispute. No order needs it.";
+    let codes = sight.survey.key.first().filter(|_| !campaign.setup().rulebook.about.is_freeform).map(|_| codes.into());
+    sections.push(section("The rules in brief", sight.survey.key.iter().cloned().chain(codes).collect()));
     sections.retain(|section| !section.lines.is_empty());
     sections
 }

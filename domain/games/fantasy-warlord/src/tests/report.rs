@@ -40,3 +40,15 @@ fn a_battle_has_its_own_lines_and_picture() {
     game.when("ann", json!({"type": "retreat"}));
     assert!(picture(&game).unwrap().contains("The last battle"));
 }
+
+#[test]
+fn the_field_shows_where_each_side_deploys_and_the_position_marks_a_siege() {
+    let mut game = realm();
+    game.knows("ann", "siege_engines").troops("ann", "0301", "20 MI").troops("bo", "0301", "hero, 5 MI").summer();
+    assert!(lines(&game, "bo").iter().any(|line| line.contains("a castle (besieged)")));
+    game.standing("bo", json!({"battle": "manual"})).when("ann", done());
+    game.when("bo", json!({"type": "sally", "castle": "0301"}));
+    let campaign = game.game.campaign();
+    let field = Picture::new(campaign, campaign, &Reader::Observer, game.game.history()).svg(Subject::Battle).unwrap();
+    assert!(field.contains("attacker deploys here") && field.contains("defender deploys here"));
+}

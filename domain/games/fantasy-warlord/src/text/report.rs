@@ -36,7 +36,12 @@ pub(crate) fn battlefield(board: &Board, own: Option<(&SeatId, &Private)>, names
         own.map(|(seat, private)| Deployment::new(board, battle, battle.side_of(seat), &private.deployment).units);
     let units = battle.units.iter().chain(posted.iter().flatten()).map(shown).collect();
     let title = format!("{title} {}", heading(battle, names));
-    Some(Battlefield { title, is_over: board.state.battle.is_none(), grid: FIELD.clone(), terrain: Vec::new(), units })
+    let is_over = board.state.battle.is_none();
+    let zones = Side::BOTH.into_iter().filter(|_| battle.turn == 0 && !is_over).flat_map(|side| {
+        let name = Id::from(format!("{}_deploys_here", word(side)));
+        Deployment::new(board, battle, side, &[]).cells().map(move |cell| (cell.0, name.clone()))
+    });
+    Some(Battlefield { title, is_over, grid: FIELD.clone(), terrain: zones.collect(), units })
 }
 
 pub(crate) fn lines(board: &Board, own: Option<(&SeatId, &Private)>, names: &Names) -> Vec<String> {

@@ -12,9 +12,11 @@ pub(crate) fn of(board: &Board) -> Survey {
     let stand = |kind: Kind| {
         format!("{} is {}, and marches {} ({} by road)", kind.name(), kind.title(), kind.speed(false), kind.speed(true))
     };
+    let besieged = board.castles().filter(|hex| board.besieger(hex).is_some()).filter_map(|hex| board.castle(hex));
     Survey {
         pieces: pieces.collect(),
         pooled: Kind::STANDS.map(|kind| (kind.name().into(), "army".into())).into(),
+        flags: besieged.map(|castle| (castle.clone(), "besieged".into())).collect(),
         land: Some(land(board)),
         key: in_brief(board).into_iter().chain(Kind::STANDS.map(stand)).collect(),
         ..Survey::default()
@@ -60,7 +62,10 @@ const IN_BATTLE: [&str; 4] = [
 
 fn described(board: &Board, piece: &Piece) -> Option<String> {
     Some(match piece.kind.as_str() {
-        CASTLE => if piece.is(STRENGTHENED) { "a strengthened castle" } else { "a castle" }.into(),
+        CASTLE => {
+            let castle = if piece.is(STRENGTHENED) { "a strengthened castle" } else { "a castle" };
+            format!("{castle}{}", board.besieger(&piece.at).map_or("", |_| " (besieged)"))
+        }
         CITY => {
             let city = board.city(&piece.at)?;
             let state = [(city.pillaged, " (pillaged)"), (city.revolted, " (revolted)")]

@@ -136,6 +136,17 @@ pub struct March {
     /// Units that a warlord picks up in the first fief on the way.
     #[serde(default, skip_serializing_if = "is_default")]
     pub collect: Force,
+    /// With no `units`: all there that have not moved, but for these.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub all_but: Option<Garrison>,
+}
+
+/// Those who stay behind: so many of the cheapest, or these.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize, ToSchema)]
+#[serde(untagged)]
+pub enum Garrison {
+    Cheapest(u32),
+    Named(Force),
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
@@ -200,7 +211,7 @@ impl Command {
 
 impl March {
     pub fn new(units: Force, from: &AreaId, to: &AreaId) -> March {
-        March { units, from: from.clone(), to: to.clone(), via: Vec::new(), collect: Force::default() }
+        March { units, from: from.clone(), to: to.clone(), via: Vec::new(), collect: Force::default(), all_but: None }
     }
 }
 

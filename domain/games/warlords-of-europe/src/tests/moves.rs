@@ -124,3 +124,18 @@ fn we_12_we_35_battles_left_unordered_follow_by_fief_and_any_conquests_earn_one_
     assert_eq!((game.owner("A4"), game.owner("A5"), game.hand("red")), (Some("red"), Some("red"), vec!["sap"]));
     game.awaits("blue", "attacks");
 }
+
+#[test]
+fn all_but_moves_whoever_has_not_moved_and_leaves_the_cheapest() {
+    let all_but =
+        |to: &str, garrison| json!({"type": "attack", "from": "A1", "to": to, "units": {}, "all_but": garrison});
+    let mut game = ready(json!({}));
+    game.forbids("WE-8", "red", all_but("A2", json!(5)));
+    game.forbids("WE-G5", "red", all_but("A2", json!(units("1 Ar"))));
+    game.forbids("WE-8", "red", with(all_but("A2", json!(1)), "units", units("1 Kn")));
+    game.when("red", all_but("A2", json!(units("1 Kn, 2 Sp"))));
+    game.has("red", "A2", "1 Wl, 1 Sp");
+    game.when("red", all_but("A4", json!(1)));
+    game.has("red", "A4", "1 Kn, 1 Sp");
+    game.has("red", "A1", "1 Sp");
+}

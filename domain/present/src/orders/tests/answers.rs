@@ -81,3 +81,52 @@ fn cards_may_be_counted() {
         assert_eq!(running(&read(&format!("attack Bayonne from Bordeaux with {pile}"))), attack, "{pile}");
     }
 }
+
+#[test]
+fn thanks_after_an_order_is_only_manners() {
+    let read = asked_for("fantasy-warlord", "bid");
+    for text in ["Done, thanks!", "Done thanks", "done - thank you", "Done. Cheers!"] {
+        assert_eq!(running(&read(text)), [json!({"type": "done"})], "{text}");
+    }
+    assert_eq!(running(&read("Bid 3, thanks.")), [json!({"type": "bid", "number": 3})]);
+    assert!(running(&read("Leave, thanks")).is_empty());
+}
+
+#[test]
+fn a_leader_may_be_told_to_move_and_a_numbered_unit_still_moves_on_the_field() {
+    let read = asked_for("fantasy-warlord", "bid");
+    assert_eq!(
+        running(&read("Move hero-1 to 0407")),
+        [json!({"type": "march", "leaders": ["hero-1"], "path": ["0407"]})]
+    );
+    assert_eq!(running(&read("move 2 to 0407")), [json!({"type": "move", "unit": 2, "path": ["0407"]})]);
+}
+
+#[test]
+fn several_orders_on_a_line_each_keep_only_their_own_words() {
+    let read = asked_for("fantasy-warlord", "bid");
+    let apart = running(&read("buy 10 MI\nbuy 2 ships\ndone"));
+    assert_eq!(apart.len(), 3);
+    for text in ["buy 10 MI and 2 ships, then done", "Buy 10 MI, 2 ships. Done.", "buy 10 MI; buy 2 ships and done"] {
+        assert_eq!(running(&read(text)), apart, "{text}");
+    }
+    let texts: Vec<String> = read("bid 3 and done").orders.into_iter().map(|order| order.text).collect();
+    assert_eq!(texts, ["bid 3", "done"]);
+    for unclear in
+        ["buy 10 MI and 5 HC at 0407", "buy 10 MI and 5 HC\nat 0407", "bid 3 and leave", "bid 3 and done if Bo passes"]
+    {
+        let script = read(unclear);
+        assert!(running(&script).is_empty() && !remarks(&script).is_empty(), "{unclear}");
+    }
+}
+
+#[test]
+fn an_attack_may_name_who_stays_behind() {
+    let read = asked_for("warlords-of-europe", "end_turn");
+    let cases =
+        [("everything but 1", json!(1)), ("all but two spearmen", json!({"spearman": 2})), ("everything", json!(0))];
+    for (units, all_but) in cases {
+        let attack = json!({"type": "attack", "from": "A1", "to": "A2", "units": {}, "all_but": all_but});
+        assert_eq!(running(&read(&format!("attack A2 from A1 with {units}"))), [attack], "{units}");
+    }
+}

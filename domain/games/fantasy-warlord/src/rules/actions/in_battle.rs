@@ -6,7 +6,7 @@ use ledger_engine::prelude::*;
 
 use super::{done, offer};
 use crate::Board;
-use crate::model::{Aim, Battle, COLUMNS, Cell, Code, Command, Posting, Private, Spell, Tactic, Unit, word};
+use crate::model::{Aim, Battle, Cell, Code, Command, Posting, Private, Spell, Tactic, Unit, word};
 use crate::rules::battle::{self, Deployment, Plan, Range};
 
 /// The next unit that the standing plan would deploy.
@@ -34,8 +34,7 @@ pub(super) fn list(board: &Board, battle: &Battle, seat: &SeatId, private: &Priv
         let deploy = next_posting(board, battle, seat, private).map(|it| {
             let deployment = Deployment::new(board, battle, battle.side_of(seat), &private.deployment);
             let rows = Names::join(deployment.rows().iter().map(i32::to_string));
-            let cells = deployment.rows().into_iter().flat_map(|row| (1..=COLUMNS).map(move |column| Cell::new(column, row)));
-            let free = cells.filter(|cell| deployment.units.iter().all(|unit| unit.at != *cell));
+            let free = deployment.cells().filter(|cell| deployment.units.iter().all(|unit| unit.at != *cell));
             let codes = deployment.available().into_iter().map(|(code, most, left)| {
                 let label = if code.is_leader() { word(code) } else { format!("{}, {left} stands left", word(code)) };
                 Choice::new(code).label(label).narrows("stands", 1..=most)

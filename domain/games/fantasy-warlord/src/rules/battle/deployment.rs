@@ -32,6 +32,11 @@ impl<'b> Deployment<'b> {
         from_edge.map(|row| if self.side == Side::Attacker { row } else { ROWS + 1 - row }).collect()
     }
 
+    /// Every hex of those rows.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        self.rows().into_iter().flat_map(|row| (1..=COLUMNS).map(move |column| Cell::new(column, row)))
+    }
+
     fn knows(&self, tactic: Tactic) -> bool {
         self.board.state.knows(self.owner, tactic)
     }

@@ -2,7 +2,7 @@
 
 use ledger_engine::prelude::*;
 
-use crate::model::{Event, Force, March, Phase, ReserveMove};
+use crate::model::{Event, Force, Garrison, March, Phase, ReserveMove, Unit};
 use crate::rules::{flow, pieces};
 use crate::{Board, Turn};
 
@@ -81,6 +81,9 @@ fn judge(board: &Board, seat: &SeatId, mut march: March, phase: Phase) -> Verdic
     board.check_fiefs([&march.from], "from")?;
     board.check_fiefs([&march.to], "to")?;
     board.check_fiefs(&march.via, "via")?;
+    if let Some(garrison) = march.all_but.take() {
+        march.units = all_but(board, seat, &march, garrison, phase).map_err(|error| error.at("all_but"))?;
+    }
     if march.units.is_empty() {
         return Err(Rejection::rule("WE-8", "no_units", "name at least one unit to move").at("units"));
     }
@@ -93,6 +96,23 @@ fn judge(board: &Board, seat: &SeatId, mut march: March, phase: Phase) -> Verdic
     check_way(board, seat, &march, phase)?;
     check_collected(board, seat, &march, phase).map_err(|error| error.at("collect"))?;
     Ok(march)
+}
+
+fn all_but(board: &Board, seat: &SeatId, march: &March, garrison: Garrison, phase: Phase) -> Verdict<Force> {
+    let from = &march.from;
+    let free = board.unmoved(from, board.force(seat, from));
+    let staying = match garrison {
+        Garrison::Cheapest(count) => free.first(count, Unit::ALL),
+        Garrison::Named(units) => units,
+    };
+    check_unmoved(board, seat, from, staying, phase)?;
+    if !march.units.is_empty() {
+        return Err(Rejection::rule("WE-8", "no_units", "name the units that move or those that stay, and not both"));
+    } else if free == staying {
+        let detail = format!("that leaves no unit to move from {from}; leave fewer behind, or choose another fief");
+        return Err(Rejection::rule("WE-8", "no_units", detail));
+    }
+    Ok(free - staying)
 }
 
 fn check_way(board: &Board, seat: &SeatId, march: &March, phase: Phase) -> Verdict {
