@@ -56,11 +56,11 @@ impl MemoryCampaign {
         catalogue: &Catalogue,
         new: &NewCampaign,
         seed: u64,
-        create: fn(&Catalogue, &NewCampaign, &Id, &mut Host) -> Verdict<Decision>,
+        create: fn(&Catalogue, NewCampaign, &Id, &mut Host) -> Verdict<Decision>,
     ) -> Verdict<MemoryCampaign> {
         let secret = Digest::of(format!("chronicle {seed}"));
         let (mut seeds, mut log) = (Seeds::new(secret), Log::default());
-        let made = create(catalogue, new, &new.wanted_id(), &mut host(secret, 0, Some(&mut seeds), &log))?;
+        let made = create(catalogue, new.clone(), &new.wanted_id(), &mut host(secret, 0, Some(&mut seeds), &log))?;
         log.checkpoints.insert(1, Campaign::begin(catalogue, &made.entries[0])?);
         log.entries = made.entries;
         Ok(MemoryCampaign { campaign: made.campaign, log, seeds, secret })

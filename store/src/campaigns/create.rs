@@ -63,9 +63,8 @@ impl Store {
         let (log, entries, campaign) = blocking(move || {
             let seeds = Some(&mut Seeds::new(secret));
             let entries =
-                Campaign::create(&store.0.games.catalogue, &new, &id, &mut host(store.now(), seeds, &NoHistory))?
+                Campaign::create(&store.0.games.catalogue, new, &id, &mut host(store.now(), seeds, &NoHistory))?
                     .entries;
-            drop(new);
             let log = Log::new(&store.0.disk, &store.0.games, number, &entries[0])?;
             let campaign = log.after(&entries[1..])?;
             Ok((log, entries, campaign))

@@ -371,8 +371,9 @@ impl Transaction {
         out.push(b'[');
         for (index, (key, bytes)) in self.packed.iter().enumerate() {
             out.extend((index > 0).then_some(b','));
+            let period = self.campaign().period_of(keys::last_number(key));
             let shown = StoredEntry::unpack(key, bytes)
-                .and_then(|stored| stored.show(self.campaign(), reader, self.ledger.0.games.describe, out));
+                .and_then(|stored| stored.show(self.campaign(), period, reader, self.ledger.0.games.describe, out));
             shown.expect("what has just been packed can be read");
         }
         out.push(b']');

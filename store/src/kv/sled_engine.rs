@@ -22,12 +22,17 @@ use crate::{Error, random};
 /// values keep every node under that size. The segment size cannot be changed once a folder exists.
 const SEGMENT_BYTES: usize = 8 << 20;
 const CLOSING_TAKES_AT_MOST: Duration = Duration::from_secs(5);
+/// A disk with so much room cannot fill in so short a time, and is not asked again for each commit.
+const AMPLE_BYTES: u64 = 2 << 30;
+const AMPLE_FOR: Duration = Duration::from_millis(100);
 
 pub(crate) struct Sled {
     /// Holds the error while it cannot be reopened.
     opened: RwLock<Result<Opened, Error>>,
     path: PathBuf,
     cache_bytes: u64,
+    /// When the disk last had ample room, and how much.
+    ample_room: Mutex<Option<(Instant, u64)>>,
 }
 
 struct Opened {
@@ -49,7 +54,7 @@ impl Sled {
         path.canonicalize()?.ancestors().take(2).try_for_each(sync_folder)?;
         // The folder above the data folder need not be ours to open.
         path.canonicalize()?.ancestors().nth(2).map(sync_folder);
-        Ok(Sled { opened: RwLock::new(Ok(opened)), path: path.into(), cache_bytes })
+        Ok(Sled { opened: RwLock::new(Ok(opened)), path: path.into(), cache_bytes, ample_room: Mutex::default() })
     }
 
     pub fn journal_condition(&self) -> Result<JournalState, Error> {
@@ -204,7 +209,13 @@ impl Engine for Sled {
     }
 
     fn free_bytes(&self) -> Result<u64, Error> {
-        Ok(fs4::available_space(&self.path)?)
+        let mut ample = self.ample_room.lock();
+        if let Some((_, free)) = ample.filter(|(asked, _)| asked.elapsed() < AMPLE_FOR) {
+            return Ok(free);
+        }
+        let free = fs4::available_space(&self.path)?;
+        *ample = (free >= AMPLE_BYTES).then(|| (Instant::now(), free));
+        Ok(free)
     }
 }
 

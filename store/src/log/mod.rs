@@ -86,9 +86,9 @@ impl Log {
 
     /// Appends entries as JSON, each followed by `after`, until `out` has `most` bytes. Returns how many it appended.
     pub fn show(&self, seqs: RangeInclusive<u64>, to: RenderOptions, out: &mut Vec<u8>) -> Verdict<u64> {
-        let mut count = 0;
+        let (mut count, mut periods) = (0, to.campaign.periods_from(*seqs.start()));
         self.visit(seqs, |stored| {
-            stored.show(to.campaign, to.reader, self.describe, out)?;
+            stored.show(to.campaign, periods.next()?, to.reader, self.describe, out)?;
             out.push(to.after);
             count += 1;
             Some(out.len() < to.most)

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 use ledger_engine::campaign::opens_at_the_end;
-use ledger_engine::record::{Audience, Digest, Entry, Item, Reader};
+use ledger_engine::record::{Digest, Entry, Item, Reader};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -15,25 +15,27 @@ const MAX_NARRATED_BYTES: usize = 128 << 10;
 /// A bit for each of an entry's secrets, which is set if that is hidden.
 type Hidden = u128;
 
+/// What is hidden from a reader during the game, and once it has ended.
+type HiddenByStage = [Hidden; 2];
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct Redactions<'a> {
-    secrets: Vec<Secret>,
+    /// Each one's place in the entry's JSON, and the digest that stands for it.
+    secrets: Vec<(Range<usize>, [u8; 32])>,
+    /// The seats that know any of them.
+    #[serde(borrow)]
+    seats: Vec<(&'a str, HiddenByStage)>,
+    others: HiddenByStage,
     /// The words of its notes, each with the copies that they are for.
     #[serde(borrow)]
     words: Vec<(Vec<Hidden>, &'a [u8])>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Secret {
-    /// In the entry's JSON.
-    place: Range<usize>,
-    audience: Audience,
-    opens_at_the_end: bool,
-}
-
-fn hidden_from(secrets: &[Secret], reader: &Reader, is_opened: bool) -> Hidden {
-    let sees = |secret: &Secret| reader.is_in(&secret.audience) || is_opened && secret.opens_at_the_end;
-    secrets.iter().rev().fold(0, |hidden, secret| hidden << 1 | Hidden::from(!sees(secret)))
+fn hidden_from(secrets: &[&Item], reader: &Reader) -> HiddenByStage {
+    [false, true].map(|is_opened| {
+        let sees = |secret: &Item| reader.is_in(secret.audience()) || is_opened && opens_at_the_end(secret);
+        secrets.iter().rev().fold(0, |hidden, secret| hidden << 1 | Hidden::from(!sees(secret)))
+    })
 }
 
 fn is_secret(item: &Item) -> bool {
@@ -43,17 +45,15 @@ fn is_secret(item: &Item) -> bool {
 impl<'a> Redactions<'a> {
     /// `json` is the entry's, and `words` puts one copy of it into words.
     pub fn pack(entry: &Entry, json: &[u8], words: impl Fn(&Entry) -> Option<Vec<u8>>) -> Option<Vec<u8>> {
-        let items = entry.items().zip(places(json)?).filter(|(item, _)| is_secret(item));
-        let secret = |(item, place): (&Item, _)| Secret {
-            place,
-            audience: item.audience().clone(),
-            opens_at_the_end: opens_at_the_end(item),
-        };
-        let secrets = Some(items.map(secret).collect_vec()).filter(|all| all.len() <= Hidden::BITS as usize)?;
-        let seats = secrets.iter().flat_map(|secret| secret.audience.iter().flatten().cloned().map(Reader::Seat));
-        let readers = seats.chain([Reader::Moderator, Reader::Observer]).cartesian_product([false, true]);
+        let found = entry.items().zip(places(json)?).filter(|(item, _)| is_secret(item));
+        let (items, secrets): (Vec<_>, Vec<_>) =
+            found.map(|(item, place)| (item, (place.clone(), Digest::of(&json[place]).0))).unzip();
+        (items.len() <= Hidden::BITS as usize).then_some(())?;
+        let knowers: BTreeSet<_> = items.iter().flat_map(|item| item.audience().iter().flatten()).collect();
+        let seats = knowers.into_iter().map(|seat| (seat.as_str(), hidden_from(&items, &Reader::Seat(seat.clone()))));
+        let (seats, others) = (seats.collect_vec(), hidden_from(&items, &Reader::Observer));
         let mut copies: BTreeSet<Hidden> =
-            readers.map(|(reader, is_opened)| hidden_from(&secrets, &reader, is_opened)).collect();
+            seats.iter().flat_map(|(_, hidden)| *hidden).chain(others).chain([0]).collect();
         if copies.len() * json.len() > MAX_NARRATED_BYTES {
             copies.retain(|hidden| *hidden == 0);
         }
@@ -65,7 +65,7 @@ impl<'a> Redactions<'a> {
         });
         let alike = narrated.into_group_map();
         let words = alike.iter().map(|(words, copies)| (copies.clone(), &words[..])).sorted().collect();
-        postcard::to_stdvec(&Redactions { secrets, words }).ok()
+        postcard::to_stdvec(&Redactions { secrets, seats, others, words }).ok()
     }
 
     pub fn unpack(bytes: &'a [u8]) -> Option<Redactions<'a>> {
@@ -75,12 +75,16 @@ impl<'a> Redactions<'a> {
     /// Appends the entry's JSON with all hidden that `reader` may not see, and returns the words for that copy. If they are
     /// not stored, it appends nothing.
     pub fn redact(&self, json: &[u8], reader: &Reader, is_opened: bool, out: &mut Vec<u8>) -> Option<&'a [u8]> {
-        let hidden = hidden_from(&self.secrets, reader, is_opened);
+        let hidden = match reader {
+            Reader::Moderator => [0, 0],
+            Reader::Seat(own) => self.seats.iter().find(|(seat, _)| own == *seat).map_or(self.others, |it| it.1),
+            Reader::Observer => self.others,
+        }[usize::from(is_opened)];
         let (_, words) = self.words.iter().find(|(copies, _)| copies.contains(&hidden))?;
         let mut done = 0;
-        for (_, Secret { place, .. }) in self.secrets.iter().enumerate().filter(|(index, _)| hidden >> index & 1 == 1) {
+        for (_, (place, digest)) in self.secrets.iter().enumerate().filter(|(index, _)| hidden >> index & 1 == 1) {
             out.extend_from_slice(&json[done..place.start]);
-            out.extend_from_slice(Item::hidden_text(Digest::of(&json[place.clone()])).as_bytes());
+            out.extend_from_slice(Item::hidden_text(Digest(*digest)).as_bytes());
             done = place.end;
         }
         out.extend_from_slice(&json[done..]);

@@ -20,10 +20,10 @@ use crate::kv::{Key, keys, to_json};
 
 const HEAD_BYTES: usize = 10;
 /// Raise it when sentences are reworded or laid out anew, and those stored before are no longer used.
-const WORDING: u8 = 7;
+const WORDING: u8 = 8;
 /// That of the example campaigns' sentences in this wording.
 #[cfg(test)]
-pub(super) const WORDING_DIGEST: &str = "7a4e5b64b25a2c33";
+pub(super) const WORDING_DIGEST: &str = "4117824fdda38136";
 /// Longer sentences mostly repeat a long message.
 const MAX_SENTENCES_BYTES: usize = 16 << 10;
 /// Packing so many entries takes over a millisecond, and is worth more threads.
@@ -146,14 +146,21 @@ impl<'a> StoredEntry<'a> {
         out.pop().map(drop)
     }
 
-    /// Appends the JSON of what [`Campaign::annotate`] gives.
-    pub fn show(&self, campaign: &Campaign, reader: &Reader, describe: Describe, out: &mut Vec<u8>) -> Option<()> {
+    /// Appends the JSON of what [`Campaign::annotate`] gives. `period` is the entry's.
+    pub fn show(
+        &self,
+        campaign: &Campaign,
+        period: &Period,
+        reader: &Reader,
+        describe: Describe,
+        out: &mut Vec<u8>,
+    ) -> Option<()> {
         let played_at = campaign.first_played(self.seq).or_else(|| self.at());
         let Some(played_at) = played_at.filter(|_| self.splice(campaign, reader, out).is_some()) else {
             out.extend(to_json(&campaign.annotate(self.entry()?, reader, describe)));
             return Some(());
         };
-        let Period { turn, phase, .. } = campaign.period_of(self.seq);
+        let Period { turn, phase, .. } = period;
         write!(out, r#","turn":{turn},"phase":"#).ok()?;
         serde_json::to_writer(&mut *out, phase).ok()?;
         out.extend_from_slice(br#","played_at":"#);

@@ -70,7 +70,8 @@ fn a_spliced_entry_is_what_its_reader_would_be_shown() {
             for (reader, now) in readers.clone().cartesian_product([&running, game.campaign()]) {
                 // With no words but those that are stored.
                 let (mut shown, no_words): (_, Describe) = (Vec::new(), |_, _| Notes::default());
-                StoredEntry::unpack(&key, &bytes).unwrap().show(now, &reader, no_words, &mut shown).unwrap();
+                let period = now.periods_from(1).nth(entry.seq as usize - 1).unwrap();
+                StoredEntry::unpack(&key, &bytes).unwrap().show(now, period, &reader, no_words, &mut shown).unwrap();
                 let shown: Entry = serde_json::from_slice(&shown).unwrap();
                 let is_spliced = !shown.notes.as_ref().unwrap().text.is_empty();
                 assert_eq!(shown, now.annotate(entry.clone(), &reader, if is_spliced { describe } else { no_words }));

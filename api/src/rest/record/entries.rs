@@ -9,7 +9,7 @@ use crate::web::{EntryFilter, EntryQuery, export_file, follow, not_modified, pag
 /// A page ends early, with a `next`, once it holds this much or has looked at this many entries.
 pub const MAX_PAGE_BYTES: usize = 4 << 20;
 const MAX_SCANNED: u64 = 100_000;
-const USUAL_ENTRY_BYTES: usize = 1024;
+const USUAL_ENTRY_BYTES: usize = 2048;
 
 #[derive(ToSchema)]
 #[expect(dead_code, reason = "it describes what `PageText` writes")]

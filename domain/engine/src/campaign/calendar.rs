@@ -60,6 +60,15 @@ impl Campaign {
         self.record.calendar.after(seq.saturating_sub(1))
     }
 
+    /// The period of each entry from `first` on, with one search in all.
+    pub fn periods_from(&self, first: u64) -> impl Iterator<Item = &Period> {
+        let (mut period, mut later) = (self.period_of(first), self.record.calendar.periods.range(first..).peekable());
+        (first..).map(move |seq| {
+            period = later.next_if(|(began, _)| **began < seq).map_or(period, |(_, next)| next);
+            period
+        })
+    }
+
     /// For a stand-in, the time of the entry in which its command was first played.
     pub fn first_played(&self, seq: u64) -> Option<&str> {
         self.record.calendar.first_played(self.origin(seq))

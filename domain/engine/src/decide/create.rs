@@ -105,7 +105,7 @@ impl NewCampaign {
     }
 
     /// Everything that entry 1 records, or all that is wrong with the request.
-    fn check(&self, catalogue: &Catalogue, id: &Id) -> Verdict<Created> {
+    fn check(mut self, catalogue: &Catalogue, id: &Id) -> Verdict<Created> {
         let book = catalogue.find(&self.ruleset).map_err(|error| error.at("ruleset"))?;
         let mut faults = Faults::default();
         faults.keep("/id", Campaign::check_id(id));
@@ -114,7 +114,7 @@ impl NewCampaign {
         faults.require(self.moderated || !self.supplied_chance, "/supplied_chance", "only a moderator supplies dice");
         let mut options = json!(self.options);
         faults.within("/options", |faults| book.read_options(&mut options, faults));
-        let mut document = self.scenario_document(book).map_err(|error| error.at("scenario"))?;
+        let mut document = self.take_scenario(book).map_err(|error| error.at("scenario"))?;
         let seats: Vec<SeatId> = players.iter().map(|seat| seat.id.clone()).collect();
         let scenario = faults.within("/scenario", |faults| {
             let mut scenario: Scenario = Scenario::reader().read_leniently(&mut document, "", faults)?;
@@ -133,7 +133,7 @@ impl NewCampaign {
         let mut all_options = book.default_options();
         all_options.extend(options.as_object().cloned().unwrap_or_default());
         let (ruleset, rules_version) = (self.ruleset.clone(), book.about.version);
-        let NewCampaign { public, supplied_chance, moderated, .. } = *self;
+        let NewCampaign { public, supplied_chance, moderated, .. } = self;
         Ok(Created {
             name,
             ruleset,
@@ -172,12 +172,13 @@ impl NewCampaign {
         seats
     }
 
-    fn scenario_document(&self, book: &Rulebook) -> Verdict<Value> {
-        let text = match &self.scenario {
+    /// A document is taken and not copied, since it can fill 80 MiB.
+    fn take_scenario(&mut self, book: &Rulebook) -> Verdict<Value> {
+        let text = match &mut self.scenario {
             Value::Null => &book.about.scenarios[0].1,
             Value::String(text) if text.contains(['=', '{', '[', '\n']) => text.trim_start_matches('\u{feff}'),
             Value::String(name) => book.scenario(name.trim())?,
-            document => return Ok(document.clone()),
+            document => return Ok(document.take()),
         };
         parse_document(text, Syntax::of(text))
     }
@@ -185,7 +186,7 @@ impl NewCampaign {
 
 impl Campaign {
     /// Decides a new campaign's first entry, and its set-up if it has any. `host.history` is not read.
-    pub fn create(catalogue: &Catalogue, new: &NewCampaign, id: &Id, host: &mut Host) -> Verdict<Decision> {
+    pub fn create(catalogue: &Catalogue, new: NewCampaign, id: &Id, host: &mut Host) -> Verdict<Decision> {
         let mut first = Campaign::first_entry(catalogue, new, id, host)?;
         let setup = &first.campaign.setup;
         if setup.rulebook.rules.needs_set_up(&setup.setting.scenario) {
@@ -204,7 +205,7 @@ impl Campaign {
     }
 
     /// The campaign before its set-up.
-    pub fn first_entry(catalogue: &Catalogue, new: &NewCampaign, id: &Id, host: &mut Host) -> Verdict<Decision> {
+    pub fn first_entry(catalogue: &Catalogue, new: NewCampaign, id: &Id, host: &mut Host) -> Verdict<Decision> {
         let mut created = new.check(catalogue, id)?;
         let secrets = take_secrets(&mut created.scenario);
         let mut events = vec![Pending::public(RecordEvent::Created(Box::new(created)))];
@@ -214,6 +215,7 @@ impl Campaign {
         events.extend(secrets);
         let draft = Draft::new(&Request::new(Sender::new(Actor::Admin), json!({"type": "create"})), None, events);
         let entry = chain(id, 1, Digest::ZERO, &draft, host)?;
+        drop(draft);
         Campaign::begin(catalogue, &entry).map(|campaign| Decision::of((vec![entry], campaign)))
     }
 
