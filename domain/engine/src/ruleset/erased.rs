@@ -40,6 +40,7 @@ pub trait AnyRuleset: Send + Sync {
     fn battlefield(&self, seen: &Game, reader: &Reader, names: &Names) -> Option<Battlefield>;
     fn referents(&self, game: &Game, seat: &SeatId, command: &Value) -> Vec<String>;
     fn overtaken(&self, before: &Game, now: &Game, seat: &SeatId, command: &Value) -> Option<&str>;
+    fn rules_out(&self, first: &Value, second: &Value) -> Option<&str>;
     fn order_forms(&self) -> Vec<&str>;
     fn synonyms(&self) -> &[(&str, &str)];
     fn once_a_round(&self) -> &[&str];
@@ -274,6 +275,10 @@ impl<R: Ruleset> AnyRuleset for Adapter<R> {
         let [before, now] = [before, now].map(|game| TypedState::<R>::of(&game.own));
         let private = now.private.0.get(seat).cloned().unwrap_or_default();
         R::overtaken(&before.state, &now.state, &private, &R::Command::deserialize(command).ok()?)
+    }
+
+    fn rules_out(&self, first: &Value, second: &Value) -> Option<&str> {
+        R::rules_out(&R::Command::deserialize(first).ok()?, &R::Command::deserialize(second).ok()?)
     }
 
     fn synonyms(&self) -> &[(&str, &str)] {

@@ -168,6 +168,11 @@ pub trait Ruleset: Sized + 'static {
         Vec::new()
     }
 
+    /// Why a text that has these two orders in a row cannot be meant, so that neither should run.
+    fn rules_out(_first: &Self::Command, _second: &Self::Command) -> Option<&'static str> {
+        None
+    }
+
     /// Why a command must wait for its sender to read what the earlier orders of the same text have done, if it would
     /// now mean something else than it did `before` them.
     fn overtaken(

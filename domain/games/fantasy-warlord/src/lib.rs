@@ -48,6 +48,7 @@ impl Ruleset for FantasyWarlord {
         "play [on {hex}]",
         "play for {tactic}",
         "play [my] [the] card",
+        "play it",
         "discard [my] [the] [card]",
         "vote yes {yes=true}",
         "vote no {yes=false}",

@@ -137,6 +137,12 @@ impl Ruleset for Napoleonic {
         actions::list(&Board::seen(position), seat, private)
     }
 
+    fn rules_out(first: &Command, second: &Command) -> Option<&'static str> {
+        let orders_nobody = matches!(first, Command::Play { units, .. } if units.is_empty());
+        (orders_nobody && matches!(second, Command::Move { .. } | Command::Attack { .. } | Command::Tactic { .. }))
+            .then_some("the card above orders no unit; name them on its line, as in `play CARD on UNIT, UNIT`")
+    }
+
     fn automatic(position: &Position<Self>, seat: &SeatId, private: &Private, rng: &mut BotRng) -> Option<Command> {
         bot::choose(&Board::seen(position), seat, private, rng)
     }

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::chat::closing_text;
 use super::english::{CONNECTIVES, words};
-use super::line::ends_a_turn;
 use super::tokens::{Kind, Token, tokens};
 use super::{Ask, Language};
 
@@ -55,8 +54,7 @@ impl Language<'_> {
     fn link(&self, order: String) -> Option<(String, Ask)> {
         let ask = self.ask(&order, None).ok().filter(|ask| matches!(ask, Ask::Command { for_seat: None, .. }))?;
         let command = ask.as_command();
-        let is_definite = command.as_object()?.len() > 1 || ends_a_turn(command);
         let is_plain = closing_text(&order, command).is_none() && self.unknown_names(command).is_empty();
-        (is_definite && is_plain).then_some((order, ask))
+        (self.is_definite(command) && is_plain).then_some((order, ask))
     }
 }

@@ -40,7 +40,7 @@ impl<'o> Filling<'o> {
         self.open().filter(|field| field.required && !field.is_prose())
     }
 
-    /// Whether the forms put this word before a field that is filled, and never before `field`.
+    /// Whether the forms put this word before a field other than `field`, and never before that.
     fn marks_another(&self, word: &str, field: &Field) -> bool {
         let parts: Vec<&Part> = self.object.forms.iter().flat_map(|form| flattened(&form.parts)).collect();
         let marked = parts.windows(2).filter_map(|pair| match pair {
@@ -48,7 +48,7 @@ impl<'o> Filling<'o> {
             _ => None,
         });
         let marked: Vec<&String> = marked.collect();
-        !marked.contains(&&field.name) && marked.iter().any(|name| self.given.contains_key(*name))
+        !marked.contains(&&field.name) && !marked.is_empty()
     }
 
     /// The field that takes the rest of the line.

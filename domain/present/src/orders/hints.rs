@@ -1,13 +1,17 @@
 //! What to tell the sender of a line that is not an order. A hint mends the spelling, and never changes the meaning.
 
+use std::collections::BTreeSet;
+
 use ledger_engine::campaign::ProposalStatus;
 use ledger_engine::chance::Dice;
 use ledger_engine::record::Reader;
+use ledger_engine::ruleset::Action;
 use ledger_engine::text::{nearest, shortened};
 
 use super::Language;
-use super::english::{Clause, NEUTRAL, words};
+use super::english::{Clause, GREETINGS, NEUTRAL, is_sign_off, words};
 use super::grammar::Verb;
+use super::line::without_manners;
 use super::parser::Parser;
 use super::tokens::{is_blank, key};
 use super::vocabulary::NameKind;
@@ -15,6 +19,7 @@ use super::vocabulary::NameKind;
 /// How many words may come before an order in a line that looks like one: "I would like to roll 2d6".
 const MAX_LEADING_WORDS: usize = 5;
 const MAX_ANSWER_WORDS: usize = 8;
+const UNDO: &str = "`take back` undoes your last order, and `propose strike ENTRY` an older one";
 pub(super) const IF_CHAT: &str = "if it is chat, leave it out or put `#` before it";
 
 /// A line without the `-`, `*`, `•` or `1.` that makes it an item of a list.
@@ -59,7 +64,7 @@ impl<'a> Language<'a> {
         }
         let own = self.own_verbs();
         let bare = without_bullet(line).trim_matches(|c: char| is_blank(c) || "*_`\"“”/".contains(c));
-        let bare = bare.strip_suffix('?').unwrap_or(bare);
+        let bare = bare.strip_suffix('?').or(without_manners(bare)).unwrap_or(bare);
         if let Some(message) = as_message(bare).filter(|meant| meant.contains(':') && self.is_order(meant)) {
             return Some(format!("did you mean `{}`?", shortened(&message)));
         }
@@ -83,28 +88,36 @@ impl<'a> Language<'a> {
 
     /// What is more use to the sender than the fault that the parser finds.
     pub(super) fn advice(&self, line: &str) -> Option<String> {
-        self.answer_to_a_proposal(line).or_else(|| self.on_a_table(line)).or_else(|| self.bare_answer(line))
+        let undo = (key(line) == "undo").then(|| UNDO.into());
+        undo.or_else(|| self.answer_to_a_proposal(line))
+            .or_else(|| self.on_a_table(line))
+            .or_else(|| self.bare_answer(line))
     }
 
-    /// For `peace` or `d8` alone, while a built-in game waits for an order that takes it.
+    fn offered(&self) -> &[Action] {
+        let seat = self.seat.as_ref().filter(|_| !self.book.about.is_freeform);
+        self.offered.get_or_init(|| seat.map(|seat| self.campaign.game_actions(seat)).unwrap_or_default())
+    }
+
+    /// For `peace` or `castle in Kent` with no verb, or `pillage` with nothing more, while the game offers such an order.
     fn bare_answer(&self, line: &str) -> Option<String> {
-        let seat = self.seat.as_ref().filter(|_| !self.book.about.is_freeform)?;
-        let word = line.trim_end_matches(['.', '!']);
-        if word.contains(is_blank)
-            || self.starts_with_verb(word)
-            || self.vocabulary.sort_of(&key(word)) == Some(NameKind::Seat)
-        {
+        let answer = without_manners(line).unwrap_or(line).trim_end_matches(['.', '!']);
+        let is_civility = GREETINGS.has(&key(answer)) || is_sign_off(answer);
+        let is_a_player = self.vocabulary.sort_of(&key(answer)) == Some(NameKind::Seat);
+        if is_civility || is_a_player || words(answer).nth(MAX_ANSWER_WORDS).is_some() || self.is_order(line) {
             return None;
         }
-        let due = self.due.get_or_init(|| {
-            let actions = self.campaign.game_actions(seat).into_iter();
-            actions.filter(|action| !action.optional).map(|action| action.kind.to_string()).collect()
-        });
-        let own = self.own_verbs();
-        let mut guesses = due.iter().map(|verb| format!("{} {word}", verb.replace('_', " ")));
-        guesses
-            .find(|guess| self.is_plainly_an_order(guess, &own))
-            .map(|it| format!("did you mean `{}`?", shortened(&it)))
+        let meant = if self.starts_with_verb(answer) {
+            self.write_for_seat(&self.offered().iter().find(|action| key(&action.kind) == key(answer))?.example)
+        } else {
+            let due = self.offered().iter().filter(|action| !action.optional || action.is_early);
+            let verbs: BTreeSet<&str> =
+                due.flat_map(|it| [&*it.kind, it.kind.split('_').next().unwrap_or_default()]).collect();
+            let (own, mut guesses) =
+                (self.own_verbs(), verbs.iter().map(|verb| format!("{} {answer}", verb.replace('_', " "))));
+            guesses.find(|guess| self.is_plainly_an_order(guess, &own))?
+        };
+        Some(format!("did you mean `{}`?", shortened(&meant)))
     }
 
     /// How this game's turn is ended, for a sender who has used another game's word.
@@ -185,9 +198,7 @@ impl<'a> Language<'a> {
         let cure = match later.or_else(|| self.respelt(line)).or_else(|| as_roll(line)) {
             _ if let Some(cure) = self.turn_ending(line).or_else(|| self.bare_answer(line)) => cure,
             Some(meant) => format!("did you mean `{}`?", shortened(&meant)),
-            None if key(first) == "undo" => {
-                "`take back` undoes your last order, and `propose strike ENTRY` an older one".into()
-            }
+            None if key(first) == "undo" => UNDO.into(),
             None => "`help` lists the orders, and a remark starts with `#`".into(),
         };
         format!("there is no order `{}`; {cure}", shortened(first))

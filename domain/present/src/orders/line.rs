@@ -131,13 +131,19 @@ impl<'a> Language<'a> {
         let plainer = || {
             let polite = without_manners(line);
             let order = self.without_origin(polite.unwrap_or(line)).or(polite.map(String::from))?;
-            let has_fields = |command: &Value| command.as_object().is_some_and(|fields| fields.len() > 1);
-            let ask = self.ask_plainly(&order, block).ok()?;
-            (has_fields(ask.as_command()) || ends_a_turn(ask.as_command())).then_some(())?;
+            let ask = self.ask_plainly(&order, block).ok().filter(|ask| self.is_definite(ask.as_command()))?;
             let is_plain = closing_text(&order, ask.as_command()).is_none() && !order.contains('#');
             (is_plain && self.unknown_names(ask.as_command()).is_empty()).then_some(ask)
         };
         with_real_dice.or_else(plainer).map_or_else(|| self.ask_plainly(line, block), Ok)
+    }
+
+    /// Whether a command says enough to be picked out from other words: "Done, thanks" does, and "Leave, thanks" not.
+    pub(super) fn is_definite(&self, command: &Value) -> bool {
+        let Some((kind, fields)) = command["type"].as_str().zip(command.as_object()) else { return false };
+        fields.len() > 1
+            || ["done", "end_turn", "skip_merchant", "play"].contains(&kind)
+            || kind == "end" && !self.moderates && !self.book.about.is_freeform
     }
 
     /// `move a1 from Paris to Reims` as `move a1 to Reims`, since a piece's name says where it is.
@@ -190,12 +196,8 @@ impl<'a> Language<'a> {
     }
 }
 
-pub(super) fn ends_a_turn(command: &Value) -> bool {
-    command["type"] == "done" || command["type"] == "end_turn"
-}
-
 /// A line without its closing "please" or "thanks".
-fn without_manners(line: &str) -> Option<&str> {
+pub(super) fn without_manners(line: &str) -> Option<&str> {
     let line = line.trim_end_matches(['.', '!']);
     let mut ends = line.rmatch_indices(' ').take(2).map(|(at, _)| line.split_at(at));
     let (order, _) =

@@ -31,7 +31,7 @@ mod vocabulary;
 use std::sync::OnceLock;
 
 use ledger_engine::prelude::*;
-use ledger_engine::ruleset::Rulebook;
+use ledger_engine::ruleset::{Action, Rulebook};
 
 pub(crate) use echo::LINE_BREAKS;
 pub use echo::{ECHO_MARK, echo};
@@ -54,8 +54,8 @@ pub struct Language<'a> {
     /// A moderator, or a deputy.
     acts_for_others: bool,
     asides: Option<fn(&str) -> bool>,
-    /// The types of the orders that the game waits for from this sender.
-    due: OnceLock<Vec<String>>,
+    /// What a built-in game offers this sender now.
+    offered: OnceLock<Vec<Action>>,
 }
 
 impl Language<'_> {
@@ -84,6 +84,6 @@ pub fn language<'a>(campaign: &'a Campaign, reader: &Reader) -> Language<'a> {
             .seat()
             .map_or(*reader == Reader::Moderator, |seat| !campaign.principals_of(&seat.into()).is_empty()),
         asides: None,
-        due: OnceLock::new(),
+        offered: OnceLock::new(),
     }
 }

@@ -78,6 +78,11 @@ pub(super) struct Unread {
     pub wants_text: bool,
 }
 
+/// Whether a form starts with another word than its verb's name.
+fn is_borrowed(verb: &Verb, form: &Form) -> bool {
+    !key(&verb.tag).starts_with(&form.head_key)
+}
+
 impl<'a> Parser<'a> {
     pub fn new(language: &'a Language<'a>, line: &'a str) -> Parser<'a> {
         let tokens = tokens(line);
@@ -142,7 +147,6 @@ impl<'a> Parser<'a> {
         let mut heads: Vec<_> = forms
             .filter_map(|(verb, form)| Some((runs.iter().position(|run| *run == form.head_key)? + 1, verb, form)))
             .collect();
-        let is_borrowed = |verb: &Verb, form: &Form| !key(&verb.tag).starts_with(&form.head_key);
         heads.sort_by_key(|(words, verb, form)| (Reverse(*words), verb.source as u8, is_borrowed(verb, form)));
         heads
     }
@@ -163,8 +167,9 @@ impl<'a> Parser<'a> {
         }
         let outer = self.verb;
         self.orders_deep += 1;
+        let (_, first, first_form) = heads[0];
         let command = heads.into_iter().find_map(|(words, verb, form)| {
-            self.attempt(|parser| {
+            let read = |parser: &mut Self| {
                 parser.at += words;
                 parser.verb = Some(verb);
                 let mut command = parser.fields(&verb.object, Some(form), bounds)?;
@@ -177,7 +182,13 @@ impl<'a> Parser<'a> {
                     parser.refusal = parser.guard(&command, form).err();
                 }
                 Some(command)
-            })
+            };
+            // A fault is told in terms of the verb that was typed.
+            let is_second_choice = is_borrowed(verb, form)
+                && !is_borrowed(first, first_form)
+                && verb.source == first.source
+                && verb.tag != first.tag;
+            if is_second_choice { self.quietly(read) } else { self.attempt(read) }
         });
         self.orders_deep -= 1;
         self.verb = outer;
@@ -221,7 +232,9 @@ impl<'a> Parser<'a> {
                 )
             }
             Some(meant) => format!("`{rest}` was not understood (did you mean `{meant}`?)"),
-            None if token.key == "and" => {
+            None if token.key == "and"
+                || self.tokens[at.saturating_sub(1)].kind == Kind::Comma && !self.language.book.about.is_freeform =>
+            {
                 format!("`{rest}` was not understood (give it an order of its own, on the next line)")
             }
             None if !self.language.book.about.is_freeform => format!("`{rest}` was not understood"),

@@ -243,7 +243,9 @@ impl Reading<'_, '_> {
                 if !self.language.book.about.is_freeform
                     && let [word, ..] = self.language.unknown_names(command)[..] =>
             {
-                return self.take_prose(at, Some(format!("`{}` names nothing in this game", shortened(word))));
+                let usage = self.language.usages(command["type"].as_str()).into_iter().next();
+                let cure = usage.map(|usage| format!("; write `{}`", usage.form)).unwrap_or_default();
+                return self.take_prose(at, Some(format!("`{}` names nothing in this game{cure}", shortened(word))));
             }
             Ok(_) => return self.take_prose(at, Some(UNMARKED.into())),
             Err(detail) if !is_mail || self.language.is_surely_an_order(&line) => {
@@ -280,6 +282,9 @@ impl Reading<'_, '_> {
             );
             self.script.problems.push(remark(at, detail));
         }
+        let rules = &self.language.book.rules;
+        let clash = above.and_then(|above| rules.rules_out(above.ask.as_command(), ask.as_command()));
+        self.script.problems.extend(clash.map(|detail| remark(at, detail)));
         self.script.orders.push(Order { line: at + 1, text, ask, is_held: false });
     }
 

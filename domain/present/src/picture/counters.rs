@@ -37,9 +37,9 @@ impl Tray {
             3 | 4 => (2, 0.8),
             _ => (3, 0.64),
         };
-        let step = Point(33.0, 29.0) * scale;
+        let step = Point(35.0, 32.0) * scale;
         let rows = stacks.min(MAX_IN_HEX).div_ceil(across);
-        let top = site.centre + Point(0.0, if rows > 1 { 9.0 } else { 4.0 } - step.1 * (rows as f64 - 1.0) / 2.0);
+        let top = site.centre + Point(0.0, if rows > 1 { 10.0 } else { 4.0 } - step.1 * (rows as f64 - 1.0) / 2.0);
         Tray { top, across, most: MAX_IN_HEX, step, scale }
     }
 
@@ -57,14 +57,15 @@ impl Pen<'_> {
         // A unit with a facing is smaller, and has its name beside it, to leave room for its pointer.
         let name_at = if stacks.iter().any(|stack| stack.facing.is_some()) {
             (tray.scale, tray.top) = (tray.scale * 0.9, tray.top + Point(0.0, 6.0));
-            (Point(-21.0, -7.0), 12.0)
+            (Point(-25.0, 12.0), 12.0)
         } else {
             (Point(0.0, 27.0), 11.0)
         };
         let (shown, more) = stacks.split_at(if stacks.len() > tray.most { tray.most - 1 } else { stacks.len() });
         let transform = |index| format!("{} scale({})", at(tray.slot(index, stacks.len())), tray.scale);
         html! {
-            @for (index, stack) in shown.iter().enumerate() {
+            // From the last, so that no counter covers the count of one before it.
+            @for (index, stack) in shown.iter().enumerate().rev() {
                 g transform=(transform(index)) data-piece=[stack.sighted.is_none().then(|| &stack.ids[0])] data-in=[self.is_a_board.then_some(place)]
                     opacity=[(stack.sighted == Some(false)).then_some(LAST_SEEN)] {
                     title { (self.tooltip(stack)) }
@@ -164,6 +165,9 @@ pub(super) fn tag(letters: &str) -> Markup {
 fn caption(stack: &Stack, site: &Site, stacks: usize) -> Option<String> {
     let ([id], None, false) = (&stack.ids[..], stack.sighted, stack.is_unnamed) else { return None };
     let name = id.rsplit(':').next()?;
+    if stack.facing.is_some() && name.parse::<u32>().is_ok() {
+        return Some(format!("#{name}"));
+    }
     let room = match (site.is_hex, stacks) {
         (true, 1) => 12,
         _ if name.contains(&stack.kind) => return None,
@@ -172,6 +176,6 @@ fn caption(stack: &Stack, site: &Site, stacks: usize) -> Option<String> {
         _ => return None,
     };
     // The number is what tells `crossbowmen-12` from the others.
-    let number = name.rsplit_once('-').filter(|(kind, _)| *kind == stack.kind && name.chars().count() > room.min(9));
+    let number = name.rsplit_once('-').filter(|(kind, _)| *kind == stack.kind && name.chars().count() > room.min(8));
     Some(clipped(&number.map_or(name.into(), |(_, number)| format!("no. {number}")), room))
 }

@@ -165,11 +165,13 @@ impl<'a> Pen<'a> {
         }
     }
 
-    /// The moves and the pieces. In a picture that cannot be touched, no arrow may hide a name.
+    /// The moves and the pieces. In a picture that cannot be touched, the names lie over the arrows' shafts.
     pub fn overlay(&self) -> Markup {
+        let (shafts, heads): (Vec<_>, Vec<_>) = self.scene.moves.iter().rev().map(|made| self.arrow(made)).unzip();
         html! {
-            @for made in self.scene.moves.iter().rev() { (self.arrow(made)) }
+            @for shaft in shafts { (shaft) }
             @if !self.is_a_board { @for (_, place, site) in self.places() { (self.name(place, site)) } }
+            @for head in heads { (head) }
             (self.tiled(|id, place, site| self.counters(id, site, &place.stacks)))
         }
     }
@@ -336,7 +338,7 @@ impl<'a> Pen<'a> {
     }
 
     /// It bends to its right, so that a move there and back shows as two. From sea to sea, it goes round the grid.
-    fn arrow(&self, made: &Move) -> Markup {
+    fn arrow(&self, made: &Move) -> (Markup, Markup) {
         let (from, to) = (&self.sites[&made.from], &self.sites[&made.to]);
         let way = to.centre - from.centre;
         let mut bend = from.centre + way * 0.5 + way.turned() * 0.14;
@@ -364,18 +366,22 @@ impl<'a> Pen<'a> {
     }
 }
 
-pub(super) fn arrow(start: Point, bend: Point, tip: Point, colour: &str) -> Markup {
+/// Its shaft and its head.
+pub(super) fn arrow(start: Point, bend: Point, tip: Point, colour: &str) -> (Markup, Markup) {
     let back = if (tip - bend).length() > 12.0 { bend - tip } else { start - tip }.unit();
     let (neck, wing) = (tip + back * 12.0, back.turned() * 7.0);
     let shaft =
         if (tip - bend).length() > 12.0 { format!("M{start}Q{bend} {neck}") } else { format!("M{start}L{neck}") };
-    html! {
-        g stroke-linecap="round" stroke-linejoin="round" {
-            path d=(shaft) fill="none" stroke=(INK) stroke-width="5.5" {}
-            path d=(polygon(&[tip, neck + wing, neck - wing])) fill=(colour) stroke=(INK) {}
-            path d=(shaft) fill="none" stroke=(colour) stroke-width="3.5" {}
+    let shaft = html! {
+        g fill="none" stroke-linecap="round" {
+            path d=(shaft) stroke=(INK) stroke-width="5.5" {}
+            path d=(shaft) stroke=(colour) stroke-width="3.5" {}
         }
-    }
+    };
+    (
+        shaft,
+        html! { path d=(polygon(&[tip, neck + wing, neck - wing])) fill=(colour) stroke=(INK) stroke-linejoin="round" {} },
+    )
 }
 
 /// Words with a pale edge, which can be read over any pattern.

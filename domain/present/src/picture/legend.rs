@@ -74,10 +74,10 @@ impl Pen<'_> {
             let sample = html! { rect transform="translate(-13 -13)" width="26" height="26" rx="4" fill=(ground) stroke=(RULE) {} };
             Key::new(sample, &words(terrain))
         });
-        let moved = arrow(Point(-12.0, 0.0), Point(-4.0, 0.0), Point(14.0, 0.0), FAINT);
+        let (shaft, head) = arrow(Point(-12.0, 0.0), Point(-4.0, 0.0), Point(14.0, 0.0), FAINT);
         let flags = palette.flags.iter().map(|(flag, letters)| Key::new(tag(letters), &words(flag)));
         let marks = [
-            (!scene.moves.is_empty()).then(|| Key::new(moved, "a recent move")),
+            (!scene.moves.is_empty()).then(|| Key::new(html! { (shaft) (head) }, "a recent move")),
             scene
                 .stacks()
                 .any(|stack| stack.sighted == Some(false))

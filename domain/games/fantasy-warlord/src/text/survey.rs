@@ -52,7 +52,11 @@ fn in_brief(board: &Board) -> Vec<String> {
     lines
 }
 
-const IN_BATTLE: [&str; 4] = [
+const IN_BATTLE: [&str; 7] = [
+    "Each side numbers its own units. You move one of yours, and aim at one of the enemy's.",
+    "In melee a unit rolls a die for each stand of its front rank, and a leader as many as his prowess. What kills depends \
+     on the two kinds of troops.",
+    "A shot or a fireball needs a clear line ahead, and neither side in contact. The form lists those that are possible.",
     "On the field, a step straight ahead costs 1 point and a sidestep 2. A unit has as many points as it marches hexes.",
     "At `done` your units shoot, and fight whoever is in front of them. Bowmen reach 8 hexes, slingers 2, horse \
      archers 5 and longbowmen the whole field.",

@@ -252,7 +252,7 @@ impl Offers<'_> {
             actions.push(Action::new(&Command::CancelFiled {}, "Take back your filed orders"));
         }
         if !now.bought.contains(seat) && board.buyer() != Some(seat) {
-            let purchase = self.purchase("File your purchases, to be made in your turn");
+            let purchase = self.purchase("File your purchases, to be made after the vote");
             let is_filed = private.filed.iter().any(|order| matches!(order, Command::Buy { .. }));
             actions.push(if is_filed { purchase } else { purchase.early() });
         }

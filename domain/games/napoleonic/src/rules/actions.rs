@@ -69,6 +69,7 @@ fn council(rules: &Rules) -> Action {
         .unlisted(&CouncilPost::ALL.map(CouncilPost::name))
         .terms(CouncilPost::ALL.map(price))
         .term("PV are the points that you have to spend. Give each post a level or a name: `council army 2 cavalry 1`.")
+        .term("Lore is what you pay for tactical cards with.")
         .term(format!(
             "By his level, the army general gives a hand of {} command cards, and room for more tactical cards. Each other general makes his arm's \
              tactical cards cheaper and stronger.",
@@ -130,7 +131,7 @@ fn tactic_price(board: &Board, seat: &SeatId) -> String {
         "`end buy` also buys a tactical card, for {} lore. You have {} now, and gain {} at `end`, before you buy.",
         board.rules.tactic_price,
         board.lore(seat),
-        board.rules.lore_income
+        board.lore_income(seat)
     )
 }
 

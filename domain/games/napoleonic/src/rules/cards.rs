@@ -104,6 +104,11 @@ impl Tactic {
 }
 
 impl<'a> Board<'a> {
+    /// NA-G16: what a seat gains at the end of its turn, with its generals' share.
+    pub fn lore_income(&self, seat: &SeatId) -> i64 {
+        self.state.councils.get(seat).map_or(0, |council| council.lore_income(self.rules))
+    }
+
     /// A seat's cards of one deck, the one held longest first. The caller must be entitled to see them.
     pub fn held(&self, seat: &SeatId, deck: &str) -> Vec<&'a CardId> {
         let cards = &self.table.cards;

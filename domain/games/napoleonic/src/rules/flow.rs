@@ -59,8 +59,7 @@ pub(crate) fn end_turn(turn: &mut Turn, seat: &SeatId, buy: bool, discard: Optio
     let discard = discard.map(|name| board.card(seat, TACTICAL_DECK, name, "NA-G16").cloned());
     let discard = discard.transpose().map_err(|error| error.at("discard"))?;
 
-    let (income, number) =
-        (board.state.councils.get(seat).map_or(0, |it| it.lore_income(board.rules)), board.table.turn);
+    let (income, number) = (board.lore_income(seat), board.table.turn);
     movement::set_up_guns(turn, seat);
     turn.adjust(LORE, seat, income, "income");
     if buy {

@@ -24,10 +24,10 @@ pub(crate) fn of(board: &Board) -> Survey {
     let aim = format!("A player with no Stronghold is out. After round {}, most buildings wins.", rules.rounds);
     let play = [
         "Each unit may move, and then attack a unit next to it, build or destroy: one order a line. Recruit last, and \
-         `end`. RP are the resource points with which you pay."
+         `end`. RP are the resource points with which you pay. A poorer place or a later turn starts with more."
             .into(),
         format!(
-            "In an attack each side rolls a d{} and adds its figure. A higher attack removes the target, and a defense \
+            "In an attack each side rolls a d{} and adds its attack or defense. A higher attack removes the target, and a defense \
              higher by {} removes the attacker.",
             rules.die, rules.rout_margin
         ),

@@ -73,7 +73,7 @@ fn economy(entry: &Entry, summary: &mut Summary) {
                     Some(TableEvent::Adjusted { by, label: Some(label), .. }) if label == card => {
                         format!("The Pope dealt {who} {card}: {by:+} gold.")
                     }
-                    _ => format!("The Pope dealt {who} {card}."),
+                    _ => format!("The Pope dealt {who} {card}, which changed no gold."),
                 });
             }
             _ => {}

@@ -68,6 +68,9 @@ fn key(board: &Board) -> Vec<String> {
             rewards.castle_taken, rewards.last_castle_taken
         ),
         format!("Prices: {units}; a castle {} to start and {} to finish.", prices.start_castle, prices.finish_castle),
+        "The Pope's cards give or take gold, or let you put Disfavour on a rival. Each Disfavour that you keep closes a \
+         deck to you: the Pope's, then the Merchant's, then Conquest."
+            .into(),
         "A fallen warlord is a prisoner until you take the castle that holds him, play Escape, or his captor sends \
          `release`. `give 5 gold to PLAYER` pays a ransom."
             .into(),

@@ -130,3 +130,32 @@ fn an_attack_may_name_who_stays_behind() {
         assert_eq!(running(&read(&format!("attack A2 from A1 with {units}"))), [attack], "{units}");
     }
 }
+
+#[test]
+fn a_greeting_is_no_answer_even_if_it_spells_a_kind_of_troops() {
+    let script = asked_for("fantasy-warlord", "enter")("Hi\n\nenter slot 1");
+    assert_eq!((running(&script).len(), remarks(&script)), (1, String::new()));
+}
+
+#[test]
+fn half_an_offered_order_is_not_dropped_as_chat() {
+    assert!(remarks(&asked_for("fantasy-warlord", "bid")("Bid")).contains("did you mean `bid "));
+    let read = asked_for("warlords-of-europe", "choose_position");
+    assert!(remarks(&read("I'll go first please")).contains("did you mean `go first`?"));
+    assert!(remarks(&read("undo")).contains("`take back`"));
+    let read = asked_for("warlords-of-europe", "place_start");
+    assert!(remarks(&read("castle in Mercia, warlord in Kent")).contains("`place castle in Mercia, warlord in Kent`"));
+}
+
+#[test]
+fn a_command_card_is_not_spent_on_nobody_above_a_move() {
+    let read = asked_for("napoleonic", "play");
+    assert!(remarks(&read("Play left 3\nmove line-2 to G6")).contains("the card above orders no unit"));
+    assert_eq!(running(&read("play left 3\nEnd turn, thanks")).len(), 2);
+}
+
+#[test]
+fn what_follows_with_is_never_taken_for_the_town_of_an_attack() {
+    let script = asked_for("joan-of-arc", "vote")("attack Toulouse with two Y6");
+    assert!(running(&script).is_empty() && remarks(&script).contains("`from`"), "{script:?}");
+}

@@ -49,8 +49,9 @@ pub(super) fn list(board: &Board, battle: &Battle, seat: &SeatId, private: &Priv
                 .on_battlefield()
                 .blank()
                 .term(format!(
-                "Give each unit a line. A unit is 1 to 12 stands of one kind, or a leader alone (`deploy hero at HEX`), in rows {rows}. A hex \
-                 is its column and then its row."
+                "Give each unit a line. A unit is 1 to 12 stands of one kind, in rows {rows}. A leader stands alone: `deploy \
+                 hero at HEX`, `deploy wizard at HEX`. A hex is its column and then its row. A tactic counts only if you \
+                 write its code, such as KN for HC with lances."
             ))
         });
         return deploy.into_iter().chain([done("Deploy the rest by the standing plan"), hand_over]).collect();
@@ -99,7 +100,9 @@ pub(super) fn list(board: &Board, battle: &Battle, seat: &SeatId, private: &Priv
         }
     }
     actions.push(done("Shoot, fight and end your battle turn"));
-    actions.extend(battle::may_retreat(battle).then(|| Action::new(&Command::Retreat {}, "Retreat")));
+    actions.extend(battle::may_retreat(battle).then(|| {
+        Action::new(&Command::Retreat {}, "Retreat, and lose stands to the pursuit of their cavalry and heroes")
+    }));
     actions.push(hand_over);
     actions
 }

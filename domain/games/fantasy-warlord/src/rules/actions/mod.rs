@@ -58,6 +58,7 @@ pub(crate) fn list(board: &Board, seat: &SeatId, private: &Private) -> Vec<Actio
     let orders = Orders { bid: Some(1), ..Orders::default() };
     actions.push(
         Action::new(&Command::Standing(orders), "Choose to fight battles by hand, or a bid for when you are late")
+            .term("`standing battle manual` fights them by hand.")
             .blank()
             .label("bid", "Your bid, if you are late")
             .options(
@@ -230,7 +231,7 @@ fn winter_orders(board: &Board, seat: &SeatId, private: &Private) -> Vec<Action>
     let has_wizard = board.has_wizard(seat) || private.purchases.iter().any(is_wizard);
     let recruits: Vec<Item> = recruits.filter(is_open).filter(|item| *item != Item::Wizard || !has_wizard).collect();
     if let Some(item) = recruits.iter().find(|item| **item != Item::Wizard) {
-        let summary = format!("Buy troops or leaders, with ${budget} to spend");
+        let summary = format!("Buy troops or leaders, with ${budget} to spend after maintenance");
         let priced = |item: &Item| {
             let name = capital(&item.kind().map_or_else(|| word(item), |kind| kind.title().into()));
             let upkeep =
@@ -282,7 +283,7 @@ fn moves(board: &Board, seat: &SeatId) -> Vec<Action> {
         let ready = board.unmoved(seat, at);
         let hexes = ready.only(Kind::is_stand).speed(false);
         let advice = format!(
-            "Those are the first steps open. List each hex entered, joined by `-`: up to {hexes} off the road, for the slowest stand. All the stands there go too, unless you add such as `with 10 MI, 4 LC`."
+            "Those are the first steps open. List each hex entered, joined by `-`: up to {hexes} of them off the road, for the slowest stand. All the stands there go too, unless you add such as `with 10 MI, 4 LC`."
         );
         let march = offer("path", steps, &format!("March {leader} from {at}"), |to| Command::March(step(to)));
         let group = march::group(board, seat, std::slice::from_ref(leader), None);

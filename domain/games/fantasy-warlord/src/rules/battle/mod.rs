@@ -181,7 +181,8 @@ pub(crate) fn decide(turn: &mut Turn, seat: &SeatId, command: Command) -> Verdic
         }
         (C::Done {}, _) => finish_turn(turn, &battle, None)?,
         _ => {
-            let detail = "it is your battle turn; send `move`, `shoot`, `cast`, `done`, `retreat` or `plan`";
+            let detail = "it is your battle turn; `move` a unit by its number, as in `move 1 to HEX-HEX`, or send `shoot`, \
+                `cast`, `done`, `retreat` or `plan`";
             return Err(Rejection::rule("FW-61", "wrong_step", detail));
         }
     }

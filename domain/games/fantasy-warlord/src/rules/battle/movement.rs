@@ -52,9 +52,11 @@ impl<'b> Walk<'b> {
     fn cost(&self, to: Cell) -> Verdict<u32> {
         let (unit, forward) = (&self.unit, self.unit.side.forward());
         match unit.at.bearing(unit.facing, to) {
-            _ if unit.at.distance(to) != 1 => {
-                refuse("FW-63", "not_adjacent", format!("{to} is not next to {}", unit.at))
-            }
+            _ if unit.at.distance(to) != 1 => refuse(
+                "FW-63",
+                "not_adjacent",
+                format!("{to} is not next to {}; list each hex entered, joined by `-`", unit.at),
+            ),
             _ if unit.stance.skirmish => Ok(1),
             (1, 0) => Ok(1),
             _ if unit.facing != forward => {

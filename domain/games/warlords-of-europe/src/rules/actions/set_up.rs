@@ -95,7 +95,7 @@ fn army(board: &Board, [castle, camp]: [AreaId; 2]) -> Action {
     let with_warlord = |(unit, count): (Unit, u32)| {
         Choice::new(Levy::new(1, unit, &camp)).label(capital(unit.kind())).count(count / 2, count)
     };
-    Action::new(&Command::Deploy { units: halves.take(2).collect() }, format!("Divide {army}"))
+    Action::new(&Command::Deploy { units: halves.take(2).collect() }, format!("Divide the rest of your army: {army}"))
         .counts("units", Counting::Items, army.iter().map(with_warlord))
         .label("units", &format!("With your warlord in {}", board.map.name(&camp)))
         .between("units", 0, army.total().saturating_sub(1))

@@ -66,8 +66,11 @@ pub(super) fn list(board: &Board, seat: &SeatId, private: &Private, phase: Phase
             let mut cards = board.held(seat, Effect::Taxation);
             cards.retain(|_| !board.castles_of(seat).is_empty());
             let kinds = cards.iter().take(MAX_EXAMPLE_CARDS).map(|card| board.table.cards.kind(card).into());
-            let summary =
-                if cards.is_empty() { "Take your income" } else { "Play Taxation cards, and take your income" };
+            let summary = if cards.is_empty() {
+                "Take your income, which also comes if you leave this out"
+            } else {
+                "Play Taxation cards, and take your income"
+            };
             let action = Action::new(&Command::Tax { cards: kinds.collect() }, summary);
             vec![
                 action

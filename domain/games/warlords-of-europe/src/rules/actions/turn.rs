@@ -57,7 +57,7 @@ fn opening_cards(board: &Board, seat: &SeatId) -> Vec<Action> {
     let playable = [
         (Effect::Escape, !board.captives_of(seat).is_empty(), "Free one of your warlords", Vec::new()),
         (Effect::Absolution, !board.disfavours(seat).is_empty(), "Discard a Disfavour", Vec::new()),
-        (Effect::Disfavour, true, "Bring Papal Disfavour on a rival", board.rivals(seat)),
+        (Effect::Disfavour, true, "Play this card, for a rival to pay or bear Disfavour", board.rivals(seat)),
     ];
     let action = |(effect, has_use, summary, targets): (Effect, bool, &str, Vec<SeatId>)| {
         let cards = board.held(seat, effect);
