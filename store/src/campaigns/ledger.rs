@@ -70,9 +70,9 @@ impl Ledger {
         self.0.writer.stop();
     }
 
-    /// Whether a write would be taken now.
+    /// Whether ordinary commands would be taken now. Room for an empty write is not enough.
     pub fn health(&self) -> Result<(), Error> {
-        self.0.disk.readiness(0)
+        self.0.disk.readiness(1 << 20)
     }
 
     pub fn now(&self) -> DateTime<Utc> {
