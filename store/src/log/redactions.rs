@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use itertools::Itertools;
 use ledger_engine::campaign::opens_at_the_end;
-use ledger_engine::record::{Digest, Entry, Item, Reader};
+use ledger_engine::record::{Audience, Digest, Entry, Item, Reader};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
@@ -31,9 +31,10 @@ pub(super) struct Redactions<'a> {
     words: Vec<(Vec<Hidden>, &'a [u8])>,
 }
 
-fn hidden_from(secrets: &[&Item], reader: &Reader) -> HiddenByStage {
+/// `secrets` has each one's audience, and whether the game's end opens it.
+fn hidden_from(secrets: &[(&Audience, bool)], reader: &Reader) -> HiddenByStage {
     [false, true].map(|is_opened| {
-        let sees = |secret: &Item| reader.is_in(secret.audience()) || is_opened && opens_at_the_end(secret);
+        let sees = |(audience, opens): &(&Audience, bool)| reader.is_in(audience) || is_opened && *opens;
         secrets.iter().rev().fold(0, |hidden, secret| hidden << 1 | Hidden::from(!sees(secret)))
     })
 }
@@ -46,10 +47,13 @@ impl<'a> Redactions<'a> {
     /// `json` is the entry's, and `words` puts one copy of it into words.
     pub fn pack(entry: &Entry, json: &[u8], words: impl Fn(&Entry) -> Option<Vec<u8>>) -> Option<Vec<u8>> {
         let found = entry.items().zip(places(json)?).filter(|(item, _)| is_secret(item));
-        let (items, secrets): (Vec<_>, Vec<_>) =
-            found.map(|(item, place)| (item, (place.clone(), Digest::of(&json[place]).0))).unzip();
-        (items.len() <= Hidden::BITS as usize).then_some(())?;
-        let knowers: BTreeSet<_> = items.iter().flat_map(|item| item.audience().iter().flatten()).collect();
+        let (items, places): (Vec<_>, Vec<_>) =
+            found.map(|(item, place)| ((item.audience(), opens_at_the_end(item)), place)).unzip();
+        if items.len() > Hidden::BITS as usize {
+            return None;
+        }
+        let secrets = places.into_iter().map(|place| (place.clone(), Digest::of(&json[place]).0)).collect();
+        let knowers: BTreeSet<_> = items.iter().flat_map(|(audience, _)| audience.iter().flatten()).collect();
         let seats = knowers.into_iter().map(|seat| (seat.as_str(), hidden_from(&items, &Reader::Seat(seat.clone()))));
         let (seats, others) = (seats.collect_vec(), hidden_from(&items, &Reader::Observer));
         let mut copies: BTreeSet<Hidden> =

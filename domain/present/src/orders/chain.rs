@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::chat::closing_text;
 use super::english::{CONNECTIVES, words};
 use super::tokens::{Kind, Token, tokens};
 use super::{Ask, Language};
@@ -29,10 +28,13 @@ fn parts(text: &str, starts: impl Fn(&str) -> bool) -> Vec<&str> {
 }
 
 impl Language<'_> {
-    /// Each order with its own words, if the line is plainly several and nothing else.
-    pub(super) fn chain(&self, line: &str) -> Option<Vec<(String, Ask)>> {
-        let is_plain = !line.contains(['#', ':', '(', '{', '?']) && tokens(line).len() <= MAX_TOKENS;
-        if self.book.about.is_freeform || self.moderates || !is_plain {
+    /// Each order with its own words, if the line is plainly several and nothing else. `whole` is its reading as one.
+    pub(super) fn chain(&self, line: &str, whole: Option<&Ask>) -> Option<Vec<(String, Ask)>> {
+        if self.book.about.is_freeform || self.moderates {
+            return None;
+        }
+        let is_one = whole.is_some_and(|ask| self.unknown_names(ask.as_command()).is_empty());
+        if is_one || line.contains(['#', ':', '(', '{', '?']) || tokens(line).len() > MAX_TOKENS {
             return None;
         }
         let (line, mut orders) = (line.replace(". ", ", "), Vec::new());
@@ -53,8 +55,6 @@ impl Language<'_> {
 
     fn link(&self, order: String) -> Option<(String, Ask)> {
         let ask = self.ask(&order, None).ok().filter(|ask| matches!(ask, Ask::Command { for_seat: None, .. }))?;
-        let command = ask.as_command();
-        let is_plain = closing_text(&order, command).is_none() && self.unknown_names(command).is_empty();
-        (self.is_definite(command) && is_plain).then_some((order, ask))
+        self.is_definite(&order, &ask).then_some((order, ask))
     }
 }

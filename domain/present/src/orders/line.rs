@@ -131,19 +131,20 @@ impl<'a> Language<'a> {
         let plainer = || {
             let polite = without_manners(line);
             let order = self.without_origin(polite.unwrap_or(line)).or(polite.map(String::from))?;
-            let ask = self.ask_plainly(&order, block).ok().filter(|ask| self.is_definite(ask.as_command()))?;
-            let is_plain = closing_text(&order, ask.as_command()).is_none() && !order.contains('#');
-            (is_plain && self.unknown_names(ask.as_command()).is_empty()).then_some(ask)
+            self.ask_plainly(&order, block).ok().filter(|ask| !order.contains('#') && self.is_definite(&order, ask))
         };
         with_real_dice.or_else(plainer).map_or_else(|| self.ask_plainly(line, block), Ok)
     }
 
-    /// Whether a command says enough to be picked out from other words: "Done, thanks" does, and "Leave, thanks" not.
-    pub(super) fn is_definite(&self, command: &Value) -> bool {
+    /// Whether an order can be picked out from other words: it has only known names and no free text, and says enough.
+    /// "Done, thanks" does, and "Leave, thanks" not.
+    pub(super) fn is_definite(&self, order: &str, ask: &Ask) -> bool {
+        let command = ask.as_command();
         let Some((kind, fields)) = command["type"].as_str().zip(command.as_object()) else { return false };
-        fields.len() > 1
+        let says_enough = fields.len() > 1
             || ["done", "end_turn", "skip_merchant", "play"].contains(&kind)
-            || kind == "end" && !self.moderates && !self.book.about.is_freeform
+            || kind == "end" && !self.moderates && !self.book.about.is_freeform;
+        says_enough && closing_text(order, command).is_none() && self.unknown_names(command).is_empty()
     }
 
     /// `move a1 from Paris to Reims` as `move a1 to Reims`, since a piece's name says where it is.

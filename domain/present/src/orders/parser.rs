@@ -147,7 +147,7 @@ impl<'a> Parser<'a> {
         let mut heads: Vec<_> = forms
             .filter_map(|(verb, form)| Some((runs.iter().position(|run| *run == form.head_key)? + 1, verb, form)))
             .collect();
-        heads.sort_by_key(|(words, verb, form)| (Reverse(*words), verb.source as u8, is_borrowed(verb, form)));
+        heads.sort_by_cached_key(|(words, verb, form)| (Reverse(*words), verb.source as u8, is_borrowed(verb, form)));
         heads
     }
 

@@ -225,11 +225,9 @@ impl Reading<'_, '_> {
         }
         let Passage { last, line, read } =
             Passages { language: &self.language, lines: &self.lines }.starting(at, first);
-        let is_whole = read.as_ref().is_ok_and(|ask| self.language.unknown_names(ask.as_command()).is_empty());
-        if !is_whole
-            && last == at
+        if last == at
+            && let Some(orders) = self.language.chain(first, read.as_ref().ok())
             && self.stands_alone(at)
-            && let Some(orders) = self.language.chain(first)
         {
             // Each has only its own words on record, since one may be secret and the next not.
             orders.into_iter().for_each(|(text, ask)| self.keep(at, text, ask));

@@ -155,17 +155,11 @@ fn looks(terrains: BTreeSet<&Id>) -> BTreeMap<Id, usize> {
     let (mut taken, mut spare) = (BTreeSet::new(), (FIRST_SPARE_LOOK..LOOKS.len()).cycle());
     let looks = terrains.into_iter().map(|terrain| {
         let name = terrain.to_lowercase();
-        let fit = |look: &usize| {
-            LOOKS[*look]
-                .0
-                .iter()
-                .filter(|word| {
-                    name.split(['_', '-', ' '])
-                        .any(|part| part.starts_with(**word) || part.trim_end_matches('s').ends_with(**word))
-                })
-                .map(|word| word.len())
-                .max()
+        let has = |word: &&&str| {
+            name.split(['_', '-', ' '])
+                .any(|part| part.starts_with(**word) || part.trim_end_matches('s').ends_with(**word))
         };
+        let fit = |look: &usize| LOOKS[*look].0.iter().filter(has).map(|word| word.len()).max();
         let best = (0..LOOKS.len()).filter(|look| fit(look).is_some()).max_by_key(fit);
         let own = best.into_iter().chain((best == Some(SEA)).then_some(OTHER_WATER)).find(|look| taken.insert(*look));
         (terrain.clone(), own.or_else(|| spare.next()).unwrap_or_default())
