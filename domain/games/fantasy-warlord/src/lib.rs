@@ -50,6 +50,7 @@ impl Ruleset for FantasyWarlord {
         "play [my] [the] card",
         "play it",
         "discard [my] [the] [card]",
+        "discard it",
         "vote yes {yes=true}",
         "vote no {yes=false}",
         "done",

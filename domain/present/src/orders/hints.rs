@@ -124,6 +124,7 @@ impl<'a> Language<'a> {
     pub(super) fn turn_ending(&self, word: &str) -> Option<String> {
         let own = self.own_verbs();
         let verb = ["done", "end_turn", "end"].into_iter().find(|tag| own.iter().any(|verb| verb.tag == *tag))?;
+        let word = without_manners(word).unwrap_or(word);
         let is_meant = ["done", "end", "endturn"].contains(&&*key(word)) && self.seat.is_some();
         is_meant.then(|| format!("to end your turn, write `{}`", verb.replace('_', " ")))
     }

@@ -142,7 +142,7 @@ impl<'a> Language<'a> {
         let command = ask.as_command();
         let Some((kind, fields)) = command["type"].as_str().zip(command.as_object()) else { return false };
         let says_enough = fields.len() > 1
-            || ["done", "end_turn", "skip_merchant", "play"].contains(&kind)
+            || ["done", "end_turn", "skip_merchant", "play", "discard"].contains(&kind)
             || kind == "end" && !self.moderates && !self.book.about.is_freeform;
         says_enough && closing_text(order, command).is_none() && self.unknown_names(command).is_empty()
     }

@@ -35,7 +35,7 @@ fn a_bare_answer_is_offered_the_order_that_takes_it() {
 #[test]
 fn another_games_word_for_ending_a_turn_is_not_taken_for_chat() {
     let read = asked_for("warlords-of-europe", "end_turn");
-    for text in ["end", "Done"] {
+    for text in ["end", "Done", "Done, thanks"] {
         assert_eq!(remarks(&read(text)), "not run; to end your turn, write `end turn`\n", "{text}");
     }
     assert_eq!(remarks(&read("end turn\nend")), "");
@@ -89,6 +89,7 @@ fn thanks_after_an_order_is_only_manners() {
         assert_eq!(running(&read(text)), [json!({"type": "done"})], "{text}");
     }
     assert_eq!(running(&read("Bid 3, thanks.")), [json!({"type": "bid", "number": 3})]);
+    assert_eq!(running(&read("Discard it, thanks")), [json!({"type": "discard"})]);
     assert!(running(&read("Leave, thanks")).is_empty());
 }
 
