@@ -43,7 +43,7 @@ pub trait AnyRuleset: Send + Sync {
     fn rules_out(&self, first: &Value, second: &Value) -> Option<&str>;
     fn order_forms(&self) -> Vec<&str>;
     fn synonyms(&self) -> &[(&str, &str)];
-    fn once_a_round(&self) -> &[&str];
+    fn turn_ending(&self) -> &str;
     /// A command as the ruleset itself would write it.
     fn normal(&self, schema: &Schema, command: &Value) -> Verdict<Value>;
     fn begin(&self) -> RulesetState;
@@ -285,8 +285,8 @@ impl<R: Ruleset> AnyRuleset for Adapter<R> {
         R::SYNONYMS
     }
 
-    fn once_a_round(&self) -> &[&str] {
-        R::ONCE_A_ROUND
+    fn turn_ending(&self) -> &str {
+        R::TURN_ENDING
     }
 
     fn order_forms(&self) -> Vec<&str> {

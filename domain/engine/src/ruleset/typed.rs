@@ -37,8 +37,8 @@ pub trait Ruleset: Sized + 'static {
 
     /// Other words for the values of its fields, each with the value: `("bowmen", "BW")`.
     const SYNONYMS: &'static [(&'static str, &'static str)] = &[];
-    /// The types of purchases that hold all of a round's. Order text refuses two of one type in a row.
-    const ONCE_A_ROUND: &'static [&'static str] = &[];
+    /// The type of the command with which a player ends their turn.
+    const TURN_ENDING: &'static str = "done";
 
     /// What the figure that decides the game is called, such as `castles`. [`score`](Self::score) gives it.
     const SCORE: Option<&'static str> = None;

@@ -81,7 +81,7 @@ impl Ruleset for JoanOfArc {
         "pledge {influence} [influence] {leaning} {player} [at {town}]",
     ];
 
-    const ONCE_A_ROUND: &'static [&'static str] = &["buy", "expand"];
+    const TURN_ENDING: &'static str = "end_turn";
 
     const SCORE: Option<&'static str> = Some(PRESTIGE);
 
@@ -160,6 +160,11 @@ impl Ruleset for JoanOfArc {
     fn is_secret(command: &Command) -> bool {
         use Command as C;
         !matches!(command, C::Buy { .. } | C::Expand { .. } | C::EndTurn {} | C::CallAllies { .. } | C::React { .. })
+    }
+
+    fn rules_out(first: &Command, second: &Command) -> Option<&'static str> {
+        matches!((first, second), (Command::Buy { .. }, Command::Buy { .. }) | (Command::Expand { .. }, Command::Expand { .. }))
+            .then_some("a turn has one order of this kind, and the order above is one; put it all in one line, with commas between")
     }
 
     fn actions(position: &Position<Self>, seat: &SeatId, private: &Private) -> Vec<Action> {

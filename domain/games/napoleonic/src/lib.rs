@@ -70,11 +70,15 @@ impl Ruleset for Napoleonic {
         "move {unit} {path}",
         "tactic {card} on {unit}",
         "attack {target} with {unit}",
+        "attack: fire at {target} with {unit}",
+        "attack: charge {target} with {unit}",
         "attack {target} with {unit} [and] [then] pursue {next_target}",
         "attack {target} with {unit} [and] [then] {follow_up}",
         "end [my] [of] [turn] [and]",
         "standing [for {unit}]",
     ];
+
+    const TURN_ENDING: &'static str = "end";
 
     const SCORE: Option<&'static str> = Some(BANNERS);
 

@@ -63,6 +63,8 @@ impl Ruleset for Strongholds {
         "standing recruit {auto_recruit}",
     ];
 
+    const TURN_ENDING: &'static str = "end";
+
     const SCORE: Option<&'static str> = Some("buildings");
 
     type Rules = Rules;

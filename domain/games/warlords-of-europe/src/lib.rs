@@ -65,6 +65,7 @@ impl Ruleset for WarlordsOfEurope {
         "choose_kingdom: choose {kingdom}",
         "choose position {position}",
         "choose_position: position {position}",
+        "choose_position: choose {position}",
         "choose_position: go first {position=1}",
         "choose_position: go second {position=2}",
         "deploy {units}",
@@ -116,7 +117,7 @@ impl Ruleset for WarlordsOfEurope {
         "Bonus: [{count}] in {fief}",
     ];
 
-    const ONCE_A_ROUND: &'static [&'static str] = &["muster"];
+    const TURN_ENDING: &'static str = "end_turn";
 
     const SCORE: Option<&'static str> = Some("castles");
 
@@ -191,6 +192,12 @@ impl Ruleset for WarlordsOfEurope {
     fn is_secret(command: &Command) -> bool {
         command.filed_for().is_some_and(|phase| !phase.is_set_up())
             || matches!(command, Command::Prefer { .. } | Command::Standing { .. } | Command::Fight { .. })
+    }
+
+    fn rules_out(first: &Command, second: &Command) -> Option<&'static str> {
+        matches!((first, second), (Command::Muster(_), Command::Muster(_))).then_some(
+            "there is one `muster` a round, and the order above is one; put it all in one line, with commas between",
+        )
     }
 
     fn actions(position: &Position<Self>, seat: &SeatId, private: &Private) -> Vec<Action> {

@@ -12,7 +12,7 @@ use super::Language;
 use super::english::{Clause, GREETINGS, NEUTRAL, is_sign_off, words};
 use super::grammar::Verb;
 use super::line::without_manners;
-use super::parser::Parser;
+use super::parser::{MAX_WORDS, Parser};
 use super::tokens::{is_blank, key};
 use super::vocabulary::NameKind;
 
@@ -68,6 +68,7 @@ impl<'a> Language<'a> {
         if let Some(message) = as_message(bare).filter(|meant| meant.contains(':') && self.is_order(meant)) {
             return Some(format!("did you mean `{}`?", shortened(&message)));
         }
+        let is_plain = |guess: &str| self.is_plainly_an_order(guess, &own) || self.chain(guess, None).is_some();
         let mut guesses = [bare]
             .into_iter()
             .chain(later_starts(bare))
@@ -75,7 +76,7 @@ impl<'a> Language<'a> {
             .chain(self.respelt(bare))
             .chain(as_roll(bare))
             .chain(self.verb_first(bare));
-        if let Some(meant) = guesses.find(|guess| guess != line && self.is_plainly_an_order(guess, &own)) {
+        if let Some(meant) = guesses.find(|guess| guess != line && is_plain(guess)) {
             return Some(format!("did you mean `{}`? An order starts its line", shortened(&meant)));
         }
         if without_bullet(line) != line && self.starts_with_verb(bare) && self.is_nearly_an_order(bare) {
@@ -91,10 +92,27 @@ impl<'a> Language<'a> {
         let undo = (key(line) == "undo").then(|| UNDO.into());
         undo.or_else(|| self.answer_to_a_proposal(line))
             .or_else(|| self.on_a_table(line))
+            .or_else(|| self.passing(line))
             .or_else(|| self.bare_answer(line))
+            .or_else(|| self.bare_answer(line.split_once(". ")?.0))
     }
 
-    fn offered(&self) -> &[Action] {
+    /// For `pass` or `no thanks`, while the game waits for the sender.
+    fn passing(&self, line: &str) -> Option<String> {
+        let answer = key(without_manners(line).unwrap_or(line));
+        (["pass", "ipass", "no", "none", "nothing", "skip"].contains(&&*answer) && !self.is_order(line))
+            .then_some(())?;
+        let due: Vec<&Action> = self.offered().iter().filter(|action| !action.optional).collect();
+        let ending = due.iter().find(|action| action.kind == self.book.rules.turn_ending());
+        let action = ending.or(due.last())?;
+        let bare = action.kind.replace('_', " ");
+        Some(match self.is_order(&bare) {
+            true => format!("to do nothing here, write `{bare}`"),
+            false => format!("the game needs an order here, such as `{}`", self.write_for_seat(&action.example)),
+        })
+    }
+
+    pub(super) fn offered(&self) -> &[Action] {
         let seat = self.seat.as_ref().filter(|_| !self.book.about.is_freeform);
         self.offered.get_or_init(|| seat.map(|seat| self.campaign.game_actions(seat)).unwrap_or_default())
     }
@@ -122,8 +140,7 @@ impl<'a> Language<'a> {
 
     /// How this game's turn is ended, for a sender who has used another game's word.
     pub(super) fn turn_ending(&self, word: &str) -> Option<String> {
-        let own = self.own_verbs();
-        let verb = ["done", "end_turn", "end"].into_iter().find(|tag| own.iter().any(|verb| verb.tag == *tag))?;
+        let verb = &self.own_verbs().into_iter().find(|verb| verb.tag == self.book.rules.turn_ending())?.tag;
         let word = without_manners(word).unwrap_or(word);
         let is_meant = ["done", "end", "endturn"].contains(&&*key(word)) && self.seat.is_some();
         is_meant.then(|| format!("to end your turn, write `{}`", verb.replace('_', " ")))
@@ -163,11 +180,11 @@ impl<'a> Language<'a> {
 
     /// For `hussars attack G5` and `a1 to Paris`, which start with the piece.
     fn verb_first(&self, line: &str) -> Vec<String> {
-        let Some((piece, rest)) = line.split_once(' ') else { return Vec::new() };
+        let mut cuts = line.match_indices(' ').take(MAX_WORDS).map(|(at, _)| (&line[..at], &line[at + 1..]));
+        let named = cuts.find(|(piece, _)| self.vocabulary.sort_of(&key(piece)) == Some(NameKind::Piece));
+        let Some((piece, rest)) = named else { return Vec::new() };
         let Some((verb, object)) = rest.split_once(' ') else { return Vec::new() };
-        if self.vocabulary.sort_of(&key(piece)) != Some(NameKind::Piece) {
-            return Vec::new();
-        }
+        let piece = piece.replace(' ', "-");
         let verb =
             if ["charge", "charges", "fire", "fires"].contains(&verb) { "attack" } else { verb.trim_end_matches('s') };
         vec![

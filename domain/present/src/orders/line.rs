@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::chat::closing_text;
 use super::english::words;
-use super::grammar::{Type, Verb};
+use super::grammar::{Source, Type, Verb};
 use super::parser::{Bounds, Parser, Unread};
 use super::passage::has_order_marks;
 use super::tokens::{Kind, key, tokens};
@@ -94,18 +94,15 @@ impl<'a> Language<'a> {
         command.is_object() && !is_secret && command["face_down"] != true && command["type"] != "conditional"
     }
 
-    /// Whether two orders in a row are of a kind of which only one can count, so that a part of the purchase would be lost.
-    pub(super) fn is_replaced_by(&self, first: &Ask, second: &Ask) -> bool {
-        let (
-            Ask::Command { command: one, for_seat, check: false, .. },
-            Ask::Command { command, for_seat: same, check: false, .. },
-        ) = (first, second)
-        else {
-            return false;
-        };
-        for_seat == same
-            && one["type"] == command["type"]
-            && self.book.rules.once_a_round().iter().any(|it| one["type"] == *it)
+    /// Why one seat cannot mean these two orders in a row.
+    pub(super) fn clash(&self, first: &Ask, second: &Ask) -> Option<&str> {
+        match (first, second) {
+            (
+                Ask::Command { command: first, for_seat, check: false, .. },
+                Ask::Command { command: second, for_seat: same, check: false, .. },
+            ) if for_seat == same => self.book.rules.rules_out(first, second),
+            _ => None,
+        }
     }
 
     fn place_named(&self, typed: &str) -> Result<AreaId, Unread> {
@@ -141,9 +138,14 @@ impl<'a> Language<'a> {
     pub(super) fn is_definite(&self, order: &str, ask: &Ask) -> bool {
         let command = ask.as_command();
         let Some((kind, fields)) = command["type"].as_str().zip(command.as_object()) else { return false };
-        let says_enough = fields.len() > 1
-            || ["done", "end_turn", "skip_merchant", "play", "discard"].contains(&kind)
-            || kind == "end" && !self.moderates && !self.book.about.is_freeform;
+        let is_the_games = || {
+            !self.book.about.is_freeform
+                && !self.moderates
+                && self.grammar.verbs.iter().any(|verb| verb.tag == kind && verb.source == Source::Ruleset)
+                && !self.offered().iter().any(|action| action.kind == kind && action.is_final)
+        };
+        let ends_turn = self.book.about.is_freeform && kind == self.book.rules.turn_ending();
+        let says_enough = fields.len() > 1 || ends_turn || is_the_games();
         says_enough && closing_text(order, command).is_none() && self.unknown_names(command).is_empty()
     }
 

@@ -272,16 +272,7 @@ impl Reading<'_, '_> {
         if let Ask::Command { command, for_seat, check: false, .. } = &ask {
             self.language.vocabulary.learn(command, for_seat.as_ref().or(self.language.seat.as_ref()));
         }
-        let (kind, above) = (&ask.as_command()["type"], self.script.orders.last());
-        if let Some(above) = above.filter(|above| self.language.is_replaced_by(&above.ask, &ask)) {
-            let (verb, line) = (kind.as_str().unwrap_or_default(), above.line);
-            let detail = format!(
-                "there is one `{verb}` a round, and line {line} is one; put it all in one line, with commas between"
-            );
-            self.script.problems.push(remark(at, detail));
-        }
-        let rules = &self.language.book.rules;
-        let clash = above.and_then(|above| rules.rules_out(above.ask.as_command(), ask.as_command()));
+        let clash = self.script.orders.last().and_then(|above| self.language.clash(&above.ask, &ask));
         self.script.problems.extend(clash.map(|detail| remark(at, detail)));
         self.script.orders.push(Order { line: at + 1, text, ask, is_held: false });
     }

@@ -91,7 +91,9 @@ impl Parser<'_> {
         };
         let has_map = self.language.vocabulary.has_map;
         let is_new = naming == Naming::Only(NameKind::New) || naming == Naming::Only(NameKind::Area) && !has_map;
-        let (mut ids, words) = self.known_name(naming).or_else(|| (is_new || !self.wary).then(|| (vec![typed], 1)))?;
+        // In a built-in game, `choose 2nd` names no kingdom.
+        let may_be_name = !self.wary && (self.language.book.about.is_freeform || ordinal(&key(&typed)).is_none());
+        let (mut ids, words) = self.known_name(naming).or_else(|| (is_new || may_be_name).then(|| (vec![typed], 1)))?;
         if ids.len() > 1 {
             return self.miss(Why::Said(format!("the {noun} could be any of {}; say which", listed(ids))));
         }
@@ -174,9 +176,10 @@ impl Parser<'_> {
             });
             let rest = thousands.map_or("", |next| &next.text);
             let plain = digits.text.trim_start_matches('$');
-            let plain = ["st", "nd", "rd", "th"].iter().find_map(|ending| plain.strip_suffix(ending)).unwrap_or(plain);
             let number = format!("{}{plain}{rest}", sign.unwrap_or_default()).parse::<i64>();
-            let number = number.ok().or_else(|| number_word(&digits.key).map(i64::from).filter(|_| may_be_spelt));
+            let spelt = || number_word(&digits.key).filter(|_| may_be_spelt);
+            let nth = || ordinal(&digits.key).filter(|_| may_be_spelt || plain.starts_with(char::is_numeric));
+            let number = number.ok().or_else(|| spelt().or_else(nth).map(i64::from));
             parser.at += if rest.is_empty() { 1 } else { 3 };
             number
         });
@@ -338,6 +341,13 @@ impl Parser<'_> {
         self.at = end;
         Some(value)
     }
+}
+
+/// `2nd` or `second`.
+fn ordinal(key: &str) -> Option<u32> {
+    const SPELT: [&str; 8] = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth"];
+    let written = ["st", "nd", "rd", "th"].iter().find_map(|ending| key.strip_suffix(ending)?.parse().ok());
+    written.or_else(|| (1..).zip(SPELT).find(|(_, word)| *word == key).map(|(number, _)| number))
 }
 
 /// The one choice that starts with these letters, or else that holds them in order: `kn` and `wl`.

@@ -195,6 +195,7 @@ impl Vocabulary {
             .by_key
             .get(key)
             .or_else(|| self.by_key.get(&format!("0{key}")).filter(|_| is_short))
+            .or_else(|| self.kind_in_plural(key).filter(|_| naming.sort().is_none_or(|sort| sort == NameKind::Term)))
             .into_iter()
             .flatten();
         let is_a_unit = move |known: &Known| naming == Naming::Any && known.sort == NameKind::Piece;
@@ -220,6 +221,12 @@ impl Vocabulary {
         ids.sort();
         ids.dedup();
         ids
+    }
+
+    /// A ruleset may call a kind `miners` or `spearmen`, and a player ask for one.
+    fn kind_in_plural(&self, key: &str) -> Option<&Vec<Known>> {
+        let plural = key.strip_suffix("man").map_or_else(|| format!("{key}s"), |stem| format!("{stem}men"));
+        self.by_key.get(&plural).filter(|all| all.iter().all(|known| known.sort == NameKind::Term))
     }
 
     pub fn face_up_copy(&self, kind: &str) -> Option<&CardId> {

@@ -245,7 +245,8 @@ impl<'a> Sight<'a> {
                 by_terrain.entry(terrain).or_default().push(hex);
             }
         }
-        let titled = |terrain: &Id| match self.survey.terrain.get(terrain).filter(|effect| !effect.is_empty()) {
+        let titled = |terrain: &Id| match self.survey.terrain.get(terrain) {
+            Some(effect) if effect.is_empty() => format!("{} (no effect)", capital(terrain)),
             Some(effect) => format!("{} ({effect})", capital(terrain)),
             None => capital(terrain),
         };

@@ -83,7 +83,7 @@ impl<'a, T> Forces<'a, T> {
         hexes.flat_map(units_at).collect()
     }
 
-    /// A unit is named by its id, or by the hex in which it stands alone.
+    /// A unit is named by its id, by the hex in which it stands alone, or by its kind if no other that fits is of it.
     fn named(
         &self,
         name: &str,
@@ -92,12 +92,16 @@ impl<'a, T> Forces<'a, T> {
     ) -> Verdict<Tile<'a, T>> {
         let meant: Vec<Tile<T>> = self.get(name).map(|tile| vec![tile]).unwrap_or_else(|| {
             let typed = fold(name);
-            self.tiles.iter().filter(|tile| fold(tile.id) == typed || fold(&tile.at) == typed).copied().collect()
+            let named = self.tiles.iter().filter(|tile| fold(tile.id) == typed || fold(&tile.at) == typed);
+            let named: Vec<Tile<T>> = named.copied().collect();
+            let of_kind = || fitting.iter().filter(|tile| fold(&tile.kind) == typed).copied().collect();
+            if named.is_empty() { of_kind() } else { named }
         });
         let ids = || fitting.iter().map(|tile| tile.id);
+        let placed = |tiles: &[Tile<T>]| listed(tiles.iter().map(|tile| format!("{} at {}", tile.id, tile.at)));
         match meant[..] {
             [] if nearest(name, ids()).is_none() && !fitting.is_empty() => {
-                let places = listed(fitting.iter().map(|tile| format!("{} at {}", tile.id, tile.at)));
+                let places = placed(fitting);
                 Err(Rejection::refused(
                     "unknown_unit",
                     format!("no unit is at or called `{}` now; choose from {places}", shortened(name)),
@@ -107,7 +111,7 @@ impl<'a, T> Forces<'a, T> {
             [only] if ids().any(|id| id == only.id) => Ok(only),
             [only] => Err(unfit(only.id, if fitting.is_empty() { "all gone".into() } else { listed(ids()) })),
             _ => {
-                let detail = format!("say which unit at {name}: {}", listed(meant.iter().map(|tile| tile.id)));
+                let detail = format!("`{name}` could be several units; say which: {}", placed(&meant));
                 Err(Rejection::refused("ambiguous_unit", detail))
             }
         }

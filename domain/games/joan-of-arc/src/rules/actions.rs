@@ -97,6 +97,7 @@ impl Offers<'_> {
             .variants(walls(castles.first(), None, &format!("Castle, {} gold", prices.castle)))
             .variants(walls(None, fortresses.first(), &format!("Fortress, {} gold", prices.fortress)))
             .term(terms)
+            .term("`buy nothing` keeps your gold.")
             .terms(no_walls.then(|| "You lack the gold for a wall, or a town that can take one.".into()))
             .choice("cards", counts)
             .choice("castle", castles)

@@ -57,7 +57,11 @@ fn key(board: &Board) -> Vec<String> {
          your defence hand, which is at first your lowest card. Your other yellow cards are your attack hand, and only \
          they attack."
             .into(),
-        "Each turn, events may free a town or start a Big Battle, and foreigners take a town without a fight.".into(),
+        format!(
+            "Each turn, events may free a town or start a Big Battle. Then foreigners take a town that a die picks, \
+             without a fight, even if it is a player's. They defend it with {} in place of a card.",
+            rules.foreign_card
+        ),
         "You may attack from port to port, and expand by sea once you are blocked by land.".into(),
         format!(
             "A province that you hold whole scores {} prestige a turn{}. Most prestige wins, by turn {}.",

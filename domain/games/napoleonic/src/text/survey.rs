@@ -13,7 +13,7 @@ const RULES: [&str; 6] = [
     "A die shows green, blue, red, shield, flag or lore. The target's colour takes a figure, a flag drives it back a row, \
      and lore is yours to spend on tactical cards.",
     "A shield is a hit for cavalry and infantry, but not for infantry that has moved and fires from afar. For artillery \
-     and light units it is a flag. A tactical card is never weaker than strength 1.",
+     and light units it is a flag.",
     "A bold unit ignores a flag, and fights back in melee. Cavalry pursues unasked. To follow up is to enter the hex that \
      the target has left.",
     "A target may retreat before your next attack, which is then refused with all after it. Attack it last.",
@@ -33,6 +33,10 @@ pub(crate) fn of(board: &Board) -> Survey {
             .map(String::from)
             .into_iter()
             .chain([format!("A unit is bold with {} beside it.", counted(board.rules.friends_for_bold, "friend"))])
+            .chain([format!(
+                "With no general for its arm, a tactical card works as for level 1, and costs {} more lore.",
+                board.rules.council.empty_post_surcharge
+            )])
             .chain(cards.map(|(kind, card)| format!("{}: {}.", capital(kind), figures(card))))
             .collect(),
         ..Survey::default()

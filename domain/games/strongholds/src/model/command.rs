@@ -42,7 +42,7 @@ pub enum Command {
         /// The type of unit.
         #[schema(examples("spearmen"))]
         kind: Id,
-        /// The hex of the building that creates it. Left out, it is your Stronghold.
+        /// The hex of the building that creates it, or its kind if you have only one. Left out, it is your Stronghold.
         source: Option<AreaId>,
         /// The Stables at which the Stronghold's cavalry appears.
         place: Option<AreaId>,

@@ -115,6 +115,12 @@ impl<'a> Board<'a> {
     }
 
     fn source(&self, seat: &SeatId, hex: Option<&AreaId>) -> Verdict<Building<'a>> {
+        let of_kind: Vec<_> = self.buildings.of(seat).filter(|it| hex.is_some_and(|name| it.kind == **name)).collect();
+        match of_kind[..] {
+            [] => {}
+            [only] => return Ok(only),
+            _ => return Err(self.no_source(seat, "SH-6", "you have several of those, so give the hex")),
+        }
         let hex = hex.map(|hex| hex_named(self.map, hex)).transpose()?;
         let found = match &hex {
             Some(hex) => self.buildings.at(hex).iter().find(|building| building.is_owned_by(seat)).copied(),

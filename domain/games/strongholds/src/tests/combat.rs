@@ -115,3 +115,11 @@ fn sh_g11_the_target_is_one_adjacent_enemy() {
     assert_eq!((game.at("F5"), game.at("G5")), (vec!["spearmen".into()], vec!["miners".into()]));
     game.forbids("SH-G5", H, attack("spearmen-1", "miners-2"));
 }
+
+#[test]
+fn a_target_may_be_named_by_its_kind_if_the_enemy_has_only_one() {
+    let mut game = game();
+    game.has(H, &["knights F5", "spearmen F6"]).has(D, &["ironguard G5"]).turn_of(H);
+    assert_eq!(game.dice([1, 1]).when(H, attack("F5", "Ironguard")).one("fought")["target"], "ironguard-1");
+    assert_eq!(game.has(D, &["ironguard G6"]).refused(H, attack("F6", "ironguard")).code, "ambiguous_unit");
+}

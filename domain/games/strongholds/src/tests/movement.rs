@@ -64,7 +64,10 @@ fn a_destination_is_enough_and_the_way_goes_round_what_blocks() {
 fn a_hex_names_a_unit_that_stands_there_alone() {
     let mut game = game();
     game.has(H, &["knights C5", "peasants C5"]);
-    assert_eq!(game.refused(H, march("C5", &["D5"])).detail, "say which unit at C5: knights-1, peasants-1");
+    assert_eq!(
+        game.refused(H, march("C5", &["D5"])).detail,
+        "`C5` could be several units; say which: knights-1 at C5, peasants-1 at C5"
+    );
     game.when(H, march("knights-1", &["D5"]));
     assert_eq!(game.when(H, march("c5", &["C4"])).one("moved")["piece"], "peasants-1");
 }

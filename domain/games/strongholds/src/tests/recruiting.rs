@@ -169,3 +169,11 @@ fn a_standing_order_that_fails_looks_to_others_like_none() {
     };
     assert_eq!(seen_by_dwarves("knights"), seen_by_dwarves("none"));
 }
+
+#[test]
+fn a_source_may_be_named_by_its_kind_if_there_is_only_one() {
+    let mut game = game();
+    game.holds(D, 9).has(D, &["brewery K5"]).turn_of(D);
+    assert_eq!(game.when(D, recruit("warriors", "brewery")).one("recruited")["at"], "K5");
+    game.has(D, &["brewery J5"]).forbids("SH-6", D, recruit("warriors", "brewery"));
+}

@@ -146,11 +146,12 @@ pub(super) fn playable(turn: &Turn, seat: &SeatId, names: &[CardId], allowed: &[
     let Some(card) = cards.iter().find(|card| !board.effect(card).is_some_and(|it| allowed.contains(&it))) else {
         return Ok(cards);
     };
+    let kind = board.table.cards.kind(card);
     let when = match board.effect(card) {
-        Some(Effect::Surge | Effect::Sap) => "play it with `fight`",
+        Some(Effect::Surge | Effect::Sap) => &format!("after your attacks, write `fight with {kind}`"),
         Some(Effect::Stand) => "it is played when you defend, as your `defend_cards` standing order says",
         Some(Effect::Escape | Effect::Disfavour | Effect::Absolution) => "`play` it in your turn, before you move",
-        Some(Effect::Taxation) => "play it with `tax`",
+        Some(Effect::Taxation) => &format!("write `tax {kind}`"),
         Some(Effect::Immediately) | None => "it can only pay for a larger `initiative` die",
     };
     Err(Rejection::rule("WE-G3", "wrong_time_for_card", format!("{card} cannot be played here; {when}")))
@@ -167,9 +168,9 @@ pub(super) fn for_battle(turn: &Turn, seat: &SeatId, names: &[CardId], allowed: 
 
 /// The `play` order, for the cards that open a turn.
 pub(crate) fn play(turn: &mut Turn, seat: &SeatId, name: &CardId, target: Option<SeatId>) -> Verdict {
-    flow::check_turn(&Board::of(turn), seat)?;
     let allowed = [Effect::Escape, Effect::Absolution, Effect::Disfavour];
     let card = playable(turn, seat, std::slice::from_ref(name), &allowed).map_err(|error| error.at("card"))?.remove(0);
+    flow::check_turn(&Board::of(turn), seat)?;
     if !Board::of(turn).is_before_moving(seat) {
         let detail = format!("{card} is played before you move; keep it for your next turn");
         return Err(Rejection::rule("WE-G3", "wrong_time_for_card", detail).at("card"));

@@ -170,7 +170,7 @@ fn deed(entry: &Entry, event: &E) -> Option<String> {
             format!("{} played {} on {}.", who(player), names.card(card), who(target))
         }
         E::CensureAnswered { player, obeyed: true } => format!("{} paid the Pope.", who(player)),
-        E::CensureAnswered { player, .. } => format!("{} keeps the Disfavour.", who(player)),
+        E::CensureAnswered { player, .. } => format!("{} did not pay the Pope, and keeps the Disfavour.", who(player)),
         E::Attacked { player, march } => format!("{} sent {}.", who(player), marching(march, "against", names)),
         E::ReservesMoved { player, march } => format!("{} moved {}.", who(player), marching(march, "to", names)),
         E::WarlordRescued { player, .. } | E::WarlordFreed { player, .. } => {

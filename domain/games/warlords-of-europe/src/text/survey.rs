@@ -44,7 +44,10 @@ fn key(board: &Board) -> Vec<String> {
     ];
     lines.push("Archers shoot before the others fight. A battle goes on until one side is gone or retreats.".into());
     lines.extend(rules.terrain.iter().map(|(name, terrain)| {
-        let limit = terrain.limit.map(|most| format!(", holds {most} soldiers")).unwrap_or_default();
+        let limit = terrain
+            .limit
+            .map(|most| format!(", holds {most} soldiers, or any number with a castle"))
+            .unwrap_or_default();
         let (gold, peasants) = (terrain.cities, counted(terrain.cities, "peasant"));
         format!(
             "{}: {gold} gold a round, {peasants} if empty, defends with a {}{limit}.",
@@ -59,6 +62,7 @@ fn key(board: &Board) -> Vec<String> {
     let (prices, rewards) = (&rules.prices, &rules.rewards);
     let units = Unit::REGULAR.map(|unit| format!("{} {}", unit.kind(), rules.price(unit))).join(", ");
     lines.extend([
+        "Without a castle you have no income. A fief that you leave empty is lost, with any castle in it.".into(),
         format!(
             "A castle pays {} gold a round in a kingdom where you hold most fiefs, or {} if you hold them all.",
             rewards.most_of_kingdom, rewards.whole_kingdom
@@ -68,8 +72,8 @@ fn key(board: &Board) -> Vec<String> {
             rewards.castle_taken, rewards.last_castle_taken
         ),
         format!("Prices: {units}; a castle {} to start and {} to finish.", prices.start_castle, prices.finish_castle),
-        "The Pope's cards give or take gold, or let you put Disfavour on a rival. Each Disfavour that you keep closes a \
-         deck to you: the Pope's, then the Merchant's, then Conquest."
+        "The Pope's cards give or take gold, or let you put Disfavour on a rival. They pay what it asks if they can, and \
+         else keep it. Each Disfavour that you keep closes a deck to you: the Pope's, then the Merchant's, then Conquest."
             .into(),
         "A fallen warlord is a prisoner until you take the castle that holds him, play Escape, or his captor sends \
          `release`. `give 5 gold to PLAYER` pays a ransom."

@@ -44,7 +44,7 @@ fn another_games_word_for_ending_a_turn_is_not_taken_for_chat() {
 #[test]
 fn a_place_in_the_order_may_be_an_ordinal() {
     let read = asked_for("warlords-of-europe", "end_turn");
-    for text in ["choose position 2", "Choose position 2nd", "position 2"] {
+    for text in ["choose position 2", "Choose position 2nd", "position 2", "Choose 2nd", "choose second"] {
         assert_eq!(running(&read(text)), [json!({"type": "choose_position", "position": 2})], "{text}");
     }
 }
@@ -159,4 +159,39 @@ fn a_command_card_is_not_spent_on_nobody_above_a_move() {
 fn what_follows_with_is_never_taken_for_the_town_of_an_attack() {
     let script = asked_for("joan-of-arc", "vote")("attack Toulouse with two Y6");
     assert!(running(&script).is_empty() && remarks(&script).contains("`from`"), "{script:?}");
+}
+
+#[test]
+fn passing_is_answered_with_the_order_that_does_it() {
+    let read = asked_for("joan-of-arc", "end_turn");
+    for text in ["pass", "No thanks", "I pass."] {
+        assert_eq!(remarks(&read(text)), "not run; to do nothing here, write `end turn`\n", "{text}");
+    }
+    let read = asked_for("joan-of-arc", "vote");
+    assert!(remarks(&read("pass")).contains("such as `vote for war`"));
+    assert!(remarks(&read("War please. No cards for me")).contains("did you mean `vote War`?"));
+    assert!(remarks(&read("I vote WAR and buy a card")).contains("did you mean `vote WAR and buy a card`?"));
+}
+
+#[test]
+fn one_of_a_kind_may_be_asked_for_in_the_singular() {
+    let read = asked_for("strongholds", "end");
+    assert_eq!(running(&read("Recruit a miner")), [json!({"type": "recruit", "kind": "miners"})]);
+    let at_the_brewery = json!({"type": "recruit", "kind": "spearmen", "source": "brewery"});
+    assert_eq!(running(&read("recruit a spearman at the brewery")), [at_the_brewery]);
+}
+
+#[test]
+fn a_numbered_unit_may_start_its_line_and_may_fire() {
+    let read = asked_for("napoleonic", "play");
+    assert!(remarks(&read("line 2 to G6")).contains("did you mean `move line-2 to G6`?"));
+    assert_eq!(running(&read("fire at line-1 with line-4")), running(&read("attack line-1 with line-4")));
+    assert_eq!(running(&read("fire at line-1 with line-4")).len(), 1);
+}
+
+#[test]
+fn a_second_muster_is_refused_unless_it_is_only_checked() {
+    let read = asked_for("warlords-of-europe", "end_turn");
+    assert!(remarks(&read("muster 1 knight\nmuster 2 archers")).contains("one `muster` a round"));
+    assert_eq!(remarks(&read("check muster 1 knight\nmuster 2 archers")), "");
 }

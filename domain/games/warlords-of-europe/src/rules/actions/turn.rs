@@ -87,6 +87,8 @@ fn marches(board: &Board, seat: &SeatId, phase: Phase) -> Vec<Action> {
         };
         let mut forces = vec![units, free];
         let action = action.unlisted(&["to", "from", "units"]).terms(targets(board, seat, &from, free, phase));
+        let is_guard = free == present && board.castle(&from).is_some();
+        let action = action.terms(is_guard.then(|| "Leave a unit here, or you lose the castle.".into()));
         forces.dedup();
         let action = action
             .counts("units", Counting::Map, numbers(free, units))
