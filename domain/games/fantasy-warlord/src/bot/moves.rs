@@ -113,7 +113,7 @@ fn advance(board: &Board, seat: &SeatId, leader: &PieceId, at: &AreaId, rng: &mu
     };
     let (_, (_, mut path)) = paths.into_iter().map(|way| (worth(&way), way)).filter(|(worth, _)| *worth > 0).max()?;
     path.truncate(if march::is_bogged(board, at, path.first()?) { 1 } else { force.speed(false) as usize });
-    let order = March { leaders: vec![leader.clone()], path, stands: Some(force) };
+    let order = March { leaders: vec![leader.clone()], path, stands: Some(force), except: None };
     march::judge(board, seat, &order).is_ok().then_some(Command::March(order))
 }
 

@@ -84,6 +84,7 @@ pub(crate) fn play(board: &Board, seat: &SeatId, rng: &mut BotRng) -> Command {
     let tactic =
         SIEGE_SCHOOL.iter().find(|tactic| is_engineer && tactics.contains(tactic)).or_else(|| rng.among(&tactics));
     let play = Play {
+        card: None,
         tactic: tactic.copied().filter(|_| card == EventCard::Tactic),
         hex: card.targets(board, seat).and_then(|targets| rng.among(&targets).cloned()),
         tax: (card == EventCard::Tax).then_some(true),

@@ -2,7 +2,7 @@
 
 use ledger_engine::prelude::*;
 
-use super::{Code, Facing, Force, Item, Orders, Side, Spell, Tactic};
+use super::{Code, EventCard, Facing, Force, Item, Kind, Orders, Side, Spell, Tactic};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
@@ -109,6 +109,8 @@ pub enum Leader {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Play {
+    /// The card that you mean. The order is refused if you hold another.
+    pub card: Option<EventCard>,
     /// For a King, Queen or Jack.
     pub tactic: Option<Tactic>,
     /// The city, castle, hex or homeland that the card acts on.
@@ -133,7 +135,7 @@ pub struct Purchase {
     /// At half price, after a black Eight.
     #[serde(default, skip_serializing_if = "is_default")]
     pub mercenary: bool,
-    /// A wizard's two spells.
+    /// A wizard's two spells. Left out, `fireball` and `mist`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub spells: Vec<Spell>,
 }
@@ -158,6 +160,9 @@ pub struct March {
     /// Left out, all your stands there that have not moved.
     #[serde(default, skip_serializing_if = "is_default")]
     pub stands: Option<Force>,
+    /// In place of `stands`: one kind that stays behind, while all the others go.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub except: Option<Kind>,
 }
 
 #[serde_with::skip_serializing_none]

@@ -69,6 +69,7 @@ pub(crate) fn decide(turn: &mut Turn, seat: &SeatId, command: Command) -> Verdic
         (C::Militia(levy), Step::Purchases) if is_due => purchases::file(turn, seat, WinterOrder::Militia(levy)),
         (C::Cancel {}, Step::Purchases) if is_due => cancel(turn, seat),
         (C::Bid { number }, Step::Bids) => bids::file(turn, seat, number),
+        (C::Bid { .. }, Step::Moves) if state.season == Season::Fall => Err(bids::too_late(&Board::of(turn))),
         (C::March(order), Step::Moves) if is_due => march::march(turn, seat, &order),
         (C::Sail(order), Step::Moves) if is_due => sea::sail(turn, seat, &order),
         (C::Sally { castle }, Step::Moves) if is_due => siege::sally(turn, seat, &castle),

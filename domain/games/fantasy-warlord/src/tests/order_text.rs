@@ -2,6 +2,7 @@
 
 use ledger_engine::prelude::*;
 use ledger_present::orders::{Ask, Mode};
+use ledger_testkit::trial::give_orders;
 
 use super::*;
 
@@ -74,4 +75,88 @@ fn natural_orders_are_read_as_their_commands() {
         })
         .collect();
     assert!(misread.is_empty(), "{misread:#?}");
+}
+
+#[test]
+fn a_card_an_entry_and_a_whole_army_may_be_named_in_plain_words() {
+    let mut game = realm();
+    game.troops("ann", "0307", "hero");
+    let all_but_hi = || json!({"type": "march", "leaders": ["hero-1"], "path": ["0407"], "except": "HI"});
+    let wizard = || json!({"type": "enter", "slot": 1, "leader": "wizard", "spells": ["ward", "hold"]});
+    let orders = [
+        ("Play tribute", json!({"type": "play", "card": "tribute"})),
+        ("Play the tribute card", json!({"type": "play", "card": "tribute"})),
+        ("Play a stronger home castle", json!({"type": "play", "card": "strengthen"})),
+        ("Play plague on 0301", json!({"type": "play", "card": "plague", "hex": "0301"})),
+        ("play my card", json!({"type": "play"})),
+        ("play tax", json!({"type": "play", "tax": true})),
+        ("play pikes", json!({"type": "play", "tactic": "pikes"})),
+        ("play for strengthen", json!({"type": "play", "tactic": "strengthen"})),
+        ("march hero-1 to 0407 with everything", march("hero-1", &["0407"])),
+        ("march hero-1 with everything to 0407", march("hero-1", &["0407"])),
+        ("march hero-1 to 0407 with all my troops", march("hero-1", &["0407"])),
+        ("march hero-1 to 0407 with everything except the HI", all_but_hi()),
+        ("move hero-1 to 0407 with everything but the heavy infantry", all_but_hi()),
+        ("enter at slot 1 with a wizard, spells ward, hold", wizard()),
+        ("enter at slot 1 as a wizard with spells ward and hold", wizard()),
+        ("buy a wizard with spells ward, hold", json!({"type": "buy", "item": "wizard", "spells": ["ward", "hold"]})),
+    ];
+    game.reads("ann", &orders);
+}
+
+#[test]
+fn a_march_never_leaves_other_stands_than_were_meant() {
+    let mut game = realm();
+    game.troops("ann", "0307", "hero, 10 MI, 5 HI, 5 LC").summer();
+    for stands in ["all HI", "all the HI", "everything except 1 HI", "everything except the HI and the LC"] {
+        let steps = give_orders(&mut game.game, &format!("as ann march hero-1 to 0407 with {stands}")).unwrap();
+        assert!(steps[0].outcome.is_err(), "{stands}");
+    }
+}
+
+#[test]
+fn fw_27_a_march_is_as_fast_as_the_stands_that_go() {
+    let mut game = realm();
+    game.troops("ann", "0307", "hero, 10 MI, 5 HI").summer();
+    let mut order = march("hero-1", &["0407", "0507"]);
+    game.forbids("FW-27", "ann", order.clone());
+    order["except"] = "HI".into();
+    let mut both = order.clone();
+    both["stands"] = json!({"MI": 2});
+    game.forbids("FW-26", "ann", both);
+    game.when("ann", order);
+    assert_eq!([game.force("ann", "0307"), game.force("ann", "0507")], ["5 HI", "10 MI"]);
+}
+
+#[test]
+fn fw_37_a_card_that_is_named_must_be_the_one_held() {
+    let mut game = realm();
+    game.deal(&["7D", "QC"]).forbids("FW-37", "ann", json!({"type": "play", "card": "tribute"}));
+    let filed = game.play("ann", json!({"card": "plague", "hex": "0301"}));
+    assert_eq!(filed.one("play_filed")["play"], json!({"hex": "0301"}));
+    assert_eq!(game.play("bo", json!({"card": "strengthen"})).one("tactic_learned")["tactic"], "strengthen");
+}
+
+#[test]
+fn fw_89_a_pillage_of_no_city_is_told_its_choices() {
+    let mut game = realm();
+    game.troops("ann", "0407", "hero, 5 MI").summer();
+    let answer = |game: &mut TestGame| {
+        let steps = give_orders(&mut game.game, "as ann Pillage the city").unwrap();
+        steps[0].outcome.clone().unwrap_err()
+    };
+    assert!(answer(&mut game).contains("you can pillage none now"));
+    game.when("ann", march("hero-1", &["0507"]));
+    assert!(answer(&mut game).contains("write `pillage 0507`, your only choice"));
+}
+
+#[test]
+fn fw_23_a_bid_with_the_moves_of_fall_is_told_when_the_next_is() {
+    for (year, next) in [(4, "you bid for spring with your winter purchases"), (5, "the game ends with this fall")] {
+        let mut game = realm();
+        game.arrange(|turn| turn.emit_own(Event::SeasonBegan { year, season: Season::Fall })).season(Season::Fall);
+        for seat in ["ann", "bo"] {
+            assert!(game.refused(seat, json!({"type": "bid", "number": 2})).detail.contains(next));
+        }
+    }
 }

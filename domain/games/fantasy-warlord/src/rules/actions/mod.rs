@@ -186,7 +186,7 @@ fn card_plays(board: &Board, seat: &SeatId) -> Vec<Action> {
             (_, Some(targets)) => action.choice("hex", targets).target("hex"),
             _ => action,
         };
-        let unused = ["tactic", "tax", "hex"].into_iter().filter(|field| !action.choices.contains_key(*field));
+        let unused = ["card", "tactic", "tax", "hex"].into_iter().filter(|field| !action.choices.contains_key(*field));
         action.omit = unused.chain(action.example["spells"].is_null().then_some("spells")).map(String::from).collect();
         Some(action)
     });
@@ -277,7 +277,7 @@ fn winter_orders(board: &Board, seat: &SeatId, private: &Private) -> Vec<Action>
 fn moves(board: &Board, seat: &SeatId) -> Vec<Action> {
     let mut actions = Vec::new();
     for (leader, at) in board.leaders_of(seat) {
-        let step = |to: AreaId| March { leaders: vec![leader.clone()], path: vec![to], stands: None };
+        let step = |to: AreaId| March { leaders: vec![leader.clone()], path: vec![to], stands: None, except: None };
         let mut steps = board.map.neighbours(at).to_vec();
         steps.retain(|to| march::judge(board, seat, &step(to.clone())).is_ok());
         let ready = board.unmoved(seat, at);
@@ -304,7 +304,7 @@ fn moves(board: &Board, seat: &SeatId) -> Vec<Action> {
             let together = (all.len() > 1).then(|| Choice::new(&all).at(at).label(Names::join(&all)));
             let action = action.options("leaders", [Choice::new([leader]).on(leader)].into_iter().chain(together));
             let action = action.counts("stands", Counting::Map, numbers(&group.party.force)).options("path", routes);
-            action.label("path", "To").subject("leaders").target("path").term(advice)
+            action.label("path", "To").subject("leaders").target("path").omit(&["except"]).term(advice)
         }));
         let stands = ready.first(ready.ships().saturating_mul(board.rules.ship_capacity), &Kind::STANDS);
         let voyage = |land: AreaId| {
@@ -354,10 +354,7 @@ fn moves(board: &Board, seat: &SeatId) -> Vec<Action> {
     actions.extend(
         offer("hero", questers, "Quest in the ruins", |hero| Command::Quest { hero }).map(|it| it.subject("hero")),
     );
-    let sackable = |destroying| {
-        let taken = board.state.this_year.taken.keys();
-        taken.filter(|hex| cities::judge_sack(board, seat, hex, destroying).is_ok()).cloned().collect()
-    };
+    let sackable = |destroying| cities::sackable(board, seat, destroying);
     actions.extend(
         offer("city", sackable(false), "Pillage a city", |city| Command::Pillage { city })
             .map(|it| it.subject("city").term("You get $25 a building now. It neither pays nor grows next winter.")),

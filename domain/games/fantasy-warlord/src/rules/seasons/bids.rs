@@ -35,6 +35,19 @@ pub(crate) fn may_file_early(board: &Board) -> bool {
     board.readings.waits == Waits::ByRound && is_last_step
 }
 
+/// When the next bid is, for a player who moves in fall.
+pub(crate) fn after_fall(board: &Board) -> &'static str {
+    match board.readings.waits {
+        _ if board.state.year >= board.rules.years => "the game ends with this fall",
+        Waits::ByRound => "winter has none, and you bid for spring with your winter purchases",
+        Waits::ByStep => "winter has none, and you bid again as spring opens",
+    }
+}
+
+pub(crate) fn too_late(board: &Board) -> Rejection {
+    Rejection::rule("FW-23", "wrong_step", format!("no bid goes with fall's moves: {}", after_fall(board)))
+}
+
 pub(crate) fn file_early(turn: &mut Turn, seat: &SeatId, bid: u32) -> Verdict {
     check_range(&Board::of(turn), bid).map_err(|error| error.at("number"))?;
     turn.emit_private(seat, Event::EarlyBidFiled { player: seat.clone(), bid });

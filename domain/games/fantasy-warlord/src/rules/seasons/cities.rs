@@ -28,7 +28,15 @@ pub(crate) fn mark_pillaged(turn: &mut Turn, by: Option<&SeatId>, hex: &AreaId, 
 pub(crate) fn judge_sack(board: &Board, seat: &SeatId, hex: &AreaId, destroying: bool) -> Verdict<City> {
     let year = &board.state.this_year;
     let (code, detail) = match board.city(hex) {
-        None => ("no_city", format!("there is no city at {hex}; name one that you took this year")),
+        None => {
+            let verb = if destroying { "destroy" } else { "pillage" };
+            let cure = match &sackable(board, seat, destroying)[..] {
+                [] => format!("you can {verb} none now: it takes a stand in a city that you took this year"),
+                [only] => format!("write `{verb} {only}`, your only choice"),
+                several => format!("choose from {}", listed(several)),
+            };
+            ("no_city", format!("`{hex}` is not the hex of a city; {cure}"))
+        }
         Some(_) if board.has_foreign_castle(seat, hex) => {
             ("castle_protects", format!("the castle at {hex} protects its city; take it by siege first"))
         }
@@ -48,6 +56,12 @@ pub(crate) fn judge_sack(board: &Board, seat: &SeatId, hex: &AreaId, destroying:
         Some(city) => return Ok(city.clone()),
     };
     Err(Rejection::rule("FW-89", code, detail).at("city"))
+}
+
+/// The cities that [`judge_sack`] allows.
+pub(crate) fn sackable(board: &Board, seat: &SeatId, destroying: bool) -> Vec<AreaId> {
+    let cities = board.cities().map(|(hex, _)| hex);
+    cities.filter(|hex| judge_sack(board, seat, hex, destroying).is_ok()).cloned().collect()
 }
 
 pub(crate) fn pillage(turn: &mut Turn, seat: &SeatId, hex: &AreaId) -> Verdict {

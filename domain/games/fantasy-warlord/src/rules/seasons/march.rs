@@ -59,7 +59,12 @@ pub(super) fn ready_at(
 }
 
 pub(crate) fn judge(board: &Board, seat: &SeatId, order: &March) -> Verdict<Group> {
-    let group = group(board, seat, &order.leaders, order.stands.as_ref())?;
+    let mut group = group(board, seat, &order.leaders, order.stands.as_ref())?;
+    if order.except.is_some() && order.stands.is_some() {
+        let detail = "`except` takes one kind and nothing more; or else name those that go, as in `with 10 MI, 4 LC`";
+        return Err(Rejection::rule("FW-26", "stands_and_except", detail).at("except"));
+    }
+    group.party.force = group.party.force.only(|kind| Some(kind) != order.except);
     let refuse = |rule, code, detail: String| Err(Rejection::rule(rule, code, detail).at("path"));
     if board.is_sea(&group.at) {
         return refuse("FW-31", "at_sea", "the group is at sea; `sail` it to a coast".into());

@@ -4,7 +4,7 @@
 
 use ledger_engine::prelude::*;
 
-use crate::model::{EVENTS, Event, EventCard, EventPlay, Play, Played, SEABORNE_SLOT, Step, Terrain};
+use crate::model::{EVENTS, Event, EventCard, EventPlay, Play, Played, SEABORNE_SLOT, Step, Tactic, Terrain};
 use crate::rules::seasons::{siege, vikings};
 use crate::rules::{entry, flow, pieces};
 use crate::{Board, Turn};
@@ -216,6 +216,21 @@ pub(crate) fn judge(board: &Board, seat: &SeatId, card: EventCard, play: &Play) 
     Ok(play)
 }
 
+/// The play without its card's name, if that fits the card held. Two cards are a plague, and `strengthen` is a tactic too.
+fn for_card(held: EventCard, play: Play) -> Verdict<Play> {
+    use EventCard as E;
+    match (play.card, held) {
+        (Some(E::Strengthen), E::Tactic) if play.tactic.is_none() => {
+            Ok(Play { card: None, tactic: Some(Tactic::Strengthen), ..play })
+        }
+        (Some(named), _) if named != held && (named, held) != (E::Plague, E::CityPlague) => {
+            let detail = format!("you do not hold that card: yours is {}; to play it, send `play`", held.about().1);
+            Err(Rejection::rule("FW-37", "not_your_card", detail).at("card"))
+        }
+        _ => Ok(Play { card: None, ..play }),
+    }
+}
+
 pub(crate) fn may_discard(board: &Board, seat: &SeatId) -> bool {
     held(&board.table, seat).is_none_or(|(_, card)| match board.readings.event_play {
         EventPlay::Optional => card != EventCard::Misfortune,
@@ -228,7 +243,7 @@ pub(crate) fn file(turn: &mut Turn, seat: &SeatId, play: Option<Play>) -> Verdic
     turn.look_at(seat)?;
     let board = Board::of(turn);
     let play = match (play, held(&board.table, seat)) {
-        (Some(play), Some((_, card))) => Some(judge(&board, seat, card, &play)?),
+        (Some(play), Some((_, card))) => Some(judge(&board, seat, card, &for_card(card, play)?)?),
         (Some(_), None) => return Err(Rejection::rule("FW-37", "no_card", "you hold no event card; send `discard`")),
         (None, _) if may_discard(&board, seat) => None,
         (None, _) => return Err(Rejection::rule("FW-37", "must_play", "this card cannot be discarded; send `play`")),
