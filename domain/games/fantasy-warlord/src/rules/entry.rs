@@ -50,8 +50,7 @@ pub(super) fn enter(turn: &mut Turn, seat: &SeatId, entrance: &Entrance) -> Verd
     check_is_opening(&board, "FW-7")?;
     let slot = chosen_slot(&board, seat, entrance.slot)?;
     let Some(base) = turn.rules.base(slot) else { return Ok(()) };
-    let usual = if slot == SEABORNE_SLOT { &start.seaborne_force } else { &start.force };
-    let force = entrance.force.as_ref().unwrap_or(usual);
+    let force = entrance.force.as_ref().unwrap_or(usual_force(&board, slot));
     check_force(&board, force, board.is_coastal(base) || entrance.force.is_none())
         .map_err(|error| error.at("force"))?;
     pieces::check_spells(&entrance.spells)?;
@@ -75,6 +74,11 @@ pub(super) fn enter(turn: &mut Turn, seat: &SeatId, entrance: &Entrance) -> Verd
     pieces::muster_leader(turn, seat, base, is_wizard.then_some(&entrance.spells), force.iter().collect());
     entrance.tactic.or(start.tactic).into_iter().for_each(|tactic| learn(turn, seat, tactic));
     Ok(())
+}
+
+pub(crate) fn usual_force<'a>(board: &Board<'a>, slot: u32) -> &'a Force {
+    let start = &board.rules.start;
+    if slot == SEABORNE_SLOT { &start.seaborne_force } else { &start.force }
 }
 
 fn check_is_opening(board: &Board, rule: &'static str) -> Verdict {

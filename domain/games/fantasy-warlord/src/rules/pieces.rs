@@ -113,11 +113,15 @@ pub(super) fn lose_stands(
     Ok(left)
 }
 
-/// FW-4: loses a percentage of a side's stands in one hex, rounded to the nearest with halves up.
+/// FW-4: a percentage of some stands, rounded to the nearest with halves up.
+pub(super) fn share(stands: u32, percent: u32) -> u32 {
+    ((u64::from(stands) * u64::from(percent) + 50) / 100) as u32
+}
+
+/// Loses a [`share`] of a side's stands in one hex.
 pub(super) fn lose_share(turn: &mut Turn, side: &SeatId, at: &AreaId, percent: u32, cause: Cause) -> Verdict {
     let force = Board::of(turn).party(side, at).force.clone();
-    let count = (u64::from(force.stands()) * u64::from(percent) + 50) / 100;
-    lose_stands(turn, side, at, &force, count as u32, cause).map(drop)
+    lose_stands(turn, side, at, &force, share(force.stands(), percent), cause).map(drop)
 }
 
 /// Moves a group along a path, and tells how it went.

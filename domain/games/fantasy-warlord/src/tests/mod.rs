@@ -6,6 +6,7 @@ mod cards;
 mod combat;
 mod entry;
 mod hordes;
+mod letters;
 mod marching;
 mod order_text;
 mod overrides;

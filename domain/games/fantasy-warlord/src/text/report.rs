@@ -77,6 +77,7 @@ fn secrets(board: &Board, seat: &SeatId, private: &Private) -> Vec<String> {
     let mut lines: Vec<String> = card.map(|(_, gives)| format!("Your card is {gives}")).into_iter().collect();
     lines.extend(private.bid.map(|bid| format!("You have bid {bid}")));
     lines.extend(private.early_bid.map(|bid| format!("You have filed a bid of {bid} for the next season")));
+    lines.extend(actions::attrition(board, seat));
     if board.state.step == Step::Purchases && board.state.players.contains_key(seat) {
         let (due, left) = (upkeep::due(board, seat), actions::budget(board, seat, private));
         lines.push(match left {

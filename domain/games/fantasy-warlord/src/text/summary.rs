@@ -9,8 +9,9 @@ use ledger_engine::table::Rolled;
 
 use super::sentences;
 use crate::FantasyWarlord;
-use crate::model::{Event as E, Item, MONEY, Party, Way};
+use crate::model::{Event as E, EventCard, Item, MONEY, Party, Way};
 use crate::rules::seasons::siege;
+use crate::rules::winter::misfortunes;
 
 type Entry<'a> = Account<'a, FantasyWarlord>;
 
@@ -22,6 +23,10 @@ pub(crate) fn of(entry: &Entry) -> Summary {
     purchases(entry, &mut summary);
     let open_battle = entry.events.rsplit(|it| matches!(it, E::BattleEnded { .. })).next().unwrap_or_default();
     let is_melee = open_battle.iter().filter(|it| matches!(it, E::Struck { .. })).count() > MAX_BLOWS_TOLD;
+    let mut jokers = entry.table_events.iter().filter_map(|event| match event {
+        TableEvent::Rolled(Rolled { label: Some(label), result, .. }) if label == misfortunes::LABEL => result.as_ref(),
+        _ => None,
+    });
     for (index, event) in entry.events.iter().enumerate() {
         let (sentence, later) = (|| sentences::of(event, names), &entry.events[index + 1..]);
         let is_in_open_battle = || !later.iter().any(|it| matches!(it, E::BattleEnded { .. }));
@@ -48,7 +53,9 @@ pub(crate) fn of(entry: &Entry) -> Summary {
                 ));
             }
             E::CardResolved { player, card } => {
-                summary.tell(format!("{} plays {}.", names.seat(player), card.about().1))
+                let result = (*card == EventCard::Misfortune).then(|| jokers.next()).flatten();
+                let result = result.map(|result| format!(": {result}")).unwrap_or_default();
+                summary.tell(format!("{} plays {}{result}.", names.seat(player), card.about().1))
             }
             E::HordeRaised { horde, at, .. } => {
                 summary.tell(format!("A new army, {}, gathers at {}.", horde.name, names.area(at)))

@@ -6,6 +6,7 @@ use ledger_engine::ruleset::Survey;
 use crate::Board;
 use crate::model::{Force, Kind, Terrain};
 use crate::rules::board::{CASTLE, CITY, MINE, RICH_SOIL, ROAD, RUINS, STRENGTHENED};
+use crate::rules::winter::upkeep::ATTRITION_PERCENT;
 
 pub(crate) fn of(board: &Board) -> Survey {
     let pieces = board.table.open_pieces().filter_map(|(id, piece)| Some((id.clone(), described(board, piece)?)));
@@ -24,10 +25,10 @@ pub(crate) fn of(board: &Board) -> Survey {
 }
 
 fn in_brief(board: &Board) -> Vec<String> {
-    let (rules, victory) = (board.rules, &board.rules.victory);
+    let (rules, victory, siege) = (board.rules, &board.rules.victory, &board.rules.siege);
     let mut lines = vec![
         format!(
-            "A year is a winter, for cards and purchases, and four seasons of marching. After year {} a castle scores \
+            "A year is a winter, for cards and purchases, and four seasons of marching: spring, early summer, late summer and fall. After year {} a castle scores \
              {}, a mine {} and a building {}. Holding {} home castles at the end of a fall wins at once.",
             rules.years, victory.castle, victory.mine, victory.building, victory.home_castles
         ),
@@ -36,14 +37,28 @@ fn in_brief(board: &Board) -> Vec<String> {
          30 dice of dollars, if roads, its own included, join it to your city or castle."
             .into(),
         format!(
-            "Troops move only with a leader, as fast as the slowest. Rough ground ends a march, and meeting an enemy \
-             starts a battle. A ship carries {} stands.",
+            "Each winter, an army outside your cities and castles loses {ATTRITION_PERCENT}% of its stands. Then you pay \
+             maintenance, and lose what you cannot pay for."
+        ),
+        format!(
+            "Troops are counted in stands, and move only with a leader, as fast as the slowest. A march ends at rough \
+             ground or another's city, and meeting an enemy starts a battle. You take an undefended city or mine by \
+             ending a move there, unless it has a castle. A ship carries {} stands.",
             rules.ship_capacity
         ),
-        "An unknown hex may hold a prize, or cost you stands.".into(),
-        "A castle's garrison fights only if it sallies. With siege engines, you besiege a castle by standing at it with more \
-         stands than its garrison."
+        "An unknown hex is revealed as you enter it. It may hold a prize, or cost you stands.".into(),
+        "A castle falls only to a siege, even if it is empty. That needs no order, but the tactic siege engines and more \
+         stands there than its garrison. The garrison fights only if it sallies, and under siege it cannot leave."
             .into(),
+        format!(
+            "A siege rolls 2d6 as each season ends, winter too: +1 for each besieging hero, -1 for each hero inside, and \
+             -2 at a strengthened castle. At {} or less the besiegers lose {loss}% of their stands, and from {} the \
+             garrison does. From {} the castle and its city are taken, and all inside are lost.",
+            siege.besiegers_suffer_up_to,
+            siege.garrison_suffers_from,
+            siege.falls_from,
+            loss = siege.loss_percent
+        ),
         "A standing plan fights your battles at once. In defence it holds its ground until turn 12, and it retreats when half \
          its stands are lost. `help standing` tells how to change that. To fight by hand, send `standing battle manual`."
             .into(),

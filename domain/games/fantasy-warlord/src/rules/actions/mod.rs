@@ -8,15 +8,14 @@ use ledger_engine::ruleset::{Sample, capital};
 use super::entry;
 use super::seasons::{bids, cities, march, quests, sea, siege, storms, wilderness};
 use super::winter::{cards, purchases, upkeep};
-use crate::Board;
 use crate::model::{
     Command, Entrance, EventCard, Fleet, Force, InBattle, Item, Kind, Levy, March, Orders, Play, Private, Purchase,
-    Sail, Season, ShipActions, Spell, Step, StormPlan, WILDERNESS, WinterAtSea, WinterOrder, word,
+    Sail, Season, ShipActions, Spell, Step, StormPlan, Tactic, WILDERNESS, WinterAtSea, WinterOrder, word,
 };
+use crate::{Board, text};
 
-const TACTICS: &str = "Tactics: siege engines let you besiege, and strengthen hardens your home castle. Longbow, pikes \
-    and lances make better troops of your HI or HC. Shieldwall halves the harm to MI and HI who stand still, \
-    skirmishing lets light troops evade, flank turn lets units wheel, and militia turns buildings into troops.";
+const SPELLS: &str = "Spells, each once a battle: fireball shoots with three dice, ward shields a friend from shots, hold \
+    stops an enemy moving, and mist stops a pursuit.";
 
 const MAX_SHIPS_LISTED: u32 = 50;
 
@@ -96,6 +95,15 @@ fn storm(board: &Board, fleet: &Fleet) -> Action {
         )
 }
 
+/// FW-32 and FW-33.
+fn storm_risk(board: &Board) -> Option<String> {
+    let needed = storms::needed(board.state.season)?;
+    Some(format!(
+        "This season a sea has a storm on {needed} or more. Unless your standing orders say otherwise, your ships then \
+         beach, and each sinks on a 6."
+    ))
+}
+
 /// FW-14.
 fn fleet_at_risk(board: &Board, seat: &SeatId) -> Option<&'static str> {
     let is_last_chance = board.state.season == Season::Fall && board.readings.winter_at_sea == WinterAtSea::Lost;
@@ -103,11 +111,53 @@ fn fleet_at_risk(board: &Board, seat: &SeatId) -> Option<&'static str> {
     (is_last_chance && is_at_sea).then_some("Winter is next, and a fleet that is still at sea is lost with all aboard.")
 }
 
+/// FW-19: what winter would take from the armies where they stand.
+pub(crate) fn attrition(board: &Board, seat: &SeatId) -> Option<String> {
+    let is_ahead = match board.state.season {
+        Season::Fall => board.state.year < board.rules.years,
+        season => season == Season::Winter && board.state.step != Step::Purchases,
+    };
+    let losses =
+        upkeep::losses(board, seat).into_iter().map(|(hex, lost)| format!("{} at {hex}", counted(lost, "stand")));
+    let (losses, percent) = (Names::join(losses), upkeep::ATTRITION_PERCENT);
+    (is_ahead && !losses.is_empty()).then(|| {
+        format!("Winter takes {percent}% of each army outside your cities and castles. You stand to lose {losses}")
+    })
+}
+
+/// FW-56 to FW-58, and FW-87.
+fn tactic(tactic: Tactic) -> String {
+    let gives = match tactic {
+        Tactic::Skirmishing => "LI and LC may skirmish, and evade a charge",
+        Tactic::Slingers => "LI may shoot, as slingers",
+        Tactic::CompositeBows => "LC may shoot, as horse archers",
+        Tactic::Longbow => "you may field longbowmen, who shoot across the whole field",
+        Tactic::FlankTurn => "units may wheel to a flank",
+        Tactic::Shieldwall => "MI and HI who stand still take half the harm",
+        Tactic::Lances => "HC may fight as knights, who are stronger",
+        Tactic::Pikes => "HI may fight as pikemen, who are hard for cavalry to kill",
+        Tactic::Militia => "you may turn a building into $40 of LI or MI",
+        Tactic::SiegeEngines => "you may besiege castles, as you cannot without it",
+        Tactic::Siegecraft => "+1 to your siege rolls, and -1 to those against you",
+        Tactic::WallEngines => "-1 to siege rolls against you, unless you have siegecraft",
+        Tactic::Strengthen => "-2 to siege rolls against your home castle",
+        Tactic::SuperiorSiegecraft => "+2 to your siege rolls",
+        Tactic::MassiveEngines => "+5 to your siege rolls",
+    };
+    format!("Tactic {}: {gives}.", words(&word(tactic)))
+}
+
+/// FW-6, for an order that brings a wizard.
+fn usual_spells(order: &str) -> String {
+    let usual = Names::join(Spell::USUAL.map(word));
+    format!("A wizard knows {usual}, unless you name two spells: `{order} spells ward, hold`.")
+}
+
 fn bid(summary: &str) -> Action {
     Action::new(&Command::Bid { number: 1 }, summary)
         .choice("number", 0..=bids::ONE_DIE)
         .label("number", "Your bid")
-        .term("The highest bid moves first. You pay it for each leader who moves; with 0, nothing moves.")
+        .term("The highest bid moves first. You pay it in dollars for each leader who moves; with 0, nothing moves.")
 }
 
 fn done(summary: &str) -> Action {
@@ -133,22 +183,50 @@ pub(crate) fn heroes(board: &Board, seat: &SeatId) -> Vec<PieceId> {
     board.leaders_of(seat).map(|(leader, _)| leader.clone()).filter(|leader| board.is_hero(leader)).collect()
 }
 
+/// FW-6: what a newcomer gets who chooses nothing.
+fn usual_entry(board: &Board, slot: u32) -> Option<String> {
+    let (start, base) = (&board.rules.start, board.map.name(board.rules.base(slot)?));
+    let tactic = start.tactic.map(|tactic| format!(", and the tactic {}", words(&word(tactic)))).unwrap_or_default();
+    Some(format!(
+        "Sent alone, `done` enters you in slot {slot} at {base}, with ${}, a hero, {}{tactic}. `enter` gives the same, \
+         but for what you choose.",
+        start.money,
+        entry::usual_force(board, slot)
+    ))
+}
+
+fn prices(board: &Board) -> String {
+    let prices =
+        Item::ALL.into_iter().filter_map(|item| Some(format!("{} ${}", item.kind()?.name(), board.rules.price(item))));
+    prices.collect::<Vec<_>>().join(", ")
+}
+
 fn entries(board: &Board, seat: &SeatId) -> Vec<Action> {
     let (slots, is_due) = (entry::open_slots(board, seat), board.table.awaits(seat));
     let entrance = |slot| Entrance { slot: Some(slot), ..Entrance::default() };
     let mut actions = Vec::new();
     if !board.state.players.contains_key(seat) {
-        let tactics = entry::learnable(board, seat).into_iter().filter(|_| board.rules.start.tactic.is_some());
+        let mut tactics = entry::learnable(board, seat);
+        tactics.retain(|_| board.rules.start.tactic.is_some());
         let starts =
             slots.iter().filter_map(|slot| Some(format!("{slot} at {}", board.map.name(board.rules.base(*slot)?))));
         let advice = [
             format!("Free slots: {}.", starts.collect::<Vec<_>>().join(", ")),
-            "Add a choice by its name, as in `enter leader wizard`. Only a wizard has spells, two of them.".into(),
-            "Spells, each once a battle: fireball shoots with three dice, ward shields a friend from shots, hold stops an \
-             enemy moving, and mist stops a pursuit."
+            "Slots 1 to 5 have a home castle. 6 and 7 march in from the east and 8 comes by sea, from a homeland that \
+             pays $250 in their second winter, $150 in their third and then $50."
                 .into(),
-            TACTICS.into(),
+            format!(
+                "Add a choice by its name, as in `enter leader wizard`{}. For other troops, worth up to ${}, add such as \
+                 `force 20 MI, 5 HC`.",
+                if tactics.is_empty() { "" } else { " or, for your one tactic, `enter tactic pikes`" },
+                board.rules.start.points
+            ),
+            format!("Prices: {}.", prices(board)),
+            format!("Only a hero quests, or adds to a siege. {}", usual_spells("enter leader wizard")),
+            SPELLS.into(),
         ];
+        let advice: Vec<String> = advice.into_iter().chain(tactics.iter().copied().map(tactic)).collect();
+        let usual = slots.first().and_then(|slot| usual_entry(board, *slot));
         let bases = slots.iter().filter_map(|slot| Some(Choice::new(slot).at(board.rules.base(*slot)?)));
         let bases: Vec<Choice> = bases.collect();
         let leaders = [Choice::new("hero").narrows("spells", &Spell::ALL[..0]), Choice::new("wizard")];
@@ -156,10 +234,10 @@ fn entries(board: &Board, seat: &SeatId) -> Vec<Action> {
             let action = action.choice("leader", ["hero", "wizard"]).choice("spells", Spell::ALL);
             let action = action.options("slot", bases).label("slot", "Start at").subject("slot");
             let action = action.options("leader", leaders).between("spells", 0, 2);
-            action.choice("tactic", tactics).unlisted(&["slot"]).terms(advice)
+            action.choice("tactic", tactics).unlisted(&["slot", "spells", "tactic"]).terms(advice)
         });
         actions.extend(enter.map(|enter| if is_due { enter } else { enter.optional() }));
-        actions.extend(is_due.then(|| done("Then take an event card")));
+        actions.extend(is_due.then(|| done("Then take an event card").terms(usual)));
     } else {
         actions.extend(
             offer("slot", slots, "Start again", |slot| Command::Restart(entrance(slot)))
@@ -176,23 +254,34 @@ fn entries(board: &Board, seat: &SeatId) -> Vec<Action> {
 }
 
 fn card_plays(board: &Board, seat: &SeatId) -> Vec<Action> {
-    let play = cards::held(&board.table, seat).and_then(|(_, card)| {
-        let play = cards::judge(board, seat, card, &Play::default()).ok()?;
-        let action = Action::new(&Command::Play(play), format!("Play your card: {}", card.about().1))
-            .terms(card.effect().map(String::from));
-        let mut action = match (card, card.targets(board, seat)) {
-            (EventCard::Tactic, _) => action.choice("tactic", entry::learnable(board, seat)).term(TACTICS),
-            (EventCard::Tax, _) => action.choice("tax", [true, false]),
-            (_, Some(targets)) => action.choice("hex", targets).target("hex"),
-            _ => action,
-        };
-        let unused = ["card", "tactic", "tax", "hex"].into_iter().filter(|field| !action.choices.contains_key(*field));
-        action.omit = unused.chain(action.example["spells"].is_null().then_some("spells")).map(String::from).collect();
-        Some(action)
-    });
-    let discard = cards::may_discard(board, seat)
-        .then(|| Action::new(&Command::Discard {}, if play.is_some() { "Or discard it" } else { "Discard your card" }));
-    play.into_iter().chain(discard).collect()
+    let discard = |summary| Action::new(&Command::Discard {}, summary);
+    let Some((_, card)) = cards::held(&board.table, seat) else { return vec![discard("Discard your card")] };
+    let effect = text::cards::effect(card, board.rules);
+    let play = match cards::judge(board, seat, card, &Play::default()) {
+        Ok(play) => play,
+        Err(refusal) => {
+            let why = format!("{}. No card can be kept for a later winter.", capital(&refusal.detail));
+            return vec![discard("Discard your card").term(why).term(effect)];
+        }
+    };
+    let action = Action::new(&Command::Play(play), format!("Play your card: {}", card.about().1)).term(effect);
+    let action = match card.targets(board, seat) {
+        Some(targets) => action.choice("hex", targets).target("hex"),
+        None => action,
+    };
+    let mut action = match card {
+        EventCard::Tactic => {
+            let open = entry::learnable(board, seat);
+            action.choice("tactic", &open).unlisted(&["tactic"]).terms(open.into_iter().map(tactic))
+        }
+        EventCard::Tax => action.choice("tax", [true, false]),
+        EventCard::Wizard => action.term(usual_spells("play")).term(SPELLS),
+        _ => action,
+    };
+    let unused = ["card", "tactic", "tax", "hex"].into_iter().filter(|field| !action.choices.contains_key(*field));
+    action.omit = unused.chain(action.example["spells"].is_null().then_some("spells")).map(String::from).collect();
+    let discard = cards::may_discard(board, seat).then(|| discard("Or discard it").term("No card can be kept."));
+    [action].into_iter().chain(discard).collect()
 }
 
 /// What is left for purchases after maintenance and those already ordered.
@@ -209,6 +298,17 @@ fn militia(board: &Board, seat: &SeatId) -> Option<Action> {
     let cities = levies(board, seat).into_iter().map(|levy| levy.city).collect();
     offer("city", cities, "Raise militia", |city| Command::Militia(Levy { city, buildings: 1, stands: None }))
         .map(|it| it.subject("city"))
+}
+
+/// FW-41 and FW-44.
+fn discounts(board: &Board, seat: &SeatId) -> impl Iterator<Item = String> {
+    let allowance = purchases::mercenary_allowance(board, seat);
+    let hire = format!("Your card hires up to ${allowance} worth of LC, HC or HI at half price: `buy 5 mercenary HC`.");
+    let crusades = board.state.this_year.crusade && board.is_mainlander(seat);
+    (allowance > 0)
+        .then_some(hire)
+        .into_iter()
+        .chain(crusades.then(|| "The crusade halves the price of LI and MI.".into()))
 }
 
 fn winter_orders(board: &Board, seat: &SeatId, private: &Private) -> Vec<Action> {
@@ -253,12 +353,24 @@ fn winter_orders(board: &Board, seat: &SeatId, private: &Private) -> Vec<Action>
                 action.counts("item", Counting::Commands, recruits.iter().map(number)).label("item", "How many");
             action.label("hex", "Where").choice("item", &recruits).unlisted(&["item"])
         });
-        actions.extend(action.map(|action| action.variants(recruits.iter().filter_map(priced))));
+        let wizard = recruits.contains(&Item::Wizard).then(|| [usual_spells("buy wizard"), SPELLS.into()]);
+        let terms = wizard.into_iter().flatten().chain(discounts(board, seat));
+        actions.extend(action.map(|action| action.variants(recruits.iter().filter_map(priced)).terms(terms)));
     }
-    actions.extend(is_open(&Item::Ship).then(|| buy(Item::Ship, &at_price(Item::Ship, "Build a ship"))).flatten());
+    let ship = format!("{} and ${} a year", at_price(Item::Ship, "Build a ship"), board.rules.upkeep(Kind::Ship));
+    actions.extend(is_open(&Item::Ship).then(|| buy(Item::Ship, &ship)).flatten());
     // An earlier order may have taken the hex, so these are offered only before any.
-    for (item, summary) in [(Item::Road, "Build a road"), (Item::City, "Found a city")] {
-        actions.extend((is_first && is_open(&item)).then(|| buy(item, &at_price(item, summary))).flatten());
+    let works = [
+        (
+            Item::Road,
+            "Build a road",
+            "One hex an order. MI, BW and HI go a hex further on a march that is all by road.",
+        ),
+        (Item::City, "Found a city", "It starts with one building."),
+    ];
+    for (item, summary, term) in works {
+        let action = (is_first && is_open(&item)).then(|| buy(item, &at_price(item, summary))).flatten();
+        actions.extend(action.map(|action| action.term(term)));
     }
     actions.extend(militia(board, seat).filter(|_| is_first));
     let stack = board.parties_of(seat).find_map(|(hex, party)| Some((hex.clone(), party.force.iter().next()?.0)));
@@ -282,9 +394,16 @@ fn moves(board: &Board, seat: &SeatId) -> Vec<Action> {
         steps.retain(|to| march::judge(board, seat, &step(to.clone())).is_ok());
         let ready = board.unmoved(seat, at);
         let hexes = ready.only(Kind::is_stand).speed(false);
-        let advice = format!(
-            "Those are the first steps open. List each hex entered, joined by `-`: up to {hexes} of them off the road, for the slowest stand. All the stands there go too, unless you add such as `with 10 MI, 4 LC`."
-        );
+        let advice = [
+            format!(
+                "The first hex may be {}.",
+                steps.iter().map(|to| board.map.name(to)).collect::<Vec<_>>().join(" or ")
+            ),
+            format!(
+                "To go further, name each hex entered, joined by `-`. Off the road, the slowest here goes {hexes} a season."
+            ),
+            "All the stands there go too, unless you add such as `with 10 MI, 4 LC` or `except HI`.".into(),
+        ];
         let march = offer("path", steps, &format!("March {leader} from {at}"), |to| Command::March(step(to)));
         let group = march::group(board, seat, std::slice::from_ref(leader), None);
         actions.extend(march.zip(group.ok()).map(|(action, group)| {
@@ -304,7 +423,11 @@ fn moves(board: &Board, seat: &SeatId) -> Vec<Action> {
             let together = (all.len() > 1).then(|| Choice::new(&all).at(at).label(Names::join(&all)));
             let action = action.options("leaders", [Choice::new([leader]).on(leader)].into_iter().chain(together));
             let action = action.counts("stands", Counting::Map, numbers(&group.party.force)).options("path", routes);
-            action.label("path", "To").subject("leaders").target("path").omit(&["except"]).term(advice)
+            let action =
+                action.label("path", "To").subject("leaders").target("path").omit(&["except"]).unlisted(&["path"]);
+            action.terms(advice).terms(
+                (all.len() > 1).then(|| format!("Leaders may go together: `march {} to HEX`.", Names::join(&all))),
+            )
         }));
         let stands = ready.first(ready.ships().saturating_mul(board.rules.ship_capacity), &Kind::STANDS);
         let voyage = |land: AreaId| {
@@ -339,6 +462,7 @@ fn moves(board: &Board, seat: &SeatId) -> Vec<Action> {
                     let hint = (!waiting.is_empty())
                         .then(|| "To load at another coast on the way, add `fetching from HEX`.".into());
                     let action = action.options("fetch", waiting).label("fetch", "On the way, load at").terms(hint);
+                    let action = action.terms(storm_risk(board));
                     action.subject("leaders").target("land").omit(&["seas", "cargo"])
                 },
             ),
@@ -365,6 +489,14 @@ fn moves(board: &Board, seat: &SeatId) -> Vec<Action> {
     );
     actions.extend(militia(board, seat));
     let warning = fleet_at_risk(board, seat);
-    actions.push(done("End your turn").forfeits(warning).terms(warning.map(String::from)));
+    let mut end = done("End your turn").forfeits(warning).terms(warning.map(String::from));
+    if board.state.this_season.bids.get(seat) == Some(&0) {
+        end = end.term("Your bid is 0, so nothing of yours can move this season.");
+    }
+    if board.state.season == Season::Fall {
+        end = end.terms(attrition(board, seat).map(|loss| format!("{loss}.")));
+        end = end.term(format!("Send no bid now: {}.", bids::after_fall(board)));
+    }
+    actions.push(end);
     actions
 }

@@ -28,15 +28,22 @@ pub(super) fn open_season(turn: &mut Turn) -> Verdict {
 }
 
 pub(super) fn is_stormy(turn: &mut Turn, sea: &AreaId) -> Verdict<bool> {
-    let needed = match (turn.state().this_season.storms.get(sea), turn.state().season) {
-        (Some(storm), _) => return Ok(*storm),
-        (None, Season::Spring) => 5,
-        (None, Season::Fall) => 4,
-        _ => return Ok(false),
-    };
+    if let Some(storm) = turn.state().this_season.storms.get(sea) {
+        return Ok(*storm);
+    }
+    let Some(needed) = needed(turn.state().season) else { return Ok(false) };
     let storm = turn.roll(Roll::new(1, 6, format!("a storm, {sea}")).rule("FW-32").needing(needed))?.total >= needed;
     turn.emit_own(Event::WeatherFound { sea: sea.clone(), storm });
     Ok(storm)
+}
+
+/// FW-32: the least roll that brings a storm, in a season that has them.
+pub(crate) fn needed(season: Season) -> Option<i64> {
+    match season {
+        Season::Spring => Some(5),
+        Season::Fall => Some(4),
+        _ => None,
+    }
 }
 
 /// The hexes on which a player's ships could beach.

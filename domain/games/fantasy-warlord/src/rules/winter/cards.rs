@@ -74,41 +74,6 @@ impl EventCard {
         }
     }
 
-    /// What it does, where its name does not say.
-    pub(crate) fn effect(self) -> Option<&'static str> {
-        use EventCard as E;
-        Some(match self {
-            E::Misfortune => "It strikes a place or a player at random, who may be you.",
-            E::Vikings => {
-                "They land in spring and serve you, until they lose over a third of their strength in a year."
-            }
-            E::Crusade => {
-                "If every mainland player agrees, they may not fight each other this year, and buy LI and MI at half price."
-            }
-            E::Tax => "Each building outside your home city pays $20 more, but each city that is taxed revolts on a 6.",
-            E::NewCity => {
-                "Each building outside your home city pays $20 more, and you may found a city of two buildings."
-            }
-            E::Mercenaries => "In this winter's purchases, hire up to $100 of LC, HC or HI at half price.",
-            E::Harvest => "You get $50 for every four buildings that pay.",
-            E::CityPlague => "The city loses a building, but never its last, and does not grow this winter.",
-            E::Bandits => "The city pays nothing this winter.",
-            E::Barbarians => "They enter in spring where you choose, wander at random, and attack everyone.",
-            E::Treachery => {
-                "A castle that you besiege falls, unless another player plays a plague or a winter retreat."
-            }
-            E::Plague => {
-                "Every army outside its owner's cities and castles, yours too, loses half its stands and goes back to one."
-            }
-            E::WinterRetreat => {
-                "Every army outside its owner's cities and castles, yours too, loses a third of its stands and goes back to one."
-            }
-            E::Tribute => "You get $10 for each building that pays.",
-            E::Discovery => "You choose what the hex is, from three wilderness cards.",
-            E::Wizard | E::Hero | E::Tactic | E::Strengthen => return None,
-        })
-    }
-
     /// The places that it may be played on, if it is played on a place.
     pub(crate) fn targets(self, board: &Board, seat: &SeatId) -> Option<Vec<AreaId>> {
         use EventCard as E;

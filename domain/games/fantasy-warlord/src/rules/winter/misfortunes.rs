@@ -11,12 +11,14 @@ use crate::rules::pieces;
 use crate::rules::seasons::{cities, hordes};
 use crate::{Board, Turn};
 
+/// The label of a Joker's roll.
+pub(crate) const LABEL: &str = "the Joker's misfortune";
 const MISFORTUNES: [&str; 6] =
     ["storms wreck roads", "disaster strikes a city", "bandits", "barbarians", "wildmen", "a Viking raid"];
 
 pub(super) fn joker(turn: &mut Turn) -> Verdict {
     let board = Board::of(turn);
-    let roll = Roll::new(1, 6, "the Joker's misfortune").rule("FW-38");
+    let roll = Roll::new(1, 6, LABEL).rule("FW-38");
     let face = turn.roll_and_read(roll, |roll| Some(MISFORTUNES[roll.total as usize - 1].into()))?.total;
     // Nothing fights in winter, so an army appears only where it would start no battle.
     let is_empty = |hex: &AreaId| board.castle(hex).is_none() && board.forces_at(hex).next().is_none();

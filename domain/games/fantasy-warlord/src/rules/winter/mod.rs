@@ -4,7 +4,7 @@ pub(crate) mod cards;
 pub(super) mod discovery;
 pub(super) mod fortunes;
 mod income;
-mod misfortunes;
+pub(crate) mod misfortunes;
 pub(crate) mod purchases;
 pub(crate) mod upkeep;
 

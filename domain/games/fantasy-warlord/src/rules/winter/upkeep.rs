@@ -8,11 +8,17 @@ use crate::model::{Cause, Force, Kind, MONEY};
 use crate::rules::pieces;
 use crate::{Board, Turn};
 
-const ATTRITION_PERCENT: u32 = 20;
+pub(crate) const ATTRITION_PERCENT: u32 = 20;
 
 /// The hexes where a player has stands outside his cities and castles.
 pub(crate) fn camps(board: &Board, seat: &SeatId) -> Vec<AreaId> {
     board.hexes_where(|hex| board.stands(seat, hex) > 0 && !board.is_quarters(seat, hex))
+}
+
+/// The stands that attrition would take now, by hex.
+pub(crate) fn losses(board: &Board, seat: &SeatId) -> Vec<(AreaId, u32)> {
+    let loss = |hex: AreaId| (hex.clone(), pieces::share(board.stands(seat, &hex), ATTRITION_PERCENT));
+    camps(board, seat).into_iter().map(loss).filter(|(_, lost)| *lost > 0).collect()
 }
 
 pub(super) fn attrition(turn: &mut Turn) -> Verdict {
