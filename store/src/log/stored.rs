@@ -20,10 +20,10 @@ use crate::kv::{Key, keys, to_json};
 
 const HEAD_BYTES: usize = 10;
 /// Raise it when sentences are reworded or laid out anew, and those stored before are no longer used.
-const WORDING: u8 = 8;
+const WORDING: u8 = 9;
 /// That of the example campaigns' sentences in this wording.
 #[cfg(test)]
-pub(super) const WORDING_DIGEST: &str = "4117824fdda38136";
+pub(super) const WORDING_DIGEST: &str = "c1cf4656666e844a";
 /// Longer sentences mostly repeat a long message.
 const MAX_SENTENCES_BYTES: usize = 16 << 10;
 /// Packing so many entries takes over a millisecond, and is worth more threads.

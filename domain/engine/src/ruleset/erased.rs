@@ -272,9 +272,8 @@ impl<R: Ruleset> AnyRuleset for Adapter<R> {
     }
 
     fn overtaken(&self, before: &Game, now: &Game, seat: &SeatId, command: &Value) -> Option<&str> {
-        let [before, now] = [before, now].map(|game| TypedState::<R>::of(&game.own));
-        let private = now.private.0.get(seat).cloned().unwrap_or_default();
-        R::overtaken(&before.state, &now.state, &private, &R::Command::deserialize(command).ok()?)
+        let private = TypedState::<R>::of(&now.own).private.0.get(seat).cloned().unwrap_or_default();
+        R::overtaken(&position(before), &position(now), &private, &R::Command::deserialize(command).ok()?)
     }
 
     fn rules_out(&self, first: &Value, second: &Value) -> Option<&str> {

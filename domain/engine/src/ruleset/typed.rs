@@ -176,8 +176,8 @@ pub trait Ruleset: Sized + 'static {
     /// Why a command must wait for its sender to read what the earlier orders of the same text have done, if it would
     /// now mean something else than it did `before` them.
     fn overtaken(
-        _before: &Self::State,
-        _now: &Self::State,
+        _before: &Position<Self>,
+        _now: &Position<Self>,
         _private: &Self::Private,
         _command: &Self::Command,
     ) -> Option<&'static str> {

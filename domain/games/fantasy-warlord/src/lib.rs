@@ -167,8 +167,13 @@ impl Ruleset for FantasyWarlord {
     }
 
     /// `done` ends a turn, and also a deployment. After a march, it was written for the turn.
-    fn overtaken(before: &State, now: &State, private: &Private, command: &Command) -> Option<&'static str> {
-        let has_begun = before.battle.is_none() && now.battle.is_some() && private.deployment.is_empty();
+    fn overtaken(
+        before: &Position<Self>,
+        now: &Position<Self>,
+        private: &Private,
+        command: &Command,
+    ) -> Option<&'static str> {
+        let has_begun = before.state.battle.is_none() && now.state.battle.is_some() && private.deployment.is_empty();
         (has_begun && matches!(command, Command::Done {}))
             .then_some("a battle has begun, so your turn goes on. Deploy for it now, and end your turn when it is over")
     }

@@ -200,6 +200,19 @@ impl Ruleset for WarlordsOfEurope {
         )
     }
 
+    /// A round may end before the last lines of its form, if they leave the player no choice.
+    fn overtaken(
+        before: &Position<Self>,
+        now: &Position<Self>,
+        private: &Private,
+        command: &Command,
+    ) -> Option<&'static str> {
+        let has_ended = !Board::seen(before).is_setting_up() && before.table.turn < now.table.turn;
+        let is_left_over = private.filed.is_empty() && now.state.this_turn.moved.is_empty();
+        (has_ended && is_left_over && matches!(command.filed_for(), Some(Phase::Initiative | Phase::Merchant)))
+            .then_some("the round ended before this line, with nothing left for you to choose. If it is for the new round, send it again")
+    }
+
     fn actions(position: &Position<Self>, seat: &SeatId, private: &Private) -> Vec<Action> {
         actions::list(&Board::seen(position), seat, private)
     }

@@ -169,6 +169,11 @@ fn caption(stack: &Stack, site: &Site, stacks: usize) -> Option<String> {
     if stack.facing.is_some() && name.parse::<u32>().is_ok() {
         return Some(format!("#{name}"));
     }
+    // The number is what tells `crossbowmen-12` from the others.
+    let number = name.rsplit_once('-').filter(|(kind, _)| *kind == stack.kind && site.is_hex && stacks <= 2);
+    if let Some((_, number)) = number {
+        return Some(clipped(&format!("no. {number}"), 7));
+    }
     let room = match (site.is_hex, stacks) {
         (true, 1) => 12,
         _ if name.contains(&stack.kind) => return None,
@@ -176,7 +181,5 @@ fn caption(stack: &Stack, site: &Site, stacks: usize) -> Option<String> {
         (false, 2 | 3) | (true, 2) => 7,
         _ => return None,
     };
-    // The number is what tells `crossbowmen-12` from the others.
-    let number = name.rsplit_once('-').filter(|(kind, _)| *kind == stack.kind && name.chars().count() > room.min(8));
-    Some(clipped(&number.map_or(name.into(), |(_, number)| format!("no. {number}")), room))
+    Some(clipped(name, room))
 }

@@ -18,6 +18,9 @@ const MIN_WIDTH: f64 = 640.0;
 const HEADER: f64 = 76.0;
 /// The size of a name on a card, times its letters.
 const NAME_ROOM: f64 = 180.0;
+/// The same for the line under it.
+const FACTS_ROOM: f64 = 222.0;
+const CLOSED_OPACITY: &str = "0.4";
 /// How far a region's ground reaches around each of its areas.
 const LAND_RADIUS: f64 = 170.0;
 /// The same for a port, and how far its sea reaches.
@@ -307,7 +310,7 @@ impl<'a> Pen<'a> {
         let (corner, height) = (site.centre - site.reach, 2.0 * site.reach.1);
         let border = place.owner.as_ref().map_or((FAINT, 1.0), |owner| (self.palette.livery(Some(owner)).colour, 4.0));
         html! {
-            g transform=(at(corner)) {
+            g transform=(at(corner)) opacity=[place.is_closed().then_some(CLOSED_OPACITY)] {
                 @if place.owner.is_some() { rect width=(CARD_WIDTH) height=(height) rx="9" stroke=(INK) stroke-width="5.5" {} }
                 rect width=(CARD_WIDTH) height=(height) rx="9" fill=(self.palette.ground(place.terrain.as_ref()))
                     stroke=(border.0) stroke-width=(border.1) {}
@@ -330,10 +333,13 @@ impl<'a> Pen<'a> {
         let facts = facts.chain(place.region.iter().map(|it| words(it))).collect::<Vec<_>>().join(" · ");
         // As large as the card allows, since a phone shows the map at about a third of its size.
         let size = (NAME_ROOM / place.name.chars().count().clamp(7, 14) as f64).round();
+        let small = (FACTS_ROOM / facts.chars().count().clamp(17, 23) as f64).round();
         let top = site.centre - Point(0.0, site.reach.1);
         html! {
-            (bold(top + Point(0.0, if facts.is_empty() { 30.0 } else { 24.0 }), size, 16))
-            (label(top + Point(0.0, 39.0), if facts.len() > 16 { 11.5 } else { 13.0 }, &clipped(&facts, 20)))
+            g opacity=[place.is_closed().then_some(CLOSED_OPACITY)] {
+                (bold(top + Point(0.0, if facts.is_empty() { 30.0 } else { 24.0 }), size, 16))
+            }
+            (label(top + Point(0.0, 39.0), small, &clipped(&facts, 23)))
         }
     }
 

@@ -10,6 +10,9 @@ use ledger_engine::table::{Area, Attributes, MapImage, MapSpec, Sighting};
 
 use crate::sentences::{feature, summary};
 
+/// The owner of a place that is out of the game.
+const CLOSED: &str = "closed";
+
 /// The kind of a sighting that tells none.
 pub(super) const UNKNOWN: &str = "unidentified";
 /// In one hex. More are drawn too small for a phone.
@@ -260,6 +263,11 @@ impl Scene {
         self.places
             .values_mut()
             .for_each(|place| place.stacks.sort_by(|a, b| (&a.owner, &a.kind).cmp(&(&b.owner, &b.kind))));
+        if self.sides.iter().all(|side| side.id != CLOSED) {
+            for place in self.places.values_mut().filter(|place| place.owner.as_deref() == Some(CLOSED)) {
+                (place.owner, place.features) = (None, vec![CLOSED.into()]);
+            }
+        }
         let owners = self.stacks().map(|stack| &stack.owner).chain(self.places.values().map(|place| &place.owner));
         let others: BTreeSet<SeatId> =
             owners.flatten().filter(|id| self.sides.iter().all(|side| side.id != **id)).cloned().collect();
@@ -274,6 +282,10 @@ impl Scene {
 }
 
 impl Place {
+    pub fn is_closed(&self) -> bool {
+        self.features == [CLOSED]
+    }
+
     pub fn is_port(&self) -> bool {
         self.features.iter().any(|feature| feature == "port")
     }

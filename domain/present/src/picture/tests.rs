@@ -164,3 +164,12 @@ fn a_battlefield_shows_each_unit_with_its_name_and_facing() {
             && ["A1", "0202, woods", "orcs: 4 HI (A1)"].iter().all(|text| words(&svg).contains(&text.to_string()))
     );
 }
+
+#[test]
+fn a_closed_town_says_so_and_a_long_region_is_whole() {
+    let game = Simulation::new(&CATALOGUE, "joan-of-arc", 3, 1).begin().unwrap();
+    let words = words(&picture(&game, "red"));
+    for text in ["closed · Flanders", "port · Haute Normandie"] {
+        assert!(words.iter().any(|word| word == text), "{text}");
+    }
+}

@@ -26,13 +26,14 @@ impl Report {
 
     fn form_text(&self) -> Vec<String> {
         let (moves, chores) = self.offers();
+        let lead = if moves.is_empty() { "Nothing is due from you now. If you wish" } else { "And if you wish" };
         let moves = moves.into_iter().map(|offer| {
             let choices = offer.note.iter().chain(&offer.choices).map(|line| format!("      {line}\n"));
             format!("{}:\n  {}\n{}", offer.summary, offer.order, choices.collect::<String>())
         });
         let chores =
             chores.iter().map(|offer| format!("\n  {}:\n    {}", offer.summary, offer.order)).collect::<String>();
-        let chores = (!chores.is_empty()).then(|| format!("And if you wish:{chores}"));
+        let chores = (!chores.is_empty()).then(|| format!("{lead}:{chores}"));
         (!self.form.is_empty()).then(|| FORM_ADVICE.into()).into_iter().chain(moves).chain(chores).collect()
     }
 }

@@ -43,7 +43,7 @@ impl Phase {
 }
 
 impl Board<'_> {
-    pub(super) fn is_setting_up(&self) -> bool {
+    pub(crate) fn is_setting_up(&self) -> bool {
         self.table.turn == 0
     }
 

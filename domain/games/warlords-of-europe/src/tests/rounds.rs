@@ -27,6 +27,23 @@ fn we_6_we_7_turns_and_then_group_phases_run_in_initiative_order() {
 }
 
 #[test]
+fn a_line_left_over_from_a_round_is_not_filed_for_the_next() {
+    let mut game = rich();
+    game.begin(Phase::Merchant).when("red", order("skip_merchant"));
+    game.when("blue", order("skip_merchant"));
+    let before = game.game.campaign().clone();
+    let is_held = |game: &TestGame, kind| {
+        let (rules, now) = (&before.setup().rulebook.rules, game.game.campaign().unfiltered_game());
+        rules.overtaken(before.unfiltered_game(), now, &"green".into(), &order(kind)).is_some()
+    };
+    assert!(!is_held(&game, "buy_merchant"));
+    game.when("green", order("skip_merchant"));
+    assert!(is_held(&game, "buy_merchant") && is_held(&game, "initiative") && !is_held(&game, "muster"));
+    game.when("green", order("muster"));
+    assert!(!is_held(&game, "buy_merchant"));
+}
+
+#[test]
 fn we_x14_we_57_we_58_larger_dice_are_paid_for_and_set_the_new_order() {
     let die = |die, gold, cards: &[&str]| json!({"type": "initiative", "die": die, "gold": gold, "cards": cards});
     let mut game = rich();
