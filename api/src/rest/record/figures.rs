@@ -26,7 +26,7 @@ pub async fn get_diff(access: Access, Params(between): Params<Between>) -> Respo
     let compare = move || -> Verdict<Vec<Value>> {
         let later = access.state(between.to).map_err(|error| error.at("to"))?;
         let from = between.from.unwrap_or((later.seq - 1).max(1));
-        Ok(access.state(Some(from)).map_err(|error| error.at("from"))?.changes_to(&later))
+        Ok(access.state(Some(from)).map_err(|error| error.at("from"))?.changes_to(later))
     };
     Ok(HttpResponse::Ok().content_type("application/json-patch+json").json(blocking(compare).await?))
 }

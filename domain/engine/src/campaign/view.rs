@@ -69,7 +69,10 @@ impl Campaign {
 
 impl StateView {
     /// The JSON Patch (RFC 6902) that turns this state into `later`.
-    pub fn changes_to(&self, later: &StateView) -> Vec<Value> {
+    pub fn changes_to(mut self, mut later: StateView) -> Vec<Value> {
+        // Most of a large state is pieces that have not changed, and a tree of them would take 100 MiB.
+        let pieces = &mut later.table.pieces;
+        self.table.pieces.retain(|id, piece| pieces.get(id) != Some(piece) || pieces.remove(id).is_none());
         json_patch::diff(&json!(self), &json!(later)).iter().map(|step| json!(step)).collect()
     }
 }

@@ -85,6 +85,7 @@ impl Campaign {
         let is_preview = builder.host.seeds.is_none();
         let (entries, campaign) = builder.finish(drafts).map_err(place)?;
         let seen_from = if is_preview { self } else { &campaign };
+        let remedied = remedied.filter(|_| !request.is_probe);
         let effects = remedied.map(|remedied| remedied.effects(self, &campaign, seen_from, &entries, &request.reader));
         Ok(Decision { entries, campaign, effects, stopped })
     }

@@ -121,8 +121,8 @@ impl Remedied {
         };
         Effects {
             changes: match &self.partial {
-                Some(partial) => view(partial.old.clone()).changes_to(&view(after.game.clone())),
-                None => before.view(reader).changes_to(&now.view_of(after, &viewer)),
+                Some(partial) => view(partial.old.clone()).changes_to(view(after.game.clone())),
+                None => before.view(reader).changes_to(now.view_of(after, &viewer)),
             },
             compared_at: self.partial.as_ref().map(|partial| partial.at),
             unchecked: self.partial.map(|partial| partial.unchecked).unwrap_or_default(),

@@ -148,7 +148,7 @@ pub fn check_record(game: &MemoryCampaign) -> Checked {
 }
 
 fn same(what: &str, one: &Campaign, other: &Campaign, reader: &Reader) -> Checked {
-    match &one.view(reader).changes_to(&other.view(reader))[..] {
+    match &one.view(reader).changes_to(other.view(reader))[..] {
         [] => Ok(()),
         changes => Err(format!("{what}: {}", json!(changes))),
     }
