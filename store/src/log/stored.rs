@@ -23,7 +23,7 @@ const HEAD_BYTES: usize = 10;
 const WORDING: u8 = 9;
 /// That of the example campaigns' sentences in this wording.
 #[cfg(test)]
-pub(super) const WORDING_DIGEST: &str = "c1cf4656666e844a";
+pub(super) const WORDING_DIGEST: &str = "a731ffcdb911e48a";
 /// Longer sentences mostly repeat a long message.
 const MAX_SENTENCES_BYTES: usize = 16 << 10;
 /// Packing so many entries takes over a millisecond, and is worth more threads.

@@ -232,11 +232,13 @@ impl Notes {
     }
 }
 
-/// Whether a player who is still awaited has written only chat, or has played on to another step of a built-in game.
+/// Whether a player who is still awaited has written only chat or, in a built-in game, has played on to another step or
+/// not been understood.
 fn needs_the_form(campaign: &Campaign, who: &Actor, outcome: &orders::OrdersOutcome) -> bool {
     let is_lost = outcome.orders.is_empty() && outcome.asides.is_empty() && !outcome.ignored.is_empty();
-    let has_played = !campaign.setup().rulebook.about.is_freeform && outcome.entries.iter().any(is_play);
-    campaign.awaits(who) && (is_lost || has_played)
+    let is_unread = outcome.problems.iter().any(|problem| ["malformed_order", "not_run"].contains(&&*problem.code));
+    let is_built_in = !campaign.setup().rulebook.about.is_freeform;
+    campaign.awaits(who) && (is_lost || is_built_in && (is_unread || outcome.entries.iter().any(is_play)))
 }
 
 /// News that the sender would be mailed anyway goes in the same letter.

@@ -12,7 +12,7 @@ use crate::record::{Digest, Entry, Kind, Pending, PublicKey, Receipt};
 use crate::ruleset::Seat;
 use crate::schema::is_default;
 use crate::table::{GameEvent, Options, Scenario, Table, TableEvent, TableEventKind};
-use crate::{Actor, Id, SeatId, Verdict};
+use crate::{Actor, Id, Rejection, SeatId, Verdict};
 
 /// Any event. It keeps its type from being decided until its entry is hashed.
 #[derive(Debug, Clone, Serialize, From)]
@@ -162,6 +162,12 @@ impl Entry {
 }
 
 impl Created {
+    /// It is read by itself, since for a variant of an enum serde first copies the whole scenario into a tree.
+    pub fn read(first: &Entry) -> Verdict<Created> {
+        let event = first.events.iter().rfind(|event| event.is(RecordEventKind::Created));
+        event.ok_or_else(|| Rejection::damaged("the first entry does not create a campaign"))?.parse()
+    }
+
     /// The table before any event.
     pub fn table(&self) -> Table {
         let seats = self.players.iter().map(|seat| seat.id.clone()).collect();

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::{Campaign, RecordEvent, RecordEventKind, RecordState, Setup};
+use super::{Campaign, Created, RecordEventKind, RecordState, Setup};
 use crate::chance::ChanceEventKind;
 use crate::record::Entry;
 use crate::ruleset::Catalogue;
@@ -73,9 +73,8 @@ impl From<Campaign> for GameCheckpoint {
 impl Campaign {
     /// The campaign just after its first entry.
     pub fn begin(catalogue: &Catalogue, first: &Entry) -> Verdict<Campaign> {
-        let Some(RecordEvent::Created(created)) = first.events_of(&[RecordEventKind::Created])?.pop() else {
-            return Err(Rejection::damaged("the first entry does not create a campaign"));
-        };
+        let created = Created::read(first)?;
+        let record = RecordState::begin(&created);
         let rulebook = catalogue.find(&created.ruleset)?.clone();
         let (table, rules) = (created.table(), rulebook.rules.read_rules(&created.scenario)?);
         let game = Game { setting: Setting::shared(created.scenario, rules), table, own: rulebook.rules.begin() };
@@ -88,7 +87,7 @@ impl Campaign {
             public: created.public,
             supplied_chance: created.supplied_chance,
         };
-        let mut campaign = Campaign { setup: Arc::new(setup), record: RecordState::default(), game };
+        let mut campaign = Campaign { setup: Arc::new(setup), record, game };
         campaign.game.apply(&campaign.setup, first)?;
         campaign.record.apply(first)?;
         Ok(campaign)

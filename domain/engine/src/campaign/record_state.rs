@@ -5,7 +5,7 @@ use std::sync::Arc;
 use imbl::OrdMap;
 use serde::{Deserialize, Serialize};
 
-use super::{Absence, Calendar, Docket, Event, PendingEvent, Period, RecordEvent, RecordEventKind, Ruling};
+use super::{Absence, Calendar, Created, Docket, Event, PendingEvent, Period, RecordEvent, RecordEventKind, Ruling};
 use crate::chance::{Chains, ChanceEventKind};
 use crate::record::{Digest, Entry, Item, Pending};
 use crate::ruleset::Seat;
@@ -52,6 +52,13 @@ pub fn is_play(entry: &Entry) -> bool {
 }
 
 impl RecordState {
+    /// Before the other events of entry 1.
+    pub fn begin(created: &Created) -> RecordState {
+        let pieces = created.scenario.pieces.iter();
+        let names = pieces.map(|(id, piece)| (id.clone(), (piece.kind.clone(), piece.owner.clone()))).collect();
+        RecordState { seats: Arc::new(created.players.clone()), names, ..RecordState::default() }
+    }
+
     pub fn is_paused(&self) -> bool {
         self.paused || self.docket.pauses_play()
     }
@@ -96,7 +103,7 @@ impl RecordState {
     /// Applies a stored entry. Only the events that bear on the record are read.
     pub fn apply(&mut self, entry: &Entry) -> Verdict {
         let mut events = Vec::new();
-        for item in &entry.events {
+        for item in entry.events.iter().filter(|item| !item.is(RecordEventKind::Created)) {
             use TableEventKind::{Ended, PhaseBegan, PiecesChanged, Placed, ScriptFailed};
             let bears = item.is_any(&[Placed, PiecesChanged, PhaseBegan, Ended, ScriptFailed]);
             let table = bears.then(|| item.parse::<TableEvent>()).transpose()?;
@@ -160,11 +167,6 @@ impl RecordState {
 
     fn note(&mut self, entry: &Entry, event: RecordEvent) {
         match event {
-            RecordEvent::Created(created) => {
-                self.seats = Arc::new(created.players);
-                self.names
-                    .extend(created.scenario.pieces.into_iter().map(|(id, piece)| (id, (piece.kind, piece.owner))));
-            }
             RecordEvent::SeatAdded { player, name } => {
                 Arc::make_mut(&mut self.seats).push(Seat { id: player, name, bot: false });
                 self.late_seats.push(entry.seq);

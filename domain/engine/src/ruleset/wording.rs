@@ -35,6 +35,18 @@ impl Names<'_> {
         self.map.name(id)
     }
 
+    /// A text with the map's name for each place whose id is a code, such as `A3`. What is between backticks stays.
+    pub fn with_places(&self, text: &str) -> String {
+        let mut is_quoted = false;
+        let parts = text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '-' && c != '_').flat_map(|part| {
+            let (word, mark) = part.split_at(part.trim_end_matches(|c: char| !c.is_alphanumeric()).len());
+            let word = if !is_quoted && word.ends_with(char::is_numeric) { self.area(word) } else { word };
+            is_quoted ^= mark.ends_with('`');
+            [word, mark]
+        });
+        parts.collect()
+    }
+
     pub fn card<'a>(&'a self, id: &'a str) -> &'a str {
         self.table.cards.card(id).or_else(|| self.table.cards.kinds().get(id)).map_or(id, |card| &card.name)
     }

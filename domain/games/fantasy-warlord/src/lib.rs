@@ -63,6 +63,8 @@ impl Ruleset for FantasyWarlord {
         "buy [{number}] [{mercenary}] {item} [at {hex}]",
         "buy [a] {item} [at {hex}] with spells {spells}",
         "buy: build [a] {item} [at {hex}]",
+        "buy: found [a] {item} [at {hex}]",
+        "buy [a] {item} {hex}",
         "militia {buildings} at {city} [for {stands}]",
         "march {leaders} to {path} [with {stands}]",
         "march {leaders} with {stands} to {path}",

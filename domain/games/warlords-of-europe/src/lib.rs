@@ -98,6 +98,7 @@ impl Ruleset for WarlordsOfEurope {
         "muster",
         "muster start {start} [and] {units}",
         "muster finish {finish} [and] {units}",
+        "muster [a] castle in {start} [[and] {units}]",
         "muster: buy {units}",
         "muster: recruit {units}",
         "buy merchant [card]",

@@ -337,6 +337,9 @@ impl Passages<'_, '_> {
             }
         }
         match self.lines.under(last).filter(|next| self.may_go_on(last, next, message.is_some())) {
+            Some(next) if is_end_of_block(next) => {
+                refused(last + 1, last + 1, "if so, leave it out; to end your turn, put a blank line above it")
+            }
             Some(_) if command["text"].is_string() => refused(
                 last + 1,
                 last + 1,

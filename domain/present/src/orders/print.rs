@@ -25,22 +25,9 @@ pub fn in_words(book: &Rulebook, for_seat: bool, command: &Value) -> String {
     wording.unwrap_or_else(|| command.to_string())
 }
 
-/// What a built-in game's map calls a place whose id is a code, such as `A3`. Any other word is itself.
-fn place_name<'a>(campaign: &'a Campaign, word: &'a str) -> &'a str {
-    let is_a_code = word.ends_with(char::is_numeric) && !campaign.setup().rulebook.about.is_freeform;
-    if is_a_code { campaign.setting().map.name(word) } else { word }
-}
-
-/// A refusal, with each place called as its map calls it. What is between backticks stays.
+/// A refusal, with each place called as a built-in game's map calls it.
 pub fn with_place_names(campaign: &Campaign, refusal: &str) -> String {
-    let mut is_quoted = false;
-    let parts = refusal.split_inclusive(|c: char| !c.is_alphanumeric() && c != '-' && c != '_').flat_map(|part| {
-        let (word, mark) = part.split_at(part.trim_end_matches(|c: char| !c.is_alphanumeric()).len());
-        let word = if is_quoted { word } else { place_name(campaign, word) };
-        is_quoted ^= mark.ends_with('`');
-        [word, mark]
-    });
-    parts.collect()
+    if campaign.setup().rulebook.about.is_freeform { refusal.into() } else { campaign.names().with_places(refusal) }
 }
 
 impl Language<'_> {
@@ -74,7 +61,9 @@ impl Language<'_> {
 
     fn by_name(&self, value: &Value) -> Value {
         match value {
-            Value::String(id) => place_name(self.campaign, id).into(),
+            Value::String(id) if self.campaign.setting().map.areas().contains_key(id.as_str()) => {
+                with_place_names(self.campaign, id).into()
+            }
             Value::Array(items) => items.iter().map(|item| self.by_name(item)).collect(),
             Value::Object(fields) => fields.iter().map(|(name, it)| (name.clone(), self.by_name(it))).collect(),
             other => other.clone(),

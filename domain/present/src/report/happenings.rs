@@ -13,7 +13,7 @@ const MAX_ENTRIES: u64 = 300;
 /// Earlier entries are also left out once the later ones' sentences come to this much.
 const MAX_TOLD_BYTES: usize = 2 << 20;
 
-/// A report shows so many steps of an entry that has a summary.
+/// A report shows so many steps of an entry that has a summary, half from its start and half from its end.
 const MAX_STEPS: usize = 40;
 
 /// One entry in plain sentences.
@@ -111,9 +111,11 @@ impl Happening {
     pub(super) fn details(&self) -> Option<String> {
         let adds_something = self.is_summarised && self.has_dice && self.sentences != [self.headline.as_str()];
         (adds_something && self.voided_by.is_none()).then(|| {
-            let (shown, more) = self.sentences.split_at(self.sentences.len().min(MAX_STEPS));
-            let more = (!more.is_empty()).then(|| format!("\nThe record has {} more steps.", more.len()));
-            shown.join("\n") + &*more.unwrap_or_default()
+            let Some(left_out @ 2..) = self.sentences.len().checked_sub(MAX_STEPS) else {
+                return self.sentences.join("\n");
+            };
+            let (first, rest) = self.sentences.split_at(MAX_STEPS / 2);
+            format!("{}\n({left_out} steps are left out here.)\n{}", first.join("\n"), rest[left_out..].join("\n"))
         })
     }
 }

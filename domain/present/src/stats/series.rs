@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ledger_engine::campaign::{RecordEvent, RecordEventKind};
+use ledger_engine::campaign::{Created, RecordEvent, RecordEventKind};
 use ledger_engine::prelude::*;
 
 use super::scores::Scorer;
@@ -60,10 +60,7 @@ pub(super) struct Chart {
 
 impl Chart {
     pub fn new(first: &Entry, stretch: u64, reader: Reader) -> Verdict<Chart> {
-        let Some(RecordEvent::Created(created)) = first.events_of(&[RecordEventKind::Created])?.pop() else {
-            return Err(Rejection::damaged("the first entry does not create a campaign"));
-        };
-        let (table, (held, touched, points, seats, scores)) = (created.table(), Default::default());
+        let (table, (held, touched, points, seats, scores)) = (Created::read(first)?.table(), Default::default());
         let mut chart = Chart { reader, table: table.clone(), held, touched, points, seats, stretch, scores };
         table.seats.iter().for_each(|seat| chart.add_seat(seat.clone()));
         table.pieces.values().for_each(|piece| chart.count_piece(piece, 1));

@@ -45,7 +45,11 @@ pub(crate) fn open_slots(board: &Board, seat: &SeatId) -> Vec<u32> {
 pub(super) fn enter(turn: &mut Turn, seat: &SeatId, entrance: &Entrance) -> Verdict {
     let (board, start) = (Board::of(turn), &turn.rules.start);
     if board.state.players.contains_key(seat) {
-        return Err(Rejection::rule("FW-8", "already_in_play", "you are in play; to begin again, `restart` in winter"));
+        return Err(Rejection::rule(
+            "FW-8",
+            "already_in_play",
+            "you are in play; `take back` undoes an `enter` that you have just sent, and `restart` begins again in winter",
+        ));
     }
     check_is_opening(&board, "FW-7")?;
     let slot = chosen_slot(&board, seat, entrance.slot)?;

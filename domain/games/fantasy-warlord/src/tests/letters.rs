@@ -113,3 +113,8 @@ fn fw_32_a_voyage_is_warned_of_storms_in_spring_and_fall() {
     tells(game.season(Season::Fall), "ann", &["a storm on 4 or more"]);
     assert!(!game.summer().report("ann").contains("a storm on"));
 }
+
+#[test]
+fn fw_79_the_rules_in_brief_give_each_kinds_row_of_the_melee_table() {
+    tells(&realm(), "ann", &["It kills BW on 1, LI/LC on 4, MI/HC on 5, HI on 6."]);
+}

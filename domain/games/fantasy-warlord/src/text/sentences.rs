@@ -71,7 +71,12 @@ pub(crate) fn of(event: &Event, names: &Names) -> Option<String> {
             format!("{} loses {party} at {} {}", who(player), at(place), because(*cause))
         }
         E::PurchaseFiled { player, order: WinterOrder::Buy(purchase), cost } => {
-            format!("{} orders {} for ${cost}", who(player), goods(purchase.item, purchase.number.unwrap_or(1)))
+            let place = purchase.hex.as_ref().map_or("home, or the first place that can take it".into(), at);
+            format!(
+                "{} orders {} at {place}, for ${cost}",
+                who(player),
+                goods(purchase.item, purchase.number.unwrap_or(1))
+            )
         }
         E::PurchaseFiled { player, order: WinterOrder::Militia(levy), .. } => {
             format!("{} orders militia at {}", who(player), at(&levy.city))

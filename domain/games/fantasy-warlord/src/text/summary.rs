@@ -36,7 +36,8 @@ pub(crate) fn of(entry: &Entry) -> Summary {
                     E::Travelled { player: who, from, .. } => who == player && Some(from) == path.last(),
                     _ => false,
                 };
-                let led = if party.leaders.is_empty() { party.to_string() } else { Names::join(&party.leaders) };
+                let is_whole = party.leaders.is_empty() || matches!(way, Way::Retreat);
+                let led = if is_whole { party.to_string() } else { Names::join(&party.leaders) };
                 let start = start_of(&entry.events[..index], player, from);
                 let to = path.last().filter(|to| *to != start && !later.iter().any(goes_on));
                 summary.tell(to.map(|to| {

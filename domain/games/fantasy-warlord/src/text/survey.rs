@@ -1,17 +1,26 @@
 //! The armies, the cities and the land in words. Of the pieces, orders name only leaders by id.
 
+use std::collections::BTreeMap;
+
 use ledger_engine::prelude::*;
 use ledger_engine::ruleset::Survey;
 
 use crate::Board;
-use crate::model::{Force, Kind, Terrain};
+use crate::model::{Code, Force, Kind, Terrain};
+use crate::rules::battle::Odds;
 use crate::rules::board::{CASTLE, CITY, MINE, RICH_SOIL, ROAD, RUINS, STRENGTHENED};
 use crate::rules::winter::upkeep::ATTRITION_PERCENT;
 
 pub(crate) fn of(board: &Board) -> Survey {
     let pieces = board.table.open_pieces().filter_map(|(id, piece)| Some((id.clone(), described(board, piece)?)));
     let stand = |kind: Kind| {
-        format!("{} is {}, and marches {} ({} by road)", kind.name(), kind.title(), kind.speed(false), kind.speed(true))
+        let (name, title, speeds) = (kind.name(), kind.title(), [false, true].map(|by_road| kind.speed(by_road)));
+        format!(
+            "{name} is {title}, and marches {} ({} by road). It kills {}.",
+            speeds[0],
+            speeds[1],
+            kills(board, kind)
+        )
     };
     let besieged = board.castles().filter(|hex| board.besieger(hex).is_some()).filter_map(|hex| board.castle(hex));
     Survey {
@@ -22,6 +31,21 @@ pub(crate) fn of(board: &Board) -> Survey {
         key: in_brief(board).into_iter().chain(Kind::STANDS.map(stand)).collect(),
         ..Survey::default()
     }
+}
+
+/// "BW on 1, LI/LC on 4, MI on 5, HI on 6".
+fn kills(board: &Board, kind: Kind) -> String {
+    let mut by_odds = BTreeMap::<_, Vec<_>>::new();
+    for enemy in Kind::STANDS.into_iter().filter(|enemy| *enemy != Kind::VK) {
+        let cell = Code::usual(kind).zip(Code::usual(enemy)).map(|(own, enemy)| (own.melee_row(), enemy.column()));
+        if let Some(odds) = cell.and_then(|(row, column)| Odds::of(&board.rules.battle.melee, row, column)) {
+            by_odds.entry((odds.needs, odds.confirmed_on)).or_default().push(enemy.name());
+        }
+    }
+    let told = by_odds.into_iter().map(|((needs, then), kinds)| {
+        format!("{} on {needs}{}", kinds.join("/"), then.map(|then| format!(" and then {then}")).unwrap_or_default())
+    });
+    told.collect::<Vec<_>>().join(", ")
 }
 
 fn in_brief(board: &Board) -> Vec<String> {
@@ -38,7 +62,8 @@ fn in_brief(board: &Board) -> Vec<String> {
             .into(),
         format!(
             "Each winter, an army outside your cities and castles loses {ATTRITION_PERCENT}% of its stands. Then you pay \
-             maintenance, and lose what you cannot pay for."
+             maintenance, and lose what you cannot pay for. Purchases are made by slot, so of two cities ordered for \
+             one hex, the lower slot's is built and the other costs nothing."
         ),
         format!(
             "Troops are counted in stands, and move only with a leader, as fast as the slowest. A march ends at rough \
@@ -63,14 +88,17 @@ fn in_brief(board: &Board) -> Vec<String> {
          its stands are lost. `help standing` tells how to change that. To fight by hand, send `standing battle manual`."
             .into(),
     ];
+    lines.push(format!(
+        "In melee a unit rolls a d6 for each stand, up to {}. Each die of at least the number below kills a stand. VK dies as MI does.",
+        rules.battle.rank
+    ));
     lines.extend(board.state.battle.iter().flat_map(|_| IN_BATTLE).map(String::from));
     lines
 }
 
 const IN_BATTLE: [&str; 7] = [
     "Each side numbers its own units. You move one of yours, and aim at one of the enemy's.",
-    "In melee a unit rolls a die for each stand of its front rank, and a leader as many as his prowess. What kills depends \
-     on the two kinds of troops.",
+    "In melee a leader rolls as many dice as his prowess.",
     "A shot or a fireball needs a clear line ahead, and neither side in contact. The form lists those that are possible.",
     "On the field, a step straight ahead costs 1 point and a sidestep 2. A unit has as many points as it marches hexes.",
     "At `done` your units shoot, and fight whoever is in front of them. Bowmen reach 8 hexes, slingers 2, horse \

@@ -98,7 +98,7 @@ impl Offers<'_> {
             .variants(walls(None, fortresses.first(), &format!("Fortress, {} gold", prices.fortress)))
             .term(terms)
             .term("`buy nothing` keeps your gold.")
-            .terms(no_walls.then(|| "You lack the gold for a wall, or a town that can take one.".into()))
+            .terms(no_walls.then(|| "You lack the gold or the town for a castle or a fortress.".into()))
             .choice("cards", counts)
             .choice("castle", castles)
             .choice("fortresses", fortresses)
@@ -137,8 +137,9 @@ impl Offers<'_> {
                 Action::new(
                     &example,
                     format!(
-                        "Before any attack, take up to {} by road",
-                        counted(board.most_expansions(seat, false) as u32, "free town")
+                        "Before any attack, take up to {} {}",
+                        counted(board.most_expansions(seat, false) as u32, "free town"),
+                        if board.towns_of(seat).is_empty() { "anywhere, as you have none" } else { "by road" }
                     ),
                 )
                 .choice("towns", by_road)
@@ -271,7 +272,7 @@ impl Offers<'_> {
         let orders = Orders { defend: Some(CardChoice::Usual), defend_influence: Some(1), ..Orders::default() };
         let standing = Command::Standing { town: None, against: None, clear: false, orders };
         let mut actions = vec![
-            Action::new(&standing, "Say how you defend, and whether you ally")
+            Action::new(&standing, "Add 1 influence to each defence; with `ask` for `usual`, you pick the card")
                 .term("`standing defend ask` has you asked each time.")
                 .choice("town", self.board.map.ids())
                 .choice("against", &rivals)

@@ -2,8 +2,10 @@
 
 use ledger_engine::prelude::*;
 
+use super::sentences::filed;
 use crate::Board;
 use crate::model::{Combat, Private, Stance, Step, Walls};
+use crate::rules::combat::reactions::USUAL_MARGIN;
 use crate::rules::hand::Hand;
 
 pub(crate) fn lines(board: &Board, own: Option<(&SeatId, &Private)>, names: &Names) -> Vec<String> {
@@ -26,17 +28,22 @@ pub(crate) fn lines(board: &Board, own: Option<(&SeatId, &Private)>, names: &Nam
     if let Some((seat, private)) = own {
         let defence = Names::join(Hand::seen(board, seat, private).defence.iter().map(|card| names.card(card)));
         lines.extend((!defence.is_empty()).then(|| format!("Your defence hand is {defence}.")));
-        lines.extend(unasked(private));
-        lines.extend((!private.filed.is_empty()).then(|| format!("Orders on file: {}.", private.filed.len())));
+        lines.extend(unasked(board, private));
+        lines
+            .extend((!private.filed.is_empty()).then(|| format!("You have on file {}.", filed(&private.filed, names))));
     }
     lines
 }
 
 /// The game never waits for a defence or an ally unless it is told to, which a new player would not guess.
-fn unasked(private: &Private) -> Option<String> {
-    let line = "Your towns defend themselves with your defence hand, and you join no other player’s battle. \
-                When you lose, Sign of God and Retreat are played for you. Your standing orders can have you asked, and a pledge makes you an ally.";
-    (is_default(&private.standing) && private.pledges.is_empty()).then(|| line.into())
+fn unasked(board: &Board, private: &Private) -> Option<String> {
+    let margin = if board.reacts_from_hand() { format!(" by {USUAL_MARGIN} or less") } else { String::new() };
+    let line = format!(
+        "Your towns defend themselves with your defence hand, and you join no other player’s battle. When you lose, \
+         Retreat is played for you, and Sign of God if you lose{margin}. Your standing orders can have you asked, and a \
+         pledge makes you an ally."
+    );
+    (is_default(&private.standing) && private.pledges.is_empty()).then_some(line)
 }
 
 fn in_progress(board: &Board, combat: &Combat, names: &Names) -> String {

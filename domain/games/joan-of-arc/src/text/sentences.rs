@@ -3,7 +3,7 @@
 use ledger_engine::prelude::*;
 use ledger_engine::ruleset::{self};
 
-use crate::model::{CombatKind, Event, Happening, Leaning, Pledge, Shown, Side, Stance, Totals};
+use crate::model::{CombatKind, Command, Event, Happening, Leaning, Pledge, Shown, Side, Stance, Totals};
 use crate::rules::flow::{NEW_TURN, Phase};
 use crate::{EVENT_DECK, FOREIGN};
 
@@ -149,9 +149,7 @@ impl Words<'_> {
             Event::Pledged { player, pledges } => {
                 (player, format!("now pledges {}", or(pledges.iter().map(|it| self.pledge(it)), "nothing")))
             }
-            Event::OrdersFiled { player, orders } => {
-                (player, format!("has {} on file", counted(orders.len() as u32, "order")))
-            }
+            Event::OrdersFiled { player, orders } => (player, format!("now has on file {}", filed(orders, self.0))),
             Event::FiledOrdersRead { player, refusals, .. } if !refusals.is_empty() => {
                 (player, format!("could not make the filed {}", refusals.join(". Nor the ")))
             }
@@ -195,4 +193,22 @@ fn points(influence: u32) -> Option<String> {
 /// The things joined up, or `none` if there are none.
 fn or(things: impl Iterator<Item = String>, none: &str) -> String {
     Some(Names::join(things)).filter(|joined| !joined.is_empty()).unwrap_or_else(|| none.into())
+}
+
+/// "a purchase of 2 cards and a castle in Paris; an attack on Arras".
+pub(super) fn filed(orders: &[Command], names: &Names) -> String {
+    let told = |order: &Command| match order {
+        Command::Buy { cards, castle, fortresses } => {
+            let castle = castle.iter().map(|town| format!("a castle in {}", names.area(town)));
+            let fortresses = fortresses.iter().map(|town| format!("a fortress in {}", names.area(town)));
+            format!(
+                "a purchase of {}",
+                Names::join([counted(*cards, "card")].into_iter().chain(castle).chain(fortresses))
+            )
+        }
+        Command::Expand { towns, .. } => format!("an expansion to {}", names.areas(towns)),
+        Command::Attack { to, .. } => format!("an attack on {}", names.area(to)),
+        _ => "the end of the turn".into(),
+    };
+    if orders.is_empty() { "nothing".into() } else { orders.iter().map(told).collect::<Vec<_>>().join("; ") }
 }

@@ -54,8 +54,8 @@ fn key(board: &Board) -> Vec<String> {
         ),
         format!("Influence returns to {} each turn. The order of play is drawn afresh each turn.", rules.influence),
         "When you are attacked, or drawn into a Big Battle, one of your yellow cards is played for you: the best of \
-         your defence hand, which is at first your lowest card. Your other yellow cards are your attack hand, and only \
-         they attack."
+         your defence hand, or else your lowest. Your defence hand is your lowest card, unless you send such as \
+         `arrange defence y5, y6` during the purchases. Your other yellow cards are your attack hand, and only they attack."
             .into(),
         format!(
             "Each turn, events may free a town or start a Big Battle. Then foreigners take a town that a die picks, \

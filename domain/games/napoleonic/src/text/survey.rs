@@ -13,9 +13,9 @@ const RULES: [&str; 6] = [
     "A die shows green, blue, red, shield, flag or lore. The target's colour takes a figure, a flag drives it back a row, \
      and lore is yours to spend on tactical cards.",
     "A shield is a hit for cavalry and infantry, but not for infantry that has moved and fires from afar. For artillery \
-     and light units it is a flag.",
+     and for units that are called light below it is a flag.",
     "A bold unit ignores a flag, and fights back in melee. Cavalry pursues unasked. To follow up is to enter the hex that \
-     the target has left.",
+     the target has left, which a unit cannot do if it has just moved into ground that ends a move.",
     "A target may retreat before your next attack, which is then refused with all after it. Attack it last.",
 ];
 
@@ -50,7 +50,13 @@ fn figures(card: &ArmyCard) -> String {
         Some(Guns::Heavy) => "must stand a whole turn after a move before it fires",
         Some(_) => "moves or fires",
     };
-    format!("{arm}, moves {}, range {}, rolls {dice}, is hit by {}; {fire}", card.steps, card.range, card.banner)
+    let light = if card.light { "light " } else { "" };
+    let charge = (card.charge_dice > 0).then(|| format!(" ({} more if it moves into a new melee)", card.charge_dice));
+    let charge = charge.unwrap_or_default();
+    format!(
+        "{light}{arm}, moves {}, range {}, rolls {dice}{charge}, is hit by {}; {fire}",
+        card.steps, card.range, card.banner
+    )
 }
 
 fn effects(terrain: &Terrain) -> String {
@@ -60,6 +66,8 @@ fn effects(terrain: &Terrain) -> String {
         (terrain.blocks_sight, "blocks sight"),
     ];
     let effects = effects.into_iter().filter(|(holds, _)| *holds).map(|(_, effect)| effect.to_owned());
-    let dice = terrain.max_dice.map(|most| format!("at most {} in or out", counted_as(most, "die", "dice")));
+    let dice = terrain
+        .max_dice
+        .map(|most| format!("at most {} in or out, before a charge or a tactic", counted_as(most, "die", "dice")));
     effects.chain(dice).collect::<Vec<_>>().join(", ")
 }

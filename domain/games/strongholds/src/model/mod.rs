@@ -12,4 +12,4 @@ pub(crate) use event::*;
 pub(crate) use readings::*;
 pub(crate) use scenario::*;
 pub(crate) use state::*;
-pub(crate) use uses::uses;
+pub(crate) use uses::{units, uses};

@@ -16,7 +16,7 @@ pub(crate) fn uses(spec: &BuildingType) -> String {
     if uses.is_empty() { "some units need it".into() } else { uses.join("; ") }
 }
 
-fn units(Selection { kinds, races, traits }: &Selection) -> String {
+pub(crate) fn units(Selection { kinds, races, traits }: &Selection) -> String {
     let lists =
         [races, traits, kinds].into_iter().filter(|list| !list.is_empty()).map(|list| words(&list.join(" or ")));
     match lists.collect::<Vec<_>>().join(" ") {

@@ -21,6 +21,10 @@ pub(crate) fn recruit(
 ) -> Verdict {
     let board = Board::of(turn);
     board.check_turn(seat)?;
+    if kind.parse::<u32>().is_ok() && !turn.rules.units.contains_key(kind) {
+        let detail = "an order recruits one unit, so leave the number out; for more, use another building";
+        return Err(Rejection::rule("SH-28", "one_at_a_time", detail).at("kind"));
+    }
     let (kind, spec) = unit_type(turn, kind).map_err(|error| error.at("kind"))?;
     let source = board.source(seat, source).map_err(|error| error.at("source"))?;
     let cost = board.price(seat, source, kind, spec)?;

@@ -14,6 +14,7 @@ fn sh_e5_the_stronghold_creates_one_unit_of_the_armys_race_at_the_end_of_the_tur
     let mut game = game();
     game.holds(H, 10).has(H, &["peasants C5"]);
     game.forbids("SH-27", H, recruit("miners", "B5"));
+    game.forbids("SH-28", H, recruit("2", "spearmen"));
     game.when(H, recruit("spearmen", "B5"));
     assert_eq!((game.at("B5"), game.rp(H)), (vec!["spearmen".into(), "stronghold".into()], 7));
     game.forbids("SH-28", H, recruit("peasants", "B5"));

@@ -36,7 +36,7 @@ fn a_report_gives_each_realm_and_only_its_readers_standing_order() {
     let mut game = game();
     game.has_many(H, "weaponsmith", 3).has_many(H, "brewery", 1);
     game.when(H, json!({"type": "standing", "auto_recruit": "spearmen"}));
-    let realm = "h: human army, buildings 6, income 1 RP, Attack +1 from weaponsmith.";
+    let realm = "h: human army, buildings 6, income 1 RP, Attack +1 for weapons units from weaponsmith.";
     assert!(game.report(D).contains(realm) && !game.report(D).contains("spearmen"), "{}", game.report(D));
     assert!(game.report(H).contains("Your standing order: recruit spearmen."));
 }

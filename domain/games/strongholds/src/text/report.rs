@@ -3,7 +3,7 @@
 use ledger_engine::prelude::*;
 
 use crate::Board;
-use crate::model::Private;
+use crate::model::{Private, units};
 
 pub(crate) fn lines(board: &Board, own: Option<(&SeatId, &Private)>, names: &Names) -> Vec<String> {
     let mut lines = vec![format!("Round {} of {}.", board.table.turn, board.rules.rounds)];
@@ -14,7 +14,7 @@ pub(crate) fn lines(board: &Board, own: Option<(&SeatId, &Private)>, names: &Nam
     lines
 }
 
-/// "dwarf army, buildings 9, income 4 RP, Attack +1 from brewery".
+/// "dwarf army, buildings 9, income 4 RP, Attack +1 for dwarf units from brewery".
 fn realm(board: &Board, seat: &SeatId) -> String {
     if board.is_out(seat) {
         return "out of the game".into();
@@ -25,7 +25,7 @@ fn realm(board: &Board, seat: &SeatId) -> String {
         for bonus in &building.bonuses {
             let value = bonus.with(board.count(seat, kind));
             if value > 0 && board.roster(seat).any(|(unit, spec)| bonus.units.includes(unit, spec)) {
-                facts.push(format!("{} +{value} from {kind}", bonus.roll.name()));
+                facts.push(format!("{} +{value} for {} from {kind}", bonus.roll.name(), units(&bonus.units)));
             }
         }
     }

@@ -122,3 +122,15 @@ fn a_popes_card_that_acts_at_once_is_told_once_with_its_gold() {
     assert!(headline.contains("The Pope dealt red Tithe: -2 gold. The Pope dealt blue Alms: +2 gold."), "{headline}");
     assert!(!headline.contains("drew Tithe"), "{headline}");
 }
+
+#[test]
+fn a_filed_muster_is_told_in_full_and_a_second_is_said_to_replace_it() {
+    let muster = |unit| json!({"type": "muster", "units": [{"unit": unit, "fief": "A1"}], "start": ["A2"]});
+    let mut game = game();
+    game.begin(Phase::Attacks).when("red", muster("knight"));
+    game.when("red", muster("archer"));
+    let order = "muster 1 archer in Ireland, and start a castle in Wessex";
+    assert!(game.told("red")[0].contains(&format!("{order}, in place of any earlier one")), "{:?}", game.told("red"));
+    assert!(game.report("red").contains(&format!("You have filed an order to {order}.")));
+    assert!(!game.report("blue").contains("1 archer in Ireland"));
+}

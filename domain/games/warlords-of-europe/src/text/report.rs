@@ -18,8 +18,12 @@ pub(crate) fn lines(board: &Board, own: Option<&Private>, names: &Names) -> Vec<
     lines.extend(board.state.claims.iter().map(|(seat, since)| claim(board, seat, since, names)));
     lines.extend(board.state.battle.iter().map(|battle| in_progress(board, battle, names)));
     lines.extend(board.state.asked.iter().map(|question| sentences::asked(question, names)));
-    let filed: BTreeSet<_> = own.iter().flat_map(|own| &own.filed).filter_map(|order| order.filed_for()).collect();
-    lines.extend(filed.into_iter().map(|phase| format!("You have filed an order to {}.", sentences::task(phase))));
+    let filed: BTreeSet<_> = own
+        .iter()
+        .flat_map(|own| &own.filed)
+        .filter_map(|order| Some((order.filed_for(), sentences::filed(order, names)?)))
+        .collect();
+    lines.extend(filed.into_iter().map(|(_, order)| format!("You have filed an order to {order}.")));
     lines
 }
 

@@ -3,7 +3,8 @@
 use ledger_engine::prelude::*;
 
 use crate::model::{
-    Clash, Departure, Die, Event, Force, Levy, Liberation, March, Outcome, Phase, Question, Topic, Victory,
+    Clash, Command, Departure, Die, Event, Force, Levy, Liberation, March, Muster, Outcome, Phase, Question, Topic,
+    Victory,
 };
 
 pub(crate) fn of(event: &Event, names: &Names) -> Option<String> {
@@ -123,9 +124,17 @@ pub(crate) fn of(event: &Event, names: &Names) -> Option<String> {
             let scope = fief.as_ref().map(|fief| format!(" for {}", at(fief))).unwrap_or_default();
             format!("{} changes their standing orders{scope}.", who(player))
         }
-        E::OrderFiled { player, order } => format!("{} files an order to {}.", who(player), task(order.filed_for()?)),
+        E::OrderFiled { player, order } => {
+            let replaces = matches!(order, Command::Muster(_)).then_some(", in place of any earlier one");
+            format!("{} files an order to {}{}.", who(player), filed(order, names)?, replaces.unwrap_or_default())
+        }
         E::FiledOrderDue { player, phase, refusal: Some(refusal) } => {
-            format!("{}’s order to {} cannot be carried out: {refusal}.", who(player), task(*phase))
+            format!(
+                "{}’s order to {} cannot be carried out: {}.",
+                who(player),
+                task(*phase),
+                names.with_places(refusal)
+            )
         }
         _ => return None,
     })
@@ -145,7 +154,28 @@ pub(crate) fn is_worth_telling(event: &TableEvent) -> bool {
 }
 
 /// What an order for this phase is for.
-pub(super) fn task(phase: Phase) -> &'static str {
+/// What an order on file will do.
+pub(super) fn filed(order: &Command, names: &Names) -> Option<String> {
+    Some(match order {
+        Command::Muster(Muster { units, start, finish, .. }) => {
+            let works = [("start", start), ("finish", finish)].into_iter().filter(|(_, fiefs)| !fiefs.is_empty());
+            let works: String =
+                works.map(|(verb, fiefs)| format!(", and {verb} a castle in {}", names.areas(fiefs))).collect();
+            let units = units.iter().map(|levy| {
+                let fief = levy.fief.as_deref().map_or("the home castle", |fief| names.area(fief));
+                format!("{} in {fief}", levy.force())
+            });
+            let units = Some(Names::join(units)).filter(|it| !it.is_empty());
+            format!("muster {}{works}", units.as_deref().unwrap_or("no units"))
+        }
+        Command::Initiative { die, .. } => format!("roll a {die} for initiative"),
+        Command::BuyMerchant {} => "buy a Merchant card".into(),
+        Command::SkipMerchant {} => "buy no Merchant card".into(),
+        _ => task(order.filed_for()?).into(),
+    })
+}
+
+fn task(phase: Phase) -> &'static str {
     match phase {
         Phase::Kingdoms => "choose a kingdom",
         Phase::Castles => "place a castle and a warlord",

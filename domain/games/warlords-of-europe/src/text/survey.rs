@@ -4,7 +4,7 @@ use ledger_engine::prelude::*;
 use ledger_engine::ruleset::{Survey, capital};
 
 use crate::Board;
-use crate::model::Unit;
+use crate::model::{CastleBuildLimit, Unit};
 use crate::rules::board::{CASTLE, Castle, PRISONER};
 
 pub(crate) fn of(board: &Board) -> Survey {
@@ -42,7 +42,11 @@ fn key(board: &Board) -> Vec<String> {
             battle.attack_die, battle.peasants_hit_on
         ),
     ];
-    lines.push("Archers shoot before the others fight. A battle goes on until one side is gone or retreats.".into());
+    lines.push(format!(
+        "Archers shoot before the others fight. They hit on {} against a castle, and on {} from one. A battle goes on \
+         until one side is gone or retreats.",
+        battle.archers_attacking_castle_hit_on, battle.archers_defending_castle_hit_on
+    ));
     lines.extend(rules.terrain.iter().map(|(name, terrain)| {
         let limit = terrain
             .limit
@@ -64,14 +68,25 @@ fn key(board: &Board) -> Vec<String> {
     lines.extend([
         "Without a castle you have no income. A fief that you leave empty is lost, with any castle in it.".into(),
         format!(
-            "A castle pays {} gold a round in a kingdom where you hold most fiefs, or {} if you hold them all.",
-            rewards.most_of_kingdom, rewards.whole_kingdom
+            "A castle pays {} gold a round in a kingdom where you hold most fiefs, or {} if you hold them all. A whole \
+             kingdom also yields {} spearmen a round, which `bonus 2 in FIEF` in your `muster` places.",
+            rewards.most_of_kingdom, rewards.whole_kingdom, rewards.bonus_spearmen
         ),
         format!(
-            "Taking a player's castle pays {} gold. Their last pays {}, and all their gold and cards.",
+            "Taking a player's castle pays {} gold. Their last pays {}, and all their gold and cards. A castle that is \
+             taken is left unfinished.",
             rewards.castle_taken, rewards.last_castle_taken
         ),
         format!("Prices: {units}; a castle {} to start and {} to finish.", prices.start_castle, prices.finish_castle),
+        format!(
+            "`start FIEF` in a `muster` starts a castle, in a kingdom where {}. `finish FIEF` finishes it in a later round.",
+            match board.readings.castle_build_limit {
+                CastleBuildLimit::NoneOwned => "you own none",
+                CastleBuildLimit::NonePresent => "there is none",
+                CastleBuildLimit::OncePerGame => "you have never had one",
+            }
+        ),
+        "After the turns come the income, the muster, the initiative die and the Merchant card, paid for in that order.".into(),
         "The Pope's cards give or take gold, or let you put Disfavour on a rival. They pay what it asks if they can, and \
          else keep it. Each Disfavour that you keep closes a deck to you: the Pope's, then the Merchant's, then Conquest."
             .into(),

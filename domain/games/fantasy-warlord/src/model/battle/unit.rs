@@ -119,6 +119,12 @@ impl Code {
         })
     }
 
+    /// How a kind fights with no tactic.
+    pub fn usual(kind: Kind) -> Option<Code> {
+        let usual = [Code::LI, Code::MI, Code::VK, Code::BW, Code::HI, Code::LC, Code::HC];
+        usual.into_iter().find(|code| code.kind(LongbowBase::Heavy) == Some(kind))
+    }
+
     /// The tactic that a role needs, and its rule.
     pub fn needs(self) -> Option<(Tactic, &'static str)> {
         match self {

@@ -216,7 +216,7 @@ fn entries(board: &Board, seat: &SeatId) -> Vec<Action> {
              pays $250 in their second winter, $150 in their third and then $50."
                 .into(),
             format!(
-                "Add a choice by its name, as in `enter leader wizard`{}. For other troops, worth up to ${}, add such as \
+                "Put all your choices on the one line, each by its name, as in `enter leader wizard`{}. For other troops, worth up to ${}, add such as \
                  `force 20 MI, 5 HC`.",
                 if tactics.is_empty() { "" } else { " or, for your one tactic, `enter tactic pikes`" },
                 board.rules.start.points
@@ -247,7 +247,11 @@ fn entries(board: &Board, seat: &SeatId) -> Vec<Action> {
         let heroes = if is_due { heroes(board, seat) } else { Vec::new() };
         actions.extend(offer("hero", heroes, "Or send a hero on a quest", |hero| Command::Quest { hero }).map(|it| {
             it.subject("hero")
-                .term("On a 1 or 2 he grows stronger, on a 3 or 4 he leaves you, a 5 is treasure, and a 6 a wizard.")
+                .term(format!(
+                "On a 1 he fights with 2 dice from then on, and on a 2 with 3. On a 3 or 4 he leaves you. A 5 brings the \
+                 quest pool and {} dice of dollars, and a 6 a wizard if you have none.",
+                board.rules.treasure_dice
+            ))
         }));
     }
     actions

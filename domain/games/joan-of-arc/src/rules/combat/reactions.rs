@@ -8,7 +8,7 @@ use crate::rules::hand::Red;
 use crate::{Awaited, BATTLE_DECK, Board, FOREIGN, Turn};
 
 /// By default, a Sign of God is played when losing by no more than this.
-const USUAL_MARGIN: u32 = 3;
+pub(crate) const USUAL_MARGIN: u32 = 3;
 
 impl Combat {
     /// The red card that the loser may play at this step.
@@ -29,7 +29,7 @@ impl Board<'_> {
         loser != FOREIGN && has_use && (is_sealed || may_hold)
     }
 
-    fn reacts_from_hand(&self) -> bool {
+    pub(crate) fn reacts_from_hand(&self) -> bool {
         self.readings.reaction_timing == ReactionTiming::AfterResult
     }
 

@@ -5,7 +5,7 @@ use ledger_engine::ruleset::{Sample, capital};
 use serde_json::json;
 
 use crate::Board;
-use crate::model::{Command, Die, Force, Levy, Muster, Phase, Private, Unit};
+use crate::model::{Command, Die, Force, Levy, MercenaryUpkeep, Muster, Phase, Private, Unit};
 use crate::rules::cards::{Effect, MERCHANT};
 use crate::rules::economy::income;
 use crate::rules::economy::muster::{self, Upkeep};
@@ -103,8 +103,10 @@ pub(super) fn list(board: &Board, seat: &SeatId, private: &Private, phase: Phase
         }
         _ => {
             let will_afford = !is_due && gold >= prices.merchant_card.into() && board.may_draw(seat, MERCHANT);
-            let summary =
-                format!("Buy a Merchant card for {} gold; it pays gold with a later income", prices.merchant_card);
+            let summary = format!(
+                "Buy a Merchant card, if you keep {} gold for it; it pays gold with a later income",
+                prices.merchant_card
+            );
             let buy =
                 (will_afford || board.may_buy_merchant(seat)).then(|| Action::new(&Command::BuyMerchant {}, summary));
             let skip = if buy.is_some() { "Or buy no Merchant card" } else { "Buy no Merchant card" };
@@ -144,9 +146,13 @@ fn purchases(board: &Board, seat: &SeatId, gold: i64, income: i64) -> Action {
         ),
     };
     let advice = [
-        "Put all that you buy in one `muster`, with commas between. `muster` alone buys nothing.".to_owned(),
+        "Put all that you buy in one `muster`, with commas between; a later one replaces it. `muster` alone buys nothing.".to_owned(),
         "A fief without a castle takes one new unit a round, and no knight or warlord.".into(),
-        format!("Mercenaries go anywhere, for {} gold more and upkeep: `mercenary archer`.", prices.mercenary_premium),
+        format!(
+            "Mercenaries go anywhere, for {} gold more, and then {} a round: `mercenary archer`.",
+            prices.mercenary_premium,
+            if board.readings.mercenary_upkeep == MercenaryUpkeep::OneGold { "1 gold" } else { "as much again" }
+        ),
     ];
     // With more than one, the example shows where a number goes.
     let example = units.first().map(|one| {

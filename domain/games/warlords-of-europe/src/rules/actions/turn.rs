@@ -1,5 +1,7 @@
 //! The form of a player's own turn.
 
+use std::collections::BTreeSet;
+
 use ledger_engine::prelude::*;
 
 use super::numbers;
@@ -60,7 +62,8 @@ fn opening_cards(board: &Board, seat: &SeatId) -> Vec<Action> {
         (Effect::Disfavour, true, "Play this card, for a rival to pay or bear Disfavour", board.rivals(seat)),
     ];
     let action = |(effect, has_use, summary, targets): (Effect, bool, &str, Vec<SeatId>)| {
-        let cards = board.held(seat, effect);
+        let kinds = board.held(seat, effect).into_iter().map(|card| CardId::from(board.table.cards.kind(&card)));
+        let cards: BTreeSet<CardId> = kinds.collect();
         let card = cards.first().filter(|_| has_use && board.is_before_moving(seat))?.clone();
         let action = Action::new(&Command::Play { card, target: targets.first().cloned() }, summary);
         Some(
