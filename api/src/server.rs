@@ -2,13 +2,13 @@
 
 use actix_web::body::MessageBody;
 use actix_web::dev::{ServiceFactory, ServiceRequest, ServiceResponse};
-use actix_web::middleware::{DefaultHeaders, from_fn};
+use actix_web::middleware::from_fn;
 use actix_web::web::{self, Data};
 
 use crate::app::App;
 use crate::console;
 use crate::rest::{self, no_route};
-use crate::web::{HttpState, close_if_unread, cors, count_in_flight, head_as_get, log_request};
+use crate::web::{HttpState, close_if_unread, cors, serve_request};
 
 pub fn server(
     app: Data<App>,
@@ -29,10 +29,7 @@ pub fn server(
         .configure(rest::configure)
         .configure(console::configure)
         .default_service(web::to(|request| async move { Err::<String, _>(no_route(&request)) }))
-        .wrap(DefaultHeaders::new().add(("X-Content-Type-Options", "nosniff")))
         .wrap(cors())
-        .wrap(from_fn(count_in_flight))
-        .wrap(from_fn(head_as_get))
-        .wrap(from_fn(log_request))
+        .wrap(from_fn(serve_request))
         .wrap_fn(close_if_unread)
 }

@@ -6,11 +6,12 @@ use actix_cors::Cors;
 use actix_web::body::{BodySize, BoxBody, MessageBody, SizedStream};
 use actix_web::dev::{ServiceRequest, ServiceResponse};
 use actix_web::http::Method;
+use actix_web::http::header::{HeaderValue, X_CONTENT_TYPE_OPTIONS};
 use actix_web::middleware::Next;
 use actix_web::web::{Bytes, Data};
 use futures_util::stream;
 
-use super::{HttpState, Problem, state_of};
+use super::{HttpState, Problem};
 
 const PREFLIGHT_SECONDS: usize = 2 * 60 * 60;
 
@@ -26,32 +27,37 @@ pub fn cors() -> Cors {
         .max_age(PREFLIGHT_SECONDS)
 }
 
-/// Answers `HEAD` as `GET`. actix sends no body after it, but would read that to its end, which a live stream never has.
-pub async fn head_as_get(
+/// Counts the request while it is answered, so that a stop can tell it from stalled streams, answers `HEAD` as `GET`,
+/// and logs it. These share one layer, since each layer allocates for every request.
+pub async fn serve_request(
+    state: Data<HttpState>,
     mut request: ServiceRequest,
     next: Next<impl MessageBody + 'static>,
 ) -> actix_web::Result<ServiceResponse<BoxBody>> {
-    if request.method() != Method::HEAD {
-        return Ok(next.call(request).await?.map_into_boxed_body());
+    let (started, method, _in_flight) = (Instant::now(), request.method().clone(), state.streams.request_in_flight());
+    if method == Method::HEAD {
+        request.head_mut().method = Method::GET;
     }
-    request.head_mut().method = Method::GET;
+    let mut response = next.call(request).await?;
+    response.headers_mut().insert(X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    state.metrics.answered(response.status().as_u16(), started.elapsed());
+    log(&method, &response, started);
+    Ok(response.map_body(|_, body| if method == Method::HEAD { unread(body) } else { body.boxed() }))
+}
+
+/// actix sends no body after `HEAD`, but would read it to its end, which a live stream never has.
+fn unread(body: impl MessageBody + 'static) -> BoxBody {
     let nothing = stream::empty::<actix_web::Result<Bytes>>();
-    Ok(next.call(request).await?.map_body(|_, body| match body.size() {
+    match body.size() {
         BodySize::None => body.boxed(),
         BodySize::Sized(length) => SizedStream::new(length, nothing).boxed(),
         BodySize::Stream => actix_web::body::BodyStream::new(nothing).boxed(),
-    }))
+    }
 }
 
 /// One line a request. It names the route's pattern and an error's code, never what was sent, which may be secret.
-pub async fn log_request(
-    request: ServiceRequest,
-    next: Next<impl MessageBody>,
-) -> actix_web::Result<ServiceResponse<impl MessageBody>> {
-    let (started, method) = (Instant::now(), request.method().clone());
-    let response = next.call(request).await?;
+fn log<B>(method: &Method, response: &ServiceResponse<B>, started: Instant) {
     let (request, status) = (response.request(), response.status().as_u16());
-    state_of(request).metrics.answered(status, started.elapsed());
     let problem = response.response().error().and_then(|error| error.as_error::<Problem>());
     if let Some(problem) = problem.filter(|_| status >= 500) {
         tracing::error!(campaign = request.match_info().get("campaign"), %problem, "a request failed");
@@ -65,15 +71,4 @@ pub async fn log_request(
         micros = started.elapsed().as_micros() as u64,
         "request"
     );
-    Ok(response)
-}
-
-/// Counts the requests being answered, so that a stop can tell them from stalled streams.
-pub async fn count_in_flight(
-    state: Data<HttpState>,
-    request: ServiceRequest,
-    next: Next<impl MessageBody>,
-) -> actix_web::Result<ServiceResponse<impl MessageBody>> {
-    let _in_flight = state.streams.request_in_flight();
-    next.call(request).await
 }

@@ -28,7 +28,7 @@ pub use connections::{Capacity, close_if_unread, head_timeout, listen};
 pub use downloads::{INERT, archive_file, backup_file, chronicle_file, export_file, set_up_file};
 pub use filter::{EntryFilter, EntryQuery, read_times};
 pub use idempotency::{play_key, respond_json};
-pub use middleware::{cors, count_in_flight, head_as_get, log_request};
+pub use middleware::{cors, serve_request};
 pub use params::{MAX_PAGE, Params, page_size, params_besides, query_pairs, read_leniently, schema_of};
 pub use policy::Policy;
 pub use problem::{Document, Problem, Response};

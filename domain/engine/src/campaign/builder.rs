@@ -235,7 +235,8 @@ impl<'a, 'h> CommitBuilder<'a, 'h> {
             let detail = format!("{} of the supplied values would go unused; give exactly those needed", unused.len());
             return Err(Rejection::refused(Supplied::MISFIT, detail));
         }
-        let mut after = Campaign { game: self.game, ..self.campaign.clone() };
+        let (setup, record) = (self.campaign.setup.clone(), self.campaign.record.clone());
+        let mut after = Campaign { setup, record, game: self.game };
         let mut entries = Vec::new();
         for draft in drafts {
             let entry = chain(&after.setup.id, after.seq() + 1, after.hash(), &draft, self.host)?;

@@ -208,13 +208,13 @@ impl<'a> Walk<'a> {
             *value = json!({"id": value.take()});
         }
         let Value::Object(given) = value else { return Err(mismatch("an object", value)) };
-        let fields: Vec<&str> = node["properties"].as_object().into_iter().flat_map(Map::keys).map(|k| &**k).collect();
-        let others = &node["additionalProperties"];
+        let (properties, others) = (&node["properties"], &node["additionalProperties"]);
+        let fields: Vec<&str> = properties.as_object().into_iter().flat_map(Map::keys).map(|k| &**k).collect();
         let required = || node["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
         for (key, mut item) in std::mem::take(given) {
             let place = Pointer::Key(&at, &key);
             let (name, item_node) = match self.find(&key, &fields) {
-                Some(index) => (fields[index].to_owned(), &node["properties"][fields[index]]),
+                Some(index) => (fields[index].to_owned(), &properties[fields[index]]),
                 None if others.is_object() => {
                     let mut name = Value::from(&*key);
                     self.value(&node["propertyNames"], &mut name, place);
@@ -242,7 +242,7 @@ impl<'a> Walk<'a> {
         }
         for field in required() {
             if !given.contains_key(field) {
-                let wanted = &node["properties"][field];
+                let wanted = &properties[field];
                 let detail = format!("`{field}` is missing; give {}", describe(self.schema.resolve(wanted)));
                 self.faults.add(format!("{at}/{field}"), detail);
                 given.insert(field.into(), self.stand_in(wanted));
