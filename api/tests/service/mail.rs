@@ -188,3 +188,13 @@ fn the_list_of_mail_comes_in_pages() {
         assert_eq!(json!(pages), expected);
     }
 }
+
+#[test]
+fn an_order_that_is_not_understood_is_answered_with_the_form() {
+    let flags = ["--mail-address", "ledger@example.org", "--mail-delay", "0s"];
+    let (server, game) = Server::with(&flags).and_game(json!({"ruleset": "strongholds"}));
+    wait_until(|| letters_with(&server, "WHAT YOU CAN ORDER") == 1);
+    post(&server, message("ann@example.org", &game.created["mail"]["ann"], "one", "move peasants-1 to to"));
+    wait_until(|| letters_with(&server, "In-Reply-To: <one@example.org>") == 1);
+    assert_eq!(letters_with(&server, "WHAT YOU CAN ORDER"), 2);
+}

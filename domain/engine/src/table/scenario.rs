@@ -1,6 +1,7 @@
 //! What is on the table when a campaign begins.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use derive_more::{Display, From};
 use serde::{Deserialize, Serialize};
@@ -124,7 +125,8 @@ pub struct PieceSpec {
     #[serde(default = "one", skip_serializing_if = "is_one")]
     #[schema(minimum = 1)]
     pub count: u32,
-    pub attributes: BTreeMap<Id, Attribute>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub attributes: Arc<BTreeMap<Id, Attribute>>,
     /// Attributes that only the owner sees.
     pub secrets: BTreeMap<Id, Attribute>,
     /// Only the owner knows that the piece is there.

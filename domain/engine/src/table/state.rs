@@ -29,7 +29,9 @@ pub struct Piece {
     /// Left out when it is 1.
     #[serde(default = "one", skip_serializing_if = "is_one")]
     pub count: u32,
-    pub attributes: BTreeMap<Id, Attribute>,
+    // The scenario, the table and every view of it share these.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub attributes: Arc<BTreeMap<Id, Attribute>>,
     /// Attributes that only the owner sees.
     pub secrets: BTreeMap<Id, Attribute>,
     /// Only the owner knows that the piece is there.
@@ -299,7 +301,7 @@ impl Table {
                 piece.kind = kind.as_ref().unwrap_or(&piece.kind).clone();
                 piece.owner = owner.clone().or(piece.owner.take());
                 piece.count = count.unwrap_or(piece.count);
-                merge(&mut piece.attributes, attributes);
+                merge(Arc::make_mut(&mut piece.attributes), attributes);
             }),
             E::SecretsSet { piece, secrets } => self.change(piece, |piece| piece.secrets = secrets.clone()),
             E::Removed { piece } => {

@@ -44,9 +44,11 @@ impl DecisionContext {
             C::Peek { deck, count } => self.peek(&deck, count),
             C::Reshuffle { deck } => self.reshuffle(deck),
             C::AddCards { deck, cards } => self.add_cards(deck, cards),
-            C::Place { piece, kind, at, owner, count, attributes, secrets, secret, neutral } => {
-                self.place_new(&piece, super::Piece { kind, owner, at, count, attributes, secrets, secret }, neutral)
-            }
+            C::Place { piece, kind, at, owner, count, attributes, secrets, secret, neutral } => self.place_new(
+                &piece,
+                super::Piece { kind, owner, at, count, attributes: attributes.into(), secrets, secret },
+                neutral,
+            ),
             C::Move { via, on_contact, .. } if !via.is_empty() || on_contact.is_some() => Err(Rejection::refused(
                 "orders_not_held",
                 "this move would run at once; `via` and `on contact` are for orders that are held",

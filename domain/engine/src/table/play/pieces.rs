@@ -1,6 +1,7 @@
 //! Pieces and areas.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -144,7 +145,7 @@ impl DecisionContext {
         if !spec.secret && spec.secrets.is_empty() {
             return Err(Rejection::refused("nothing_to_reveal", format!("`{piece}` has no secrets")).at("piece"));
         }
-        spec.attributes.append(&mut spec.secrets);
+        Arc::make_mut(&mut spec.attributes).append(&mut spec.secrets);
         spec.secret = false;
         self.emit(TableEvent::Revealed { piece, spec });
         Ok(())

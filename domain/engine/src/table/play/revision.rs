@@ -1,7 +1,7 @@
 //! Changing the scenario in mid-game. It is checked whole, as a new one is, before anything is emitted.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use serde_json::{Map, Value, json};
 
@@ -155,7 +155,7 @@ impl DecisionContext {
                 kind: Some(piece.kind).filter(|kind| *kind != was.kind),
                 owner: piece.owner.filter(|owner| Some(owner) != was.owner.as_ref()),
                 count: Some(piece.count).filter(|count| *count != was.count),
-                attributes: differences(&was.attributes, piece.attributes),
+                attributes: differences(&was.attributes, Arc::unwrap_or_clone(piece.attributes)),
                 secrets: differences(&was.secrets, piece.secrets),
             };
             self.change_own(id, change)?;

@@ -1,6 +1,7 @@
 //! Puts pieces on the table, moves them and takes them off. A side has one piece for each kind in each place.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use ledger_engine::prelude::*;
 use ledger_engine::table::Troops;
@@ -43,7 +44,7 @@ pub(crate) fn raise_hero(turn: &mut Turn, side: &SeatId, at: &AreaId) -> PieceId
 
 pub(crate) fn raise_wizard(turn: &mut Turn, side: &SeatId, at: &AreaId, spells: &[Spell]) -> PieceId {
     let known = if spells.is_empty() { &Spell::USUAL } else { spells };
-    let attributes = known.iter().map(|spell| (word(spell).into(), true.into())).collect();
+    let attributes = Arc::new(known.iter().map(|spell| (word(spell).into(), true.into())).collect());
     turn.add_piece(Piece { attributes, ..Piece::new(WIZARD, Some(side), at) })
 }
 

@@ -249,7 +249,7 @@ fn place(call: &mut Call) -> Verdict<Value> {
         kind.to_string()
     });
     call.learn(&call.turn.table().sides.audience(owner.as_ref()).filter(|_| secret))?;
-    call.turn.place(&id, Piece { kind, owner, at, count, attributes, secrets, secret });
+    call.turn.place(&id, Piece { kind, owner, at, count, attributes: attributes.into(), secrets, secret });
     Ok(json!(id))
 }
 

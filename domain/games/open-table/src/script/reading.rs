@@ -143,7 +143,7 @@ fn with_attributes<'a>(mut map: Value, layers: impl IntoIterator<Item = &'a Attr
 
 fn described(id: &PieceId, piece: &Piece) -> Value {
     let own = json!({"id": id, "kind": piece.kind, "owner": piece.owner, "at": piece.at, "count": piece.count});
-    with_attributes(own, [&piece.attributes])
+    with_attributes(own, [&*piece.attributes])
 }
 
 /// Where an umpire keeps the pieces, their owner knows only what was last published.

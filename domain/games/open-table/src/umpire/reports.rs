@@ -198,7 +198,7 @@ pub fn disclose(turn: &mut Turn, selection: &Selection, track: Option<Id>, to: &
     } else {
         // A dummy stays one, and what a piece's owner keeps secret stays so.
         let outward = |piece: &Piece| Piece {
-            attributes: BTreeMap::new(),
+            attributes: Default::default(),
             secrets: BTreeMap::new(),
             secret: false,
             ..piece.clone()

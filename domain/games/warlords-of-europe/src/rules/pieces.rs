@@ -1,5 +1,7 @@
 //! Puts units, prisoners and castles on the table, moves them and takes them off. Nothing here judges an order.
 
+use std::sync::Arc;
+
 use ledger_engine::prelude::*;
 use ledger_engine::table::Troops;
 
@@ -40,7 +42,7 @@ pub(crate) fn set_castle(turn: &mut Turn, fief: &AreaId, castle: Castle) {
         Some((_, has_token)) if has_token == token.is_some() => {}
         Some((id, _)) => turn.set_attribute(&id, UNFINISHED, token),
         None => {
-            let attributes = token.into_iter().map(|token| (UNFINISHED.into(), token)).collect();
+            let attributes = Arc::new(token.into_iter().map(|token| (UNFINISHED.into(), token)).collect());
             turn.add_piece(Piece { attributes, ..Piece::new(CASTLE, None, fief) });
         }
     }
