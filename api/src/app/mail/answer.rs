@@ -233,12 +233,12 @@ impl Notes {
 }
 
 /// Whether a player who is still awaited has written only chat or, in a built-in game, has played on to another step or
-/// not been understood.
+/// sent a line that did not run.
 fn needs_the_form(campaign: &Campaign, who: &Actor, outcome: &orders::OrdersOutcome) -> bool {
     let is_lost = outcome.orders.is_empty() && outcome.asides.is_empty() && !outcome.ignored.is_empty();
-    let is_unread = outcome.problems.iter().any(|problem| ["malformed_order", "not_run"].contains(&&*problem.code));
+    let has_failed = !outcome.problems.is_empty() && !outcome.is_trial;
     let is_built_in = !campaign.setup().rulebook.about.is_freeform;
-    campaign.awaits(who) && (is_lost || is_built_in && (is_unread || outcome.entries.iter().any(is_play)))
+    campaign.awaits(who) && (is_lost || is_built_in && (has_failed || outcome.entries.iter().any(is_play)))
 }
 
 /// News that the sender would be mailed anyway goes in the same letter.

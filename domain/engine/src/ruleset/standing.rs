@@ -9,6 +9,8 @@ use utoipa::ToSchema;
 
 use crate::Id;
 
+use super::wording::{Names, words};
+
 /// `T` is a struct of `Option` fields, in which `None` means that the seat has not said.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, ToSchema)]
 pub struct Standing<T> {
@@ -30,6 +32,22 @@ impl<T: Default + Serialize + DeserializeOwned> Standing<T> {
     /// The orders in force at one place or for one piece.
     pub fn at(&self, scope: &str) -> T {
         Standing::overlaid(&self.general, self.special.get(scope).unwrap_or(&T::default()))
+    }
+
+    /// The fields that are given, as a player would write them: "ask casualties and retreat, retreat at 2".
+    pub fn in_words(orders: &T) -> String {
+        fn plain(value: &Value) -> String {
+            match value {
+                Value::String(text) => text.clone(),
+                Value::Bool(is_so) => if *is_so { "yes" } else { "no" }.into(),
+                Value::Array(items) => Names::join(items.iter().map(plain)),
+                Value::Object(fields) => fields.values().map(plain).collect::<Vec<_>>().join(" "),
+                other => other.to_string(),
+            }
+        }
+        let fields = json!(orders);
+        let given = fields.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null());
+        given.map(|(name, value)| format!("{} {}", words(name), plain(value))).collect::<Vec<_>>().join(", ")
     }
 
     /// `base`, with every field that `over` gives.

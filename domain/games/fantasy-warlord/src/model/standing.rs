@@ -1,9 +1,8 @@
 //! What a player may lay down in standing orders.
 
 use ledger_engine::prelude::*;
-use serde_json::{Value, json};
 
-use super::{Kind, word};
+use super::Kind;
 
 /// The default ranking of wilderness cards, best first.
 pub(crate) const RANKS: [&str; 14] = ["A", "K", "Q", "J", "10", "9", "8", "7", "6", "5", "4", "3", "2", "joker"];
@@ -76,17 +75,7 @@ impl Orders {
 
     /// Those that are given, as a player would write them.
     pub fn in_words(&self) -> String {
-        let given = json!(Orders { at: None, ..self.clone() });
-        let said = given.as_object().into_iter().flatten().map(|(field, value)| {
-            let value = match value {
-                Value::Bool(yes) => if *yes { "yes" } else { "no" }.into(),
-                Value::Array(items) => Names::join(items.iter().map(word)),
-                Value::String(choice) => choice.clone(),
-                number => number.to_string(),
-            };
-            format!("{} {value}", words(field))
-        });
-        said.collect::<Vec<_>>().join(", ")
+        Standing::in_words(&Orders { at: None, ..self.clone() })
     }
 
     /// A rank's place in the ranking for a discovery; the lowest is the best.

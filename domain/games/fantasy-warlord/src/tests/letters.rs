@@ -35,6 +35,9 @@ fn the_orders_that_the_advice_suggests_are_read() {
     let orders = [
         ("buy wizard spells ward, hold", json!({"type": "buy", "item": "wizard", "spells": ["ward", "hold"]})),
         ("play spells ward, hold", json!({"type": "play", "spells": ["ward", "hold"]})),
+        ("standing leaders fight yes", json!({"type": "standing", "leaders_fight": true})),
+        ("found a city at 0407", json!({"type": "buy", "item": "city", "hex": "0407"})),
+        ("buy road 0407", json!({"type": "buy", "item": "road", "hex": "0407"})),
         ("play tax yes", json!({"type": "play", "tax": true})),
         (
             "enter slot 1 leader wizard spells ward, hold tactic flank turn force 20 MI, 5 HC",

@@ -7,7 +7,7 @@ use ledger_engine::ruleset::Survey;
 
 use crate::Board;
 use crate::model::{Code, Force, Kind, Terrain};
-use crate::rules::battle::Odds;
+use crate::rules::battle::{FOOT_PER_POINT, Odds};
 use crate::rules::board::{CASTLE, CITY, MINE, RICH_SOIL, ROAD, RUINS, STRENGTHENED};
 use crate::rules::winter::upkeep::ATTRITION_PERCENT;
 
@@ -19,25 +19,27 @@ pub(crate) fn of(board: &Board) -> Survey {
             "{name} is {title}, and marches {} ({} by road). It kills {}.",
             speeds[0],
             speeds[1],
-            kills(board, kind)
+            kills(board, Code::usual(kind))
         )
     };
+    let roles = [("knights, HC", Code::KN), ("pikemen, HI", Code::PK)];
+    let roles = roles.map(|(role, code)| format!("As {role} kills {}.", kills(board, Some(code))));
     let besieged = board.castles().filter(|hex| board.besieger(hex).is_some()).filter_map(|hex| board.castle(hex));
     Survey {
         pieces: pieces.collect(),
         pooled: Kind::STANDS.map(|kind| (kind.name().into(), "army".into())).into(),
         flags: besieged.map(|castle| (castle.clone(), "besieged".into())).collect(),
         land: Some(land(board)),
-        key: in_brief(board).into_iter().chain(Kind::STANDS.map(stand)).collect(),
+        key: in_brief(board).into_iter().chain(Kind::STANDS.map(stand)).chain(roles).collect(),
         ..Survey::default()
     }
 }
 
 /// "BW on 1, LI/LC on 4, MI on 5, HI on 6".
-fn kills(board: &Board, kind: Kind) -> String {
+fn kills(board: &Board, code: Option<Code>) -> String {
     let mut by_odds = BTreeMap::<_, Vec<_>>::new();
     for enemy in Kind::STANDS.into_iter().filter(|enemy| *enemy != Kind::VK) {
-        let cell = Code::usual(kind).zip(Code::usual(enemy)).map(|(own, enemy)| (own.melee_row(), enemy.column()));
+        let cell = code.zip(Code::usual(enemy)).map(|(own, enemy)| (own.melee_row(), enemy.column()));
         if let Some(odds) = cell.and_then(|(row, column)| Odds::of(&board.rules.battle.melee, row, column)) {
             by_odds.entry((odds.needs, odds.confirmed_on)).or_default().push(enemy.name());
         }
@@ -67,13 +69,14 @@ fn in_brief(board: &Board) -> Vec<String> {
         ),
         format!(
             "Troops are counted in stands, and move only with a leader, as fast as the slowest. A march ends at rough \
-             ground or another's city, and meeting an enemy starts a battle. You take an undefended city or mine by \
+             ground (swamp, and off the road forest, pass or mountain) or another's city, and meeting an enemy starts a battle. You take an undefended city or mine by \
              ending a move there, unless it has a castle. A ship carries {} stands.",
             rules.ship_capacity
         ),
         "An unknown hex is revealed as you enter it. It may hold a prize, or cost you stands.".into(),
         "A castle falls only to a siege, even if it is empty. That needs no order, but the tactic siege engines and more \
-         stands there than its garrison. The garrison fights only if it sallies, and under siege it cannot leave."
+         stands there than its garrison. The garrison fights only if it sallies, and under siege it cannot leave. An \
+         army that comes to its relief fights alone, and if beaten it goes into the castle."
             .into(),
         format!(
             "A siege rolls 2d6 as each season ends, winter too: +1 for each besieging hero, -1 for each hero inside, and \
@@ -87,6 +90,13 @@ fn in_brief(board: &Board) -> Vec<String> {
         "A standing plan fights your battles at once. In defence it holds its ground until turn 12, and it retreats when half \
          its stands are lost. `help standing` tells how to change that. To fight by hand, send `standing battle manual`."
             .into(),
+        "The plan keeps leaders at the back, where a wizard seldom has a shot, unless you send `standing leaders fight yes`. \
+         Of the spells it uses only fireball and mist. The hex's terrain plays no part in a battle."
+            .into(),
+        format!(
+            "A retreat is pursued. The victor has a point for each hero, 2 LC, 6 HC, 20 LI (10 if skirmishing) or 40 MI, and \
+             a point kills a stand of cavalry or else {FOOT_PER_POINT} of foot."
+        ),
     ];
     lines.push(format!(
         "In melee a unit rolls a d6 for each stand, up to {}. Each die of at least the number below kills a stand. VK dies as MI does.",

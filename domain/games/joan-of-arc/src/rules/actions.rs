@@ -10,7 +10,8 @@ use super::combat::piles::INFLUENCE_CAP;
 use super::flow::Phase;
 use super::hand::{Hand, Red};
 use crate::model::{
-    Answer, Attacks, CardChoice, Combat, CombatKind, Command, Leaning, Orders, Private, Reaction, Side, Stance, Step,
+    Answer, Arranging, Attacks, CardChoice, Combat, CombatKind, Command, Leaning, Orders, Private, Reaction, Side,
+    Stance, Step,
 };
 use crate::{Board, FOREIGN, GOLD};
 
@@ -37,7 +38,9 @@ pub(crate) fn list(board: &Board, seat: &SeatId, private: &Private) -> Vec<Actio
                 })),
         ],
         None if board.buyer() == Some(seat) => {
-            vec![offers.purchase("Buy cards and walls"), offers.arranging().optional()]
+            let purchase = offers.purchase("Buy cards and walls");
+            let purchase = purchase.term("To choose your defence hand, put `arrange defence CARDS` above the `buy`.");
+            vec![purchase, offers.arranging().optional()]
         }
         None if board.buyer().is_some() => vec![offers.arranging().optional()],
         None if board.phase() == Some(Phase::Purchases) => vec![offers.arranging()],
@@ -113,9 +116,11 @@ impl Offers<'_> {
             defence: board.kinds(&defence),
         };
         let may_go = if discards.is_empty() { Vec::new() } else { hand.attack_first() };
-        Action::new(&example, "Choose your discards and your defence hand")
-            .choice("discard", board.kinds(&may_go))
-            .choice("defence", board.kinds(&yellow))
+        let summary = match discards.len() {
+            0 => "Choose your defence hand".into(),
+            _ => format!("Discard down to {} cards, and choose your defence hand", board.rules.hand_limit),
+        };
+        Action::new(&example, summary).choice("discard", board.kinds(&may_go)).choice("defence", board.kinds(&yellow))
     }
 
     fn moves(&self) -> Vec<Action> {
@@ -256,6 +261,10 @@ impl Offers<'_> {
         if !now.bought.contains(seat) && board.buyer() != Some(seat) {
             let purchase = self.purchase("File your purchases, to be made after the vote");
             let is_filed = private.filed.iter().any(|order| matches!(order, Command::Buy { .. }));
+            let is_asked = private.standing.general().arrange == Some(Arranging::Ask);
+            let purchase = purchase.terms((!is_asked).then(|| {
+                "To choose your defence hand once the cards are dealt, also send `standing arrange ask`.".into()
+            }));
             actions.push(if is_filed { purchase } else { purchase.early() });
         }
         if now.bought.contains(seat) && !now.finished.contains(seat) && board.mover() != Some(seat) {

@@ -96,7 +96,16 @@ fn a_report_tells_the_walls_the_combat_and_ones_own_defence_hand() {
             "In the battle for Reims, france against burgundy, the piles are being laid.",
             "Your defence hand is Y6.",
         ];
-        assert_eq!(lines, expected);
+        assert_eq!(lines[..expected.len()], expected);
+        assert_eq!(lines.last().unwrap(), "Your standing orders: defend ask.");
         Ok(())
     });
+}
+
+#[test]
+fn a_report_repeats_its_readers_standing_orders_to_nobody_else() {
+    let game = scene().ordering("burgundy", json!({"defend_influence": 2, "seal_retreat": true}));
+    let game = reims(game);
+    let told = "Your standing orders: defend influence 2, seal retreat yes.";
+    assert!(game.report("burgundy").contains(told) && !game.report("france").contains(told));
 }

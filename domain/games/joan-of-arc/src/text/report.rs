@@ -28,7 +28,9 @@ pub(crate) fn lines(board: &Board, own: Option<(&SeatId, &Private)>, names: &Nam
     if let Some((seat, private)) = own {
         let defence = Names::join(Hand::seen(board, seat, private).defence.iter().map(|card| names.card(card)));
         lines.extend((!defence.is_empty()).then(|| format!("Your defence hand is {defence}.")));
-        lines.extend(unasked(board, private));
+        lines.push(unasked(board, private));
+        let standing = Standing::in_words(private.standing.general());
+        lines.extend((!standing.is_empty()).then(|| format!("Your standing orders: {standing}.")));
         lines
             .extend((!private.filed.is_empty()).then(|| format!("You have on file {}.", filed(&private.filed, names))));
     }
@@ -36,14 +38,18 @@ pub(crate) fn lines(board: &Board, own: Option<(&SeatId, &Private)>, names: &Nam
 }
 
 /// The game never waits for a defence or an ally unless it is told to, which a new player would not guess.
-fn unasked(board: &Board, private: &Private) -> Option<String> {
+fn unasked(board: &Board, private: &Private) -> String {
+    let lead = if is_default(&private.standing) && private.pledges.is_empty() {
+        "Your"
+    } else {
+        "Unless your orders say otherwise, your"
+    };
     let margin = if board.reacts_from_hand() { format!(" by {USUAL_MARGIN} or less") } else { String::new() };
-    let line = format!(
-        "Your towns defend themselves with your defence hand, and you join no other player’s battle. When you lose, \
+    format!(
+        "{lead} towns defend themselves with your defence hand, and you join no other player’s battle. When you lose, \
          Retreat is played for you, and Sign of God if you lose{margin}. Your standing orders can have you asked, and a \
          pledge makes you an ally."
-    );
-    (is_default(&private.standing) && private.pledges.is_empty()).then_some(line)
+    )
 }
 
 fn in_progress(board: &Board, combat: &Combat, names: &Names) -> String {

@@ -52,10 +52,13 @@ fn key(board: &Board) -> Vec<String> {
              {INFLUENCE_CAP} influence and a d6; a tie holds the town. Cards that are played are spent.",
             rules.mountain, rules.engineer
         ),
-        format!("Influence returns to {} each turn. The order of play is drawn afresh each turn.", rules.influence),
+        format!(
+            "Influence returns to {} each turn. A hand holds {} cards. The order of play is drawn afresh each turn.",
+            rules.influence, rules.hand_limit
+        ),
         "When you are attacked, or drawn into a Big Battle, one of your yellow cards is played for you: the best of \
-         your defence hand, or else your lowest. Your defence hand is your lowest card, unless you send such as \
-         `arrange defence y5, y6` during the purchases. Your other yellow cards are your attack hand, and only they attack."
+         your defence hand, or else your lowest. If you are asked, you may play any. Your defence hand is your lowest \
+         card, unless you `arrange` another. Your other yellow cards are your attack hand, and only they attack."
             .into(),
         format!(
             "Each turn, events may free a town or start a Big Battle. Then foreigners take a town that a die picks, \

@@ -58,7 +58,7 @@ fn a_report_prices_its_readers_cards_and_keeps_their_standing_orders_from_the_en
     {
         assert!(game.report(S).contains(line), "{}", game.report(S));
     }
-    assert!(!game.report(N).contains("Volley") && !game.report(N).contains("side east"));
+    assert!(!game.report(N).contains("Your Volley") && !game.report(N).contains("side east"));
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use ledger_engine::prelude::*;
 
-use super::sentences::{seated, settings};
+use super::sentences::seated;
 use crate::model::{Private, at_level};
 use crate::rules::board::Unit;
 use crate::rules::combat::attack::check_guns;
@@ -57,5 +57,5 @@ fn standing_orders(board: &Board, Private { standing, .. }: &Private) -> Vec<Str
     let army = Some(("the army", &standing.general)).filter(|(_, orders)| !is_default(*orders));
     let units = standing.special.iter().filter(|(unit, _)| board.units.get(unit).is_some());
     let all = army.into_iter().chain(units.map(|(unit, orders)| (unit.as_str(), orders)));
-    all.map(|(whom, orders)| format!("Your standing orders for {whom}: {}.", settings(orders))).collect()
+    all.map(|(whom, orders)| format!("Your standing orders for {whom}: {}.", Standing::in_words(orders))).collect()
 }

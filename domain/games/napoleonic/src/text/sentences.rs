@@ -2,9 +2,8 @@
 
 use ledger_engine::prelude::*;
 use ledger_engine::ruleset::counted_as;
-use serde_json::json;
 
-use crate::model::{Blow, Council, CouncilPost, Edge, Event, Orders};
+use crate::model::{Blow, Council, CouncilPost, Edge, Event};
 
 pub(crate) fn of(event: &Event, names: &Names) -> Option<String> {
     Some(match event {
@@ -57,7 +56,7 @@ pub(crate) fn of(event: &Event, names: &Names) -> Option<String> {
         }
         Event::StandingSet { player, unit, orders } => {
             let whom = unit.as_deref().unwrap_or("the army");
-            format!("{} set standing orders for {whom}: {}.", names.seat(player), settings(orders))
+            format!("{} set standing orders for {whom}: {}.", names.seat(player), Standing::in_words(orders))
         }
     })
 }
@@ -71,15 +70,6 @@ pub(super) fn seated(council: &Council) -> String {
         format!(", with {} among them", Names::join(&council.leaders))
     };
     format!("{generals}{leaders} ({} PV)", council.points)
-}
-
-/// As they are typed: "retreat side east, fight back no".
-pub(super) fn settings(orders: &Orders) -> String {
-    let given = json!(orders).as_object().cloned().unwrap_or_default().into_iter().map(|(name, value)| {
-        let value = value.as_str().unwrap_or(if value == true { "yes" } else { "no" });
-        format!("{} {value}", words(&name))
-    });
-    given.collect::<Vec<_>>().join(", ")
 }
 
 /// "3 dice", or "3 dice: 4 army card (NA-G8), -2 woods (NA-G5), +1 charge (NA-9)".

@@ -6,7 +6,7 @@ use ledger_engine::ruleset::{Survey, capital, counted_as};
 use crate::model::{ArmyCard, Guns, Terrain};
 use crate::{Board, LIMBERED};
 
-const RULES: [&str; 6] = [
+const RULES: [&str; 8] = [
     "Play a command card, move the units that it orders, attack with them, and `end`. Your first attack ends all moves. \
      Each enemy unit that you eliminate is a banner.",
     "Left and right are as seen from your own edge, so North's left is the map's east. Thick lines part the sections.",
@@ -14,8 +14,12 @@ const RULES: [&str; 6] = [
      and lore is yours to spend on tactical cards.",
     "A shield is a hit for cavalry and infantry, but not for infantry that has moved and fires from afar. For artillery \
      and for units that are called light below it is a flag.",
-    "A bold unit ignores a flag, and fights back in melee. Cavalry pursues unasked. To follow up is to enter the hex that \
-     the target has left, which a unit cannot do if it has just moved into ground that ends a move.",
+    "A bold unit ignores a flag, and fights back in melee. After a melee, `advance` enters the hex that the target has \
+     left, unless the unit has just moved into ground that ends a move. `pursue`, which cavalry does unasked, also attacks \
+     it once more. Infantry holds unless told to advance.",
+    "Any unit, friend or foe, blocks the line of fire. A unit next to an enemy attacks only in melee.",
+    "Stand Firm is never played unless you send `standing stand firm melee`. Then it is played when your infantry is \
+     attacked in melee, if you can pay.",
     "A target may retreat before your next attack, which is then refused with all after it. Attack it last.",
 ];
 
@@ -33,6 +37,15 @@ pub(crate) fn of(board: &Board) -> Survey {
             .map(String::from)
             .into_iter()
             .chain([format!("A unit is bold with {} beside it.", counted(board.rules.friends_for_bold, "friend"))])
+            .chain(board.rules.tactical_cards.iter().map(|(card, spec)| {
+                let by_level = |of: &dyn Fn(u32) -> i64| {
+                    (1..=spec.strength.len() as u32).map(|level| of(level).to_string()).collect::<Vec<_>>().join(", ")
+                };
+                let costs = by_level(&|level| board.tactic_cost(spec, level));
+                let strengths = by_level(&|level| spec.strength[level as usize - 1].into());
+                let (card, arm) = (capital(card), spec.arm.post().name());
+                format!("{card}, by the level of your {arm} general: strength {strengths}, for {costs} lore.")
+            }))
             .chain([format!(
                 "With no general for its arm, a tactical card works as for level 1, and costs {} more lore.",
                 board.rules.council.empty_post_surcharge

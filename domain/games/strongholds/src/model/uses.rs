@@ -10,9 +10,14 @@ pub(crate) fn uses(spec: &BuildingType) -> String {
         let per = if bonus.per == 1 { "each".into() } else { format!("for every {}", bonus.per) };
         format!("{} +1 {per}, up to +{}, for {}", bonus.roll.name(), bonus.max, units(&bonus.units))
     }));
-    uses.extend(spec.recruits.iter().map(|terms| format!("recruits {} for {} RP", units(&terms.units), terms.cost)));
+    uses.extend(
+        spec.recruits
+            .iter()
+            .map(|terms| format!("recruits {} for {} RP, {} a turn", units(&terms.units), terms.cost, terms.per_turn)),
+    );
     uses.extend(spec.musters.iter().map(|terms| format!("musters {}", units(&terms.units))));
     uses.extend(spec.needed_for.iter().map(|selection| format!("you need one to recruit {}", units(selection))));
+    uses.extend(spec.limit.map(|limit| format!("you may have {limit}")));
     if uses.is_empty() { "some units need it".into() } else { uses.join("; ") }
 }
 

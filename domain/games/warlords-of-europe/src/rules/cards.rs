@@ -149,7 +149,9 @@ pub(super) fn playable(turn: &Turn, seat: &SeatId, names: &[CardId], allowed: &[
     let kind = board.table.cards.kind(card);
     let when = match board.effect(card) {
         Some(Effect::Surge | Effect::Sap) => &format!("after your attacks, write `fight with {kind}`"),
-        Some(Effect::Stand) => "it is played when you defend, as your `defend_cards` standing order says",
+        Some(Effect::Stand) => {
+            "it is played for you when a castle is attacked, or anywhere after `standing defend cards always`"
+        }
         Some(Effect::Escape | Effect::Disfavour | Effect::Absolution) => "`play` it in your turn, before you move",
         Some(Effect::Taxation) => &format!("write `tax {kind}`"),
         Some(Effect::Immediately) | None => "it can only pay for a larger `initiative` die",

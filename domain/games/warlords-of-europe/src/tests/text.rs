@@ -134,3 +134,11 @@ fn a_filed_muster_is_told_in_full_and_a_second_is_said_to_replace_it() {
     assert!(game.report("red").contains(&format!("You have filed an order to {order}.")));
     assert!(!game.report("blue").contains("1 archer in Ireland"));
 }
+
+#[test]
+fn the_standing_order_that_the_rules_in_brief_suggest_is_read_and_repeated() {
+    let (mut game, order) = (game(), json!({"type": "standing", "defend_cards": "always"}));
+    game.reads("red", &[("standing defend cards always", order.clone())]);
+    game.begin(Phase::Attacks).when("red", order);
+    assert!(game.report("red").contains("Your standing orders: defend cards always."));
+}

@@ -88,7 +88,11 @@ fn key(board: &Board) -> Vec<String> {
         ),
         "After the turns come the income, the muster, the initiative die and the Merchant card, paid for in that order.".into(),
         "The Pope's cards give or take gold, or let you put Disfavour on a rival. They pay what it asks if they can, and \
-         else keep it. Each Disfavour that you keep closes a deck to you: the Pope's, then the Merchant's, then Conquest."
+         else keep it. Each Disfavour that you keep closes a deck to you: the Pope's, then the Merchant's, then Conquest. It \
+         lies face up, cannot be played or paid off, and only Absolution lifts it."
+            .into(),
+        "A Stand card is played for you when a castle of yours is attacked, if it would help. After \
+         `standing defend cards always`, it is played in any fief."
             .into(),
         "A fallen warlord is a prisoner until you take the castle that holds him, play Escape, or his captor sends \
          `release`. `give 5 gold to PLAYER` pays a ransom."

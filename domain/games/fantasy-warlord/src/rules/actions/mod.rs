@@ -370,7 +370,7 @@ fn winter_orders(board: &Board, seat: &SeatId, private: &Private) -> Vec<Action>
             "Build a road",
             "One hex an order. MI, BW and HI go a hex further on a march that is all by road.",
         ),
-        (Item::City, "Found a city", "It starts with one building."),
+        (Item::City, "Found a city", "It starts with one building, and counts as a road."),
     ];
     for (item, summary, term) in works {
         let action = (is_first && is_open(&item)).then(|| buy(item, &at_price(item, summary))).flatten();
@@ -386,7 +386,8 @@ fn winter_orders(board: &Board, seat: &SeatId, private: &Private) -> Vec<Action>
         disband.map(|command| Action::new(&command, "Disband troops or ships").options("hex", camps).optional()),
     );
     actions.extend((!is_first).then(|| Action::new(&Command::Cancel {}, "Take back your purchases").optional()));
-    actions.push(done("Finish your purchases"));
+    let more = (!is_first).then(|| "Before it, you can still `buy road at HEX` or `buy city at HEX`.".into());
+    actions.push(done("Finish your purchases").terms(more));
     actions
 }
 

@@ -13,7 +13,7 @@ use crate::rules::{pieces, standing};
 use crate::{Board, Turn};
 
 /// FW-82: a point kills one cavalry stand, or this many foot.
-const FOOT_PER_POINT: u32 = 3;
+pub(crate) const FOOT_PER_POINT: u32 = 3;
 
 fn pursuit_points(battle: &Battle, side: Side) -> u32 {
     let count =

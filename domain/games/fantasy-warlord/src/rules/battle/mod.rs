@@ -13,6 +13,7 @@ use ledger_engine::prelude::*;
 use super::{flow, standing};
 use crate::model::{Aim, Army, Battle, Cell, Code, Command, Ending, Event, InBattle, Party, Side, Tactic, Unit};
 use crate::{Board, Turn};
+pub(crate) use aftermath::FOOT_PER_POINT;
 pub(crate) use combat::Odds;
 pub(crate) use deployment::Deployment;
 pub(crate) use missiles::Range;

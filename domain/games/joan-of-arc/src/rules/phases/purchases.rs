@@ -114,8 +114,8 @@ impl Board<'_> {
 pub(crate) fn arrange(turn: &mut Turn, seat: &SeatId, discard: &[CardId], defence: &[CardId]) -> Verdict {
     let board = Board::of(turn);
     if board.phase() != Some(Phase::Purchases) {
-        let detail = "hands are divided during the purchases, and then stay fixed; `standing arrange ask` has the game \
-                      wait for you next time";
+        let detail = "hands are divided after the vote, before the last `buy`, and then stay fixed; with \
+                      `standing arrange ask`, the game waits for you to do it";
         return Err(Rejection::rule(RULE, "wrong_phase", detail));
     }
     let (limit, surplus) = (board.rules.hand_limit, board.surplus(seat));
