@@ -119,5 +119,9 @@ fn fw_32_a_voyage_is_warned_of_storms_in_spring_and_fall() {
 
 #[test]
 fn fw_79_the_rules_in_brief_give_each_kinds_row_of_the_melee_table() {
-    tells(&realm(), "ann", &["It kills BW on 1, LI/LC on 4, MI/HC on 5, HI on 6."]);
+    tells(
+        &realm(),
+        "ann",
+        &["It kills BW on 1, LI/LC on 4, MI/PK/HC on 5, HI/KN on 6.", "and kills BW on 4, LI on 5, MI/HI/"],
+    );
 }

@@ -6,8 +6,8 @@ use ledger_engine::prelude::*;
 use ledger_engine::ruleset::Survey;
 
 use crate::Board;
-use crate::model::{Code, Force, Kind, Terrain};
-use crate::rules::battle::{FOOT_PER_POINT, Odds};
+use crate::model::{Code, Force, Kind, Terrain, word};
+use crate::rules::battle::{BOWMEN_ROW, FOOT_PER_POINT, Odds};
 use crate::rules::board::{CASTLE, CITY, MINE, RICH_SOIL, ROAD, RUINS, STRENGTHENED};
 use crate::rules::winter::upkeep::ATTRITION_PERCENT;
 
@@ -19,11 +19,17 @@ pub(crate) fn of(board: &Board) -> Survey {
             "{name} is {title}, and marches {} ({} by road). It kills {}.",
             speeds[0],
             speeds[1],
-            kills(board, Code::usual(kind))
+            kills(&board.rules.battle.melee, Code::usual(kind).map(Code::melee_row))
         )
     };
-    let roles = [("knights, HC", Code::KN), ("pikemen, HI", Code::PK)];
-    let roles = roles.map(|(role, code)| format!("As {role} kills {}.", kills(board, Some(code))));
+    let roles = [("HC as knights (KN)", Code::KN), ("HI as pikemen (PK)", Code::PK)];
+    let roles =
+        roles.map(|(role, code)| format!("{role} kills {}.", kills(&board.rules.battle.melee, Some(code.melee_row()))));
+    let shots = kills(&board.rules.battle.missile, Some(BOWMEN_ROW));
+    let roles = roles.into_iter().chain([format!(
+        "BW also shoots 8 hexes, with up to {} dice for twice as many stands, and kills {shots}.",
+        board.rules.battle.rank
+    )]);
     let besieged = board.castles().filter(|hex| board.besieger(hex).is_some()).filter_map(|hex| board.castle(hex));
     Survey {
         pieces: pieces.collect(),
@@ -35,13 +41,12 @@ pub(crate) fn of(board: &Board) -> Survey {
     }
 }
 
-/// "BW on 1, LI/LC on 4, MI on 5, HI on 6".
-fn kills(board: &Board, code: Option<Code>) -> String {
+/// A row of a combat table: "BW on 1, LI/LC on 4, MI on 5, HI on 6".
+fn kills(table: &[Vec<String>], row: Option<usize>) -> String {
     let mut by_odds = BTreeMap::<_, Vec<_>>::new();
-    for enemy in Kind::STANDS.into_iter().filter(|enemy| *enemy != Kind::VK) {
-        let cell = code.zip(Code::usual(enemy)).map(|(own, enemy)| (own.melee_row(), enemy.column()));
-        if let Some(odds) = cell.and_then(|(row, column)| Odds::of(&board.rules.battle.melee, row, column)) {
-            by_odds.entry((odds.needs, odds.confirmed_on)).or_default().push(enemy.name());
+    for enemy in [Code::LI, Code::MI, Code::BW, Code::HI, Code::PK, Code::LC, Code::HC, Code::KN] {
+        if let Some(odds) = row.and_then(|row| Odds::of(table, row, enemy.column())) {
+            by_odds.entry((odds.needs, odds.confirmed_on)).or_default().push(word(enemy));
         }
     }
     let told = by_odds.into_iter().map(|((needs, then), kinds)| {
@@ -91,7 +96,7 @@ fn in_brief(board: &Board) -> Vec<String> {
          its stands are lost. `help standing` tells how to change that. To fight by hand, send `standing battle manual`."
             .into(),
         "The plan keeps leaders at the back, where a wizard seldom has a shot, unless you send `standing leaders fight yes`. \
-         Of the spells it uses only fireball and mist. The hex's terrain plays no part in a battle."
+         A player has only one wizard. Of the spells the plan uses only fireball and mist. The hex's terrain plays no part in a battle."
             .into(),
         format!(
             "A retreat is pursued. The victor has a point for each hero, 2 LC, 6 HC, 20 LI (10 if skirmishing) or 40 MI, and \

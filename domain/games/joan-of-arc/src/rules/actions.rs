@@ -281,7 +281,7 @@ impl Offers<'_> {
         let orders = Orders { defend: Some(CardChoice::Usual), defend_influence: Some(1), ..Orders::default() };
         let standing = Command::Standing { town: None, against: None, clear: false, orders };
         let mut actions = vec![
-            Action::new(&standing, "Add 1 influence to each defence; with `ask` for `usual`, you pick the card")
+            Action::new(&standing, "Say how you defend, and whether you ally")
                 .term("`standing defend ask` has you asked each time.")
                 .choice("town", self.board.map.ids())
                 .choice("against", &rivals)

@@ -46,8 +46,9 @@ fn unasked(board: &Board, private: &Private) -> String {
     };
     let margin = if board.reacts_from_hand() { format!(" by {USUAL_MARGIN} or less") } else { String::new() };
     format!(
-        "{lead} towns defend themselves with your defence hand, and you join no other player’s battle. When you lose, \
-         Retreat is played for you, and Sign of God if you lose{margin}. Your standing orders can have you asked, and a \
+        "{lead} towns defend themselves with your defence hand, and you join no other player’s battle. An Engineer \
+         of yours answers the attacker’s. When you lose, Retreat is played for you, and Sign of God if you lose{margin}. \
+         `standing defend ask` has you asked for each card, `standing defend influence 1` adds 1 to each defence, and a \
          pledge makes you an ally."
     )
 }

@@ -3,7 +3,7 @@
 use ledger_engine::prelude::*;
 use ledger_engine::ruleset::{Survey, capital};
 
-use crate::model::Walls;
+use crate::model::{NoYellowDefender, Walls};
 use crate::rules::combat::piles::INFLUENCE_CAP;
 use crate::{Board, CLOSED};
 
@@ -53,7 +53,8 @@ fn key(board: &Board) -> Vec<String> {
             rules.mountain, rules.engineer
         ),
         format!(
-            "Influence returns to {} each turn. A hand holds {} cards. The order of play is drawn afresh each turn.",
+            "Influence returns to {} each turn. A hand holds {} cards, and your lowest yellow ones are discarded unless you `arrange`. \
+             The order of play is drawn afresh each turn.",
             rules.influence, rules.hand_limit
         ),
         "When you are attacked, or drawn into a Big Battle, one of your yellow cards is played for you: the best of \
@@ -61,9 +62,9 @@ fn key(board: &Board) -> Vec<String> {
          card, unless you `arrange` another. Your other yellow cards are your attack hand, and only they attack."
             .into(),
         format!(
-            "Each turn, events may free a town or start a Big Battle. Then foreigners take a town that a die picks, \
+            "Each turn, events may free a town or start a Big Battle, whose winner scores {} prestige. Then foreigners take a town that a die picks, \
              without a fight, even if it is a player's. They defend it with {} in place of a card.",
-            rules.foreign_card
+            rules.prestige.battle, rules.foreign_card
         ),
         "You may attack from port to port, and expand by sea once you are blocked by land.".into(),
         format!(
@@ -75,5 +76,13 @@ fn key(board: &Board) -> Vec<String> {
     ];
     let has_closed = board.map.ids().any(|town| board.table.owner_of(town).is_some_and(|it| it == CLOSED));
     let closed = has_closed.then(|| "With this many players, the towns marked closed are out of the game.".into());
-    [Walls::Garrison, Walls::Castle, Walls::Fortress].map(town).into_iter().chain(rest).chain(closed).collect()
+    let is_spared = board.readings.no_yellow_defender != NoYellowDefender::Attackable;
+    let spared = is_spared.then(|| "A player who has no yellow card left cannot be attacked.".into());
+    [Walls::Garrison, Walls::Castle, Walls::Fortress]
+        .map(town)
+        .into_iter()
+        .chain(rest)
+        .chain(spared)
+        .chain(closed)
+        .collect()
 }

@@ -69,3 +69,9 @@ fn an_attack_has_no_effect_only_once_its_dice_have_missed() {
     game.rolls(S, attack("G5", "G3"), "green green green");
     assert!(game.told(N)[0].contains("attacked line-2, to no effect."));
 }
+
+#[test]
+fn na_1_the_rules_in_brief_tell_of_a_unit_whose_shields_miss() {
+    let report = battle(&["militia G7"], &["line G3"]).begin().report(S);
+    assert_eq!(report.matches("its shields always miss").count(), 1, "{report}");
+}

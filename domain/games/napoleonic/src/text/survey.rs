@@ -3,7 +3,7 @@
 use ledger_engine::prelude::*;
 use ledger_engine::ruleset::{Survey, capital, counted_as};
 
-use crate::model::{ArmyCard, Guns, Terrain};
+use crate::model::{ArmyCard, Guns, Shield, Terrain};
 use crate::{Board, LIMBERED};
 
 const RULES: [&str; 8] = [
@@ -12,8 +12,9 @@ const RULES: [&str; 8] = [
     "Left and right are as seen from your own edge, so North's left is the map's east. Thick lines part the sections.",
     "A die shows green, blue, red, shield, flag or lore. The target's colour takes a figure, a flag drives it back a row, \
      and lore is yours to spend on tactical cards.",
-    "A shield is a hit for cavalry and infantry, but not for infantry that has moved and fires from afar. For artillery \
-     and for units that are called light below it is a flag.",
+    "A shield is a hit for cavalry and infantry, and a flag for artillery and light infantry, unless the unit's line below \
+     says otherwise. It misses for other infantry that has moved and fires from afar, for infantry that fights back \
+     against cavalry, for artillery that fights back, and for mounted artillery that has moved.",
     "A bold unit ignores a flag, and fights back in melee. After a melee, `advance` enters the hex that the target has \
      left, unless the unit has just moved into ground that ends a move. `pursue`, which cavalry does unasked, also attacks \
      it once more. Infantry holds unless told to advance.",
@@ -66,8 +67,14 @@ fn figures(card: &ArmyCard) -> String {
     let light = if card.light { "light " } else { "" };
     let charge = (card.charge_dice > 0).then(|| format!(" ({} more if it moves into a new melee)", card.charge_dice));
     let charge = charge.unwrap_or_default();
+    let shields = match card.shields {
+        None => "",
+        Some(Shield::Hit) => "; its shields always hit",
+        Some(Shield::Flag) => "; its shields are always flags",
+        Some(Shield::Miss) => "; its shields always miss",
+    };
     format!(
-        "{light}{arm}, moves {}, range {}, rolls {dice}{charge}, is hit by {}; {fire}",
+        "{light}{arm}, moves {}, range {}, rolls {dice}{charge}, is hit by {}; {fire}{shields}",
         card.steps, card.range, card.banner
     )
 }

@@ -148,7 +148,7 @@ pub(super) fn playable(turn: &Turn, seat: &SeatId, names: &[CardId], allowed: &[
     };
     let kind = board.table.cards.kind(card);
     let when = match board.effect(card) {
-        Some(Effect::Surge | Effect::Sap) => &format!("after your attacks, write `fight with {kind}`"),
+        Some(Effect::Surge | Effect::Sap) => &format!("after your attacks, write `fight FIEF with {kind}`"),
         Some(Effect::Stand) => {
             "it is played for you when a castle is attacked, or anywhere after `standing defend cards always`"
         }

@@ -142,3 +142,11 @@ fn the_standing_order_that_the_rules_in_brief_suggest_is_read_and_repeated() {
     game.begin(Phase::Attacks).when("red", order);
     assert!(game.report("red").contains("Your standing orders: defend cards always."));
 }
+
+#[test]
+fn a_gift_names_its_giver_and_the_forms_retreat_is_read() {
+    let mut game = game();
+    game.funded("red", 5).begin(Phase::Attacks).when("red", json!({"type": "give", "player": "blue", "gold": 2}));
+    assert!(game.told("blue")[0].contains("red gave blue 2 gold."), "{:?}", game.told("blue"));
+    game.reads("red", &[("fight retreat at 3", json!({"type": "fight", "retreat_at": 3}))]);
+}

@@ -41,6 +41,9 @@ pub(crate) fn of(entry: &Entry) -> Summary {
     {
         summary.tell(format!("{} bought no Merchant card.", entry.names.seat(seat)));
     }
+    if let (Some(Command::Give { player, gold }), Some(seat)) = (&entry.command, &entry.sender) {
+        summary.tell(format!("{} gave {} {gold} gold.", entry.names.seat(seat), entry.names.seat(player)));
+    }
     summary.tell(abandoned(entry));
     if spending.is_none() {
         economy(entry, &mut summary);

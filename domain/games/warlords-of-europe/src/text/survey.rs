@@ -95,7 +95,7 @@ fn key(board: &Board) -> Vec<String> {
          `standing defend cards always`, it is played in any fief."
             .into(),
         "A fallen warlord is a prisoner until you take the castle that holds him, play Escape, or his captor sends \
-         `release`. `give 5 gold to PLAYER` pays a ransom."
+         `release`. Until then you cannot buy another. `give 5 gold to PLAYER` pays a ransom."
             .into(),
     ]);
     lines

@@ -8,6 +8,7 @@ use crate::model::{Aim, Battle, BattleRules, Code, Event, MissileHeroRow, Readin
 use crate::rules::battle;
 
 const LEADERS_ROW: usize = 4;
+pub(crate) const BOWMEN_ROW: usize = 1;
 
 /// Judges shots and spells on one field.
 #[derive(Clone, Copy)]
@@ -28,7 +29,7 @@ impl<'b> Range<'b> {
         match (unit.code, self.readings.missile_hero_row) {
             _ if spell.is_some() => leaders,
             (Code::SL, _) => Some((0, 2)),
-            (Code::BW, _) => Some((1, 8)),
+            (Code::BW, _) => Some((BOWMEN_ROW, 8)),
             (Code::LB, _) => Some((2, u32::MAX)),
             (Code::HA, _) => Some((3, 5)),
             (Code::Wizard, MissileHeroRow::Wizard | MissileHeroRow::Both) => leaders,

@@ -16,6 +16,7 @@ use crate::{Board, Turn};
 pub(crate) use aftermath::FOOT_PER_POINT;
 pub(crate) use combat::Odds;
 pub(crate) use deployment::Deployment;
+pub(crate) use missiles::BOWMEN_ROW;
 pub(crate) use missiles::Range;
 pub(crate) use movement::ordered;
 pub(crate) use plan::Plan;

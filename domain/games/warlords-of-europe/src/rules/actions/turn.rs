@@ -28,10 +28,13 @@ pub(super) fn moves(board: &Board, seat: &SeatId, phase: Phase) -> Vec<Action> {
         let fight = fight.forfeits(may_attack.then_some("Once you fight, you can make no more attacks this turn."));
         actions.push(fight.term("Add `with CARD` to play a card, or `retreat at 2` to stop with 2 units left."));
     } else {
+        if let Some(attack) = actions.iter_mut().find(|it| it.kind == "attack") {
+            attack.terms.push("To break off with 3 units left, follow your attacks with `fight retreat at 3`.".into());
+        }
         let card = [Effect::Surge, Effect::Sap].into_iter().find_map(|effect| board.held(seat, effect).pop());
         if let Some((attack, card)) = actions.iter_mut().find(|it| it.kind == "attack").zip(card) {
             attack.terms.push(format!(
-                "To play a card, follow your attacks with `fight with {}`.",
+                "To play a card in one battle, follow your attacks with `fight FIEF with {}`.",
                 board.table.cards.kind(&card)
             ));
         }
