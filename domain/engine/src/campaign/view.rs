@@ -71,8 +71,10 @@ impl StateView {
     /// The JSON Patch (RFC 6902) that turns this state into `later`.
     pub fn changes_to(mut self, mut later: StateView) -> Vec<Value> {
         // Most of a large state is pieces that have not changed, and a tree of them would take 100 MiB.
-        let pieces = &mut later.table.pieces;
-        self.table.pieces.retain(|id, piece| pieces.get(id) != Some(piece) || pieces.remove(id).is_none());
+        let unchanged = self.table.pieces.extract_if(.., |id, piece| later.table.pieces.get(id) == Some(piece));
+        for id in unchanged.map(|(id, _)| id).collect::<Vec<_>>() {
+            later.table.pieces.remove(&id);
+        }
         json_patch::diff(&json!(self), &json!(later)).iter().map(|step| json!(step)).collect()
     }
 }
