@@ -1,5 +1,6 @@
 //! What a seat may do now. Each example has passed the same guards as a real order.
 
+mod card_effects;
 mod entering;
 pub(crate) mod in_battle;
 mod moves;

@@ -3,16 +3,16 @@
 use ledger_engine::prelude::*;
 use ledger_engine::ruleset::{Sample, capital};
 
-use super::{SPELLS, done, militia, offer, tactic, usual_spells};
+use super::{SPELLS, card_effects, done, militia, offer, tactic, usual_spells};
+use crate::Board;
 use crate::model::{Command, EventCard, Force, Item, Kind, Play, Private, Purchase, WinterOrder, word};
 use crate::rules::entry;
 use crate::rules::winter::{cards, purchases, upkeep};
-use crate::{Board, text};
 
 pub(super) fn card_plays(board: &Board, seat: &SeatId) -> Vec<Action> {
     let discard = |summary| Action::new(&Command::Discard {}, summary);
     let Some((_, card)) = cards::held(&board.table, seat) else { return vec![discard("Discard your card")] };
-    let effect = text::cards::effect(card, board.rules);
+    let effect = card_effects::effect(card, board.rules);
     let play = match cards::judge(board, seat, card, &Play::default()) {
         Ok(play) => play,
         Err(refusal) => {

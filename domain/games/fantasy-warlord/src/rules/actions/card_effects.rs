@@ -2,7 +2,7 @@
 
 use crate::model::{EventCard, Rules};
 
-pub(crate) fn effect(card: EventCard, rules: &Rules) -> String {
+pub(super) fn effect(card: EventCard, rules: &Rules) -> String {
     use EventCard as E;
     let drives_home = |share: &str| {
         format!(
