@@ -18,8 +18,6 @@ const MIN_WIDTH: f64 = 640.0;
 const HEADER: f64 = 76.0;
 /// The size of a name on a card, times its letters.
 const NAME_ROOM: f64 = 180.0;
-/// The same for the line under it.
-const FACTS_ROOM: f64 = 222.0;
 const CLOSED_OPACITY: &str = "0.4";
 /// How far a region's ground reaches around each of its areas.
 const LAND_RADIUS: f64 = 170.0;
@@ -333,13 +331,18 @@ impl<'a> Pen<'a> {
         let facts = facts.chain(place.region.iter().map(|it| words(it))).collect::<Vec<_>>().join(" · ");
         // As large as the card allows, since a phone shows the map at about a third of its size.
         let size = (NAME_ROOM / place.name.chars().count().clamp(7, 14) as f64).round();
-        let small = (FACTS_ROOM / facts.chars().count().clamp(17, 23) as f64).round();
+        // A board has tooltips, so there the line is cut sooner than it is shrunk.
+        let (small, most) = match facts.chars().count() {
+            ..=16 => (13.0, 16),
+            21.. if !self.is_a_board => (10.0, 23),
+            _ => (11.5, 20),
+        };
         let top = site.centre - Point(0.0, site.reach.1);
         html! {
             g opacity=[place.is_closed().then_some(CLOSED_OPACITY)] {
                 (bold(top + Point(0.0, if facts.is_empty() { 30.0 } else { 24.0 }), size, 16))
             }
-            (label(top + Point(0.0, 39.0), small, &clipped(&facts, 23)))
+            (label(top + Point(0.0, 39.0), small, &clipped(&facts, most)))
         }
     }
 
