@@ -153,7 +153,6 @@ pub(crate) fn is_worth_telling(event: &TableEvent) -> bool {
     }
 }
 
-/// What an order for this phase is for.
 /// What an order on file will do.
 pub(super) fn filed(order: &Command, names: &Names) -> Option<String> {
     Some(match order {
@@ -175,6 +174,7 @@ pub(super) fn filed(order: &Command, names: &Names) -> Option<String> {
     })
 }
 
+/// What an order for this phase is for.
 fn task(phase: Phase) -> &'static str {
     match phase {
         Phase::Kingdoms => "choose a kingdom",
