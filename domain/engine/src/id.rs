@@ -5,10 +5,10 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::Deref;
-use std::sync::Arc;
 
 use derive_more::From;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use smol_str::SmolStr;
 use utoipa::{PartialSchema, ToSchema};
 
 /// Makes a type with `as_str` and `From<Id>` behave as its text, in maps, in messages and in JSON.
@@ -129,7 +129,7 @@ macro_rules! ids {
 /// A name of 1 to 160 characters on one line, with no space at either end.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash, ToSchema)]
 #[schema(value_type = String, examples("paris"))]
-pub struct Id(Arc<str>);
+pub struct Id(SmolStr);
 
 as_text!(Id);
 
