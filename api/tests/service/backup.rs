@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde_json::{Value, json};
 
+use crate::console::invitations::letter_to;
 use crate::support::{ADMIN, Server, program, run};
 
 fn backup(server: &Server, file: &Path, token: &str) -> (bool, String) {
@@ -132,4 +133,18 @@ fn mail_from_before_a_restore_is_held_for_the_moderator_and_later_mail_runs() {
     let accept = format!("/mail/{}/accept", listed["messages"][0]["id"].as_str().unwrap());
     assert_eq!(restored.send(&game, "moderator", &accept, json!({})).json()["outcome"], "accepted");
     assert_eq!(mail(&restored, 1, 600), "duplicate");
+}
+
+#[test]
+fn after_a_restore_a_letter_says_from_when_play_may_be_lost() {
+    let (server, folder) = (Server::with(&["--mail-delay", "0s"]), tempfile::tempdir().unwrap());
+    let (file, game) = (folder.path().join("ledger.backup"), server.create(json!({})));
+    letter_to(&server, "ann@example.org");
+    let last = server.play(&game, "ann", json!({"type": "roll", "dice": "2d6"}));
+    let at: chrono::DateTime<chrono::Utc> = last["entries"][0]["at"].as_str().unwrap().parse().unwrap();
+    assert!(backup(&server, &file, ADMIN).0);
+    let restored = Server::prepared(&["--mail-delay", "0s"], |data| assert!(restore(&file, data).0));
+    let letter = letter_to(&restored, "ann@example.org").split_whitespace().collect::<Vec<_>>().join(" ");
+    let told = format!("any play after {} UTC may be lost", at.format("%A %-d %B %Y, %H:%M"));
+    assert!(letter.contains(&told), "{letter}");
 }

@@ -120,7 +120,7 @@ impl Server {
         Server::prepared(&["--rate-limit", "0"], prepare)
     }
 
-    fn prepared(flags: &[&str], prepare: impl FnOnce(&Path)) -> Server {
+    pub fn prepared(flags: &[&str], prepare: impl FnOnce(&Path)) -> Server {
         let (folder, flags) = (TempDir::new().unwrap(), flags.iter().map(|flag| flag.to_string()).collect::<Vec<_>>());
         prepare(&folder.path().join("data"));
         let (child, greeting, url) = launch(folder.path(), &flags);

@@ -116,8 +116,9 @@ impl LetterBuilder<'_> {
         }
 
         let mut lead = Vec::new();
+        let zone = recipient.zone.or(self.timer.map(|timer| timer.schedule.zone)).unwrap_or_default();
         if let (Some(last), Some(seq)) = (last, overruled) {
-            let sent = recipient.zone.or(self.timer.map(|timer| timer.schedule.zone)).unwrap_or_default().show(last.at);
+            let sent = zone.show(last.at);
             lead.push(format!(
                 "This replaces the report of {sent}. A ruling or a take-back has changed the game from entry {seq} on."
             ));
@@ -135,13 +136,14 @@ impl LetterBuilder<'_> {
                 lead.extend(welcome(campaign, who, address));
                 recipient.invited = Some(fingerprint(contact));
             }
-            (LetterReason::Restored, ..) => lead.push(
-                "The campaign has been restored from a copy, and its latest play may be lost. Check the position below, \
-                 and send again any order that is missing."
-                    .into(),
-            ),
+            (LetterReason::Restored, ..) => lead.extend(self.mailer.ledger.last_restore(self.tx.id()).map(|restore| {
+                format!(
+                    "The campaign has been restored from a copy, and any play after {} may be lost. Check the position \
+                     below, and send again any order that is missing.",
+                    zone.show(restore.intact_until)
+                )
+            })),
             (LetterReason::Deadline, ..) => {
-                let zone = recipient.zone.or(self.timer.map(|timer| timer.schedule.zone)).unwrap_or_default();
                 // A list that cannot be read is no reason to keep the new time from a player.
                 let changes = DeadlineChange::list(&self.mailer.ledger, campaign).unwrap_or_default();
                 let is_news = |item: &&DeadlineChange| last.is_none_or(|last| item.at >= last.at);

@@ -8,7 +8,7 @@ mod desk;
 mod forms;
 mod hosting;
 mod house_rules;
-mod invitations;
+pub mod invitations;
 mod league;
 mod mail_servers;
 mod mailbox;
