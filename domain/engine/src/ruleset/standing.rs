@@ -50,6 +50,16 @@ impl<T: Default + Serialize + DeserializeOwned> Standing<T> {
         given.map(|(name, value)| format!("{} {}", words(name), plain(value))).collect::<Vec<_>>().join(", ")
     }
 
+    /// A report's line for each scope that has orders. A scope is such words as "at Paris", or none.
+    pub fn lines<'a>(scopes: impl IntoIterator<Item = (String, &'a T)>) -> Vec<String>
+    where
+        T: 'a,
+    {
+        let said = scopes.into_iter().map(|(scope, orders)| (scope, Standing::in_words(orders)));
+        let line = |(scope, said)| format!("{}: {said}.", format!("Your standing orders {scope}").trim_end());
+        said.filter(|(_, said)| !said.is_empty()).map(line).collect()
+    }
+
     /// `base`, with every field that `over` gives.
     pub fn overlaid(base: &T, over: &T) -> T {
         let mut merged = json!(base);

@@ -74,6 +74,12 @@ impl StandingOrders {
         &self.general
     }
 
+    pub(crate) fn lines(&self, names: &Names) -> Vec<String> {
+        let towns = self.towns.iter().map(|(town, orders)| (format!("at {}", names.area(town)), orders));
+        let opponents = self.opponents.iter().map(|(seat, orders)| (format!("against {}", names.seat(seat)), orders));
+        Standing::lines([(String::new(), &self.general)].into_iter().chain(towns).chain(opponents))
+    }
+
     pub(crate) fn set(&mut self, town: Option<&AreaId>, against: Option<&SeatId>, clear: bool, orders: &Orders) {
         let slot = match (town, against) {
             (Some(town), _) => self.towns.entry(town.clone()).or_default(),

@@ -109,3 +109,13 @@ fn a_report_repeats_its_readers_standing_orders_to_nobody_else() {
     let told = "Your standing orders: defend influence 2, seal retreat yes.";
     assert!(game.report("burgundy").contains(told) && !game.report("france").contains(told));
 }
+
+#[test]
+fn a_report_repeats_the_standing_orders_for_a_town_and_an_opponent() {
+    let mut game = reims(scene());
+    game.when("burgundy", json!({"type": "standing", "town": "reims", "defend_influence": 2}));
+    game.when("burgundy", json!({"type": "standing", "against": "france", "defend_influence": 1}));
+    for told in ["at Reims: defend influence 2.", "against france: defend influence 1."] {
+        assert!(game.report("burgundy").contains(told) && !game.report("france").contains(told), "{told}");
+    }
+}

@@ -29,8 +29,7 @@ pub(crate) fn lines(board: &Board, own: Option<(&SeatId, &Private)>, names: &Nam
         let defence = Names::join(Hand::seen(board, seat, private).defence.iter().map(|card| names.card(card)));
         lines.extend((!defence.is_empty()).then(|| format!("Your defence hand is {defence}.")));
         lines.push(unasked(board, private));
-        let standing = Standing::in_words(private.standing.general());
-        lines.extend((!standing.is_empty()).then(|| format!("Your standing orders: {standing}.")));
+        lines.extend(private.standing.lines(names));
         lines
             .extend((!private.filed.is_empty()).then(|| format!("You have on file {}.", filed(&private.filed, names))));
     }

@@ -54,8 +54,7 @@ fn tactics(board: &Board, seat: &SeatId, names: &Names) -> BTreeSet<String> {
 }
 
 fn standing_orders(board: &Board, Private { standing, .. }: &Private) -> Vec<String> {
-    let army = Some(("the army", &standing.general)).filter(|(_, orders)| !is_default(*orders));
     let units = standing.special.iter().filter(|(unit, _)| board.units.get(unit).is_some());
-    let all = army.into_iter().chain(units.map(|(unit, orders)| (unit.as_str(), orders)));
-    all.map(|(whom, orders)| format!("Your standing orders for {whom}: {}.", Standing::in_words(orders))).collect()
+    let units = units.map(|(unit, orders)| (format!("for {unit}"), orders));
+    Standing::lines([("for the army".into(), &standing.general)].into_iter().chain(units))
 }

@@ -141,6 +141,9 @@ fn the_standing_order_that_the_rules_in_brief_suggest_is_read_and_repeated() {
     game.reads("red", &[("standing defend cards always", order.clone())]);
     game.begin(Phase::Attacks).when("red", order);
     assert!(game.report("red").contains("Your standing orders: defend cards always."));
+    game.when("red", json!({"type": "standing", "fief": "B2", "retreat_at": 5}));
+    let told = "Your standing orders at Pomerania: retreat at 5.";
+    assert!(game.report("red").contains(told) && !game.report("blue").contains(told));
 }
 
 #[test]

@@ -18,8 +18,10 @@ pub(crate) fn lines(board: &Board, own: Option<&Private>, names: &Names) -> Vec<
     lines.extend(board.state.claims.iter().map(|(seat, since)| claim(board, seat, since, names)));
     lines.extend(board.state.battle.iter().map(|battle| in_progress(board, battle, names)));
     lines.extend(board.state.asked.iter().map(|question| sentences::asked(question, names)));
-    let standing = own.map(|own| Standing::in_words(&own.standing.general)).filter(|it| !it.is_empty());
-    lines.extend(standing.map(|standing| format!("Your standing orders: {standing}.")));
+    if let Some(Private { standing, .. }) = own {
+        let fiefs = standing.special.iter().map(|(fief, orders)| (format!("at {}", names.area(fief)), orders));
+        lines.extend(Standing::lines([(String::new(), &standing.general)].into_iter().chain(fiefs)));
+    }
     let filed: BTreeSet<_> = own
         .iter()
         .flat_map(|own| &own.filed)
