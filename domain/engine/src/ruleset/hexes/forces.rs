@@ -23,7 +23,8 @@ pub struct Tile<'a, T> {
 pub struct Forces<'a, T> {
     /// In order of id.
     tiles: Vec<Tile<'a, T>>,
-    by_area: BTreeMap<&'a str, Vec<Tile<'a, T>>>,
+    /// In order of area, and then of id.
+    by_area: Vec<Tile<'a, T>>,
 }
 
 impl<'a, T> Forces<'a, T> {
@@ -32,11 +33,7 @@ impl<'a, T> Forces<'a, T> {
             .open_pieces()
             .filter_map(|(id, piece)| Some(Tile { id, piece, spec: kinds.get(&piece.kind)? }))
             .collect();
-        let mut by_area: BTreeMap<&str, Vec<_>> = BTreeMap::new();
-        for tile in &tiles {
-            by_area.entry(&tile.piece.at).or_default().push(*tile);
-        }
-        Forces { tiles, by_area }
+        Forces { by_area: tiles.iter().copied().sorted_by_key(|tile| &tile.piece.at).collect(), tiles }
     }
 
     pub fn get(&self, id: &str) -> Option<Tile<'a, T>> {
@@ -44,7 +41,8 @@ impl<'a, T> Forces<'a, T> {
     }
 
     pub fn at(&self, area: &str) -> &[Tile<'a, T>] {
-        self.by_area.get(area).map_or(&[], Vec::as_slice)
+        let onward = &self.by_area[self.by_area.partition_point(|tile| tile.at.as_str() < area)..];
+        &onward[..onward.iter().take_while(|tile| tile.at == area).count()]
     }
 
     pub fn of(&self, seat: &str) -> impl Iterator<Item = Tile<'a, T>> {

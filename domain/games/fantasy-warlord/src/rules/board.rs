@@ -3,6 +3,7 @@
 //! A hex's owner holds its city, castle and mine. The holder's forces at a castle are inside it, and all others are
 //! outside, so sieges follow from the pieces and need no record of their own.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use ledger_engine::prelude::*;
@@ -35,7 +36,7 @@ pub(crate) struct Board<'a> {
     pub readings: Readings,
     pub table: Table,
     pub state: State,
-    sites: BTreeMap<AreaId, Site>,
+    sites: OnceCell<BTreeMap<AreaId, Site>>,
 }
 
 #[derive(Default)]
@@ -65,15 +66,23 @@ impl<'a> Board<'a> {
     }
 
     fn new(map: &'a Map, rules: &'a Rules, readings: Readings, table: &Table, state: &State) -> Board<'a> {
+        Board { map, rules, readings, table: table.clone(), state: state.clone(), sites: OnceCell::new() }
+    }
+
+    fn sites(&self) -> &BTreeMap<AreaId, Site> {
+        self.sites.get_or_init(|| self.find_sites())
+    }
+
+    fn find_sites(&self) -> BTreeMap<AreaId, Site> {
         let mut sites: BTreeMap<AreaId, Site> = BTreeMap::new();
-        for (id, piece) in table.open_pieces() {
+        for (id, piece) in self.table.open_pieces() {
             let (site, count) = (sites.entry(piece.at.clone()).or_default(), piece.count.min(MAX_COUNT));
             match (piece.kind.as_str(), &piece.owner) {
-                (CITY, _) if is_land(map, &piece.at) => {
+                (CITY, _) if self.is_land(&piece.at) => {
                     let (pillaged, revolted) = (piece.is(PILLAGED), piece.is(REVOLTED));
                     site.city.get_or_insert(City { piece: id.clone(), buildings: count, pillaged, revolted });
                 }
-                (CASTLE, _) if is_land(map, &piece.at) => _ = site.castle.get_or_insert_with(|| id.clone()),
+                (CASTLE, _) if self.is_land(&piece.at) => _ = site.castle.get_or_insert_with(|| id.clone()),
                 (HERO | WIZARD, Some(owner)) => site.parties.entry(owner.clone()).or_default().leaders.push(id.clone()),
                 (kind, Some(owner)) => {
                     if let Some(kind) = Kind::named(kind) {
@@ -83,7 +92,7 @@ impl<'a> Board<'a> {
                 _ => {}
             }
         }
-        Board { map, rules, readings, table: table.clone(), state: state.clone(), sites }
+        sites
     }
 
     // The land.
@@ -150,24 +159,24 @@ impl<'a> Board<'a> {
     // Holdings.
 
     pub fn city(&self, hex: &str) -> Option<&City> {
-        self.sites.get(hex)?.city.as_ref()
+        self.sites().get(hex)?.city.as_ref()
     }
 
     pub fn cities(&self) -> impl Iterator<Item = (&AreaId, &City)> {
-        self.sites.iter().filter_map(|(hex, site)| Some((hex, site.city.as_ref()?)))
+        self.sites().iter().filter_map(|(hex, site)| Some((hex, site.city.as_ref()?)))
     }
 
     pub fn castle(&self, hex: &str) -> Option<&PieceId> {
-        self.sites.get(hex)?.castle.as_ref()
+        self.sites().get(hex)?.castle.as_ref()
     }
 
     pub fn castles(&self) -> impl Iterator<Item = &AreaId> {
-        self.sites.iter().filter(|(_, site)| site.castle.is_some()).map(|(hex, _)| hex)
+        self.sites().iter().filter(|(_, site)| site.castle.is_some()).map(|(hex, _)| hex)
     }
 
     /// Whether a hex has a city or a castle.
     pub fn is_settled(&self, hex: &str) -> bool {
-        self.sites.get(hex).is_some_and(|site| site.city.is_some() || site.castle.is_some())
+        self.sites().get(hex).is_some_and(|site| site.city.is_some() || site.castle.is_some())
     }
 
     pub fn is_holding(&self, hex: &str) -> bool {
@@ -266,7 +275,7 @@ impl<'a> Board<'a> {
     // Forces.
 
     pub fn party(&self, side: &str, place: &str) -> &Party {
-        self.sites.get(place).and_then(|site| site.parties.get(side)).unwrap_or(&NOBODY)
+        self.sites().get(place).and_then(|site| site.parties.get(side)).unwrap_or(&NOBODY)
     }
 
     pub fn stands(&self, side: &str, place: &str) -> u32 {
@@ -275,15 +284,15 @@ impl<'a> Board<'a> {
 
     /// Everything on the map, by place and then by owner.
     pub fn parties(&self) -> impl Iterator<Item = (&AreaId, &SeatId, &Party)> {
-        self.sites.iter().flat_map(|(place, site)| site.parties.iter().map(move |(side, party)| (place, side, party)))
+        self.sites().iter().flat_map(|(place, site)| site.parties.iter().map(move |(side, party)| (place, side, party)))
     }
 
     pub fn parties_of(&self, side: &str) -> impl Iterator<Item = (&AreaId, &Party)> {
-        self.sites.iter().filter_map(move |(place, site)| Some((place, site.parties.get(side)?)))
+        self.sites().iter().filter_map(move |(place, site)| Some((place, site.parties.get(side)?)))
     }
 
     pub fn parties_at(&self, place: &str) -> impl Iterator<Item = (&SeatId, &Party)> {
-        self.sites.get(place).into_iter().flat_map(|site| &site.parties)
+        self.sites().get(place).into_iter().flat_map(|site| &site.parties)
     }
 
     /// The sides with leaders or stands in a place.
