@@ -20,7 +20,7 @@ pub(super) type ChanceEvents = Vec<(ChanceEvent, Audience)>;
 
 pub(super) fn events_of(entry: &Entry) -> Verdict<ChanceEvents> {
     let items = entry.events.iter().filter(|item| item.kind_of::<ChanceEventKind>().is_some());
-    items.map(|item| Ok((item.parse()?, item.audience().clone()))).collect()
+    items.map(|item| Ok((item.parse_shared::<ChanceEvent>()?.clone(), item.audience().clone()))).collect()
 }
 
 /// Each seed is the next of its chain and gives its picks, and no chain is replaced before its time. When `blind`,
@@ -74,15 +74,15 @@ pub(super) fn check_results(
     );
     let mut again = Again { chance, table: before.game.table.clone(), rolls: 0, dice: 0 };
     for item in entry.events.iter().filter(|item| item.kind_of::<TableEventKind>().is_some()) {
-        let event = item.parse().map_err(|error| error.to_string())?;
-        match &event {
+        let event = item.parse_shared().map_err(|error| error.to_string())?;
+        match event {
             TableEvent::Rolled(roll) if !blind || item.audience().is_none() => {
                 again.roll(roll, item.audience(), before)?
             }
             _ if blind => continue,
-            _ => again.cards(&event, item.audience())?,
+            _ => again.cards(event, item.audience())?,
         }
-        again.table.apply(&event);
+        again.table.apply(event);
     }
 
     let served = accounts(again.chance.events().into_iter(), blind);

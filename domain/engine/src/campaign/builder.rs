@@ -336,16 +336,16 @@ pub(crate) fn chance_of(entry: &Entry) -> Verdict<Kept> {
     use TableEventKind::{Dealt, DiscardedAtRandom, Passed, Pinned, Rolled};
     let mut kept = Kept::default();
     for item in entry.events.iter().filter(|item| item.is_any(&[Rolled, Dealt, Pinned, Passed, DiscardedAtRandom])) {
-        match item.parse()? {
+        match item.parse_shared()? {
             TableEvent::Rolled(roll) => kept.add_roll(&roll.dice, &roll.faces, item.audience())?,
             TableEvent::Dealt { deck, player, cards, .. } | TableEvent::Pinned { deck, player, cards } => {
-                kept.add_cards(&Pile::Deck(deck), &player, cards, item.audience());
+                kept.add_cards(&Pile::Deck(deck.clone()), player, cards.clone(), item.audience());
             }
             TableEvent::Passed { from, to, cards, at_random: true } => {
-                kept.add_cards(&Pile::Hand(from), &to, cards, item.audience());
+                kept.add_cards(&Pile::Hand(from.clone()), to, cards.clone(), item.audience());
             }
             TableEvent::DiscardedAtRandom { player, cards } => {
-                kept.add_cards(&Pile::Hand(player.clone()), &player, cards, item.audience());
+                kept.add_cards(&Pile::Hand(player.clone()), player, cards.clone(), item.audience());
             }
             _ => {}
         }

@@ -1,9 +1,11 @@
 //! A command or an event as the record holds it.
 
+use std::any::Any;
 use std::str::FromStr;
+use std::sync::{Arc, OnceLock};
 
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
@@ -12,7 +14,7 @@ use crate::{Id, Rejection, Verdict};
 
 /// Names one variant of an enum of commands or events, as an item's `type` does.
 pub trait Kind: Copy + FromStr + Into<&'static str> {
-    type Body: DeserializeOwned;
+    type Body: DeserializeOwned + Clone + 'static;
 }
 
 /// A command or an event that has been decided, and has no salt yet.
@@ -33,15 +35,17 @@ impl<T> Pending<T> {
 }
 
 /// JSON text with a `type`. A secret one also has an `audience` and a `salt`.
-#[derive(Debug, Clone, Serialize)]
-#[serde(transparent)]
-pub struct Item {
+#[derive(Debug, Clone)]
+pub struct Item(Arc<Content>);
+
+#[derive(Debug)]
+struct Content {
     json: Box<RawValue>,
-    #[serde(skip)]
     head: Head,
+    parsed: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Deserialize)]
 struct Head {
     #[serde(rename = "type")]
     kind: Id,
@@ -58,12 +62,16 @@ impl Item {
             body["audience"] = json!(seats);
             body["salt"] = hex::encode(salt()).into();
         }
-        Ok(Item { json: raw(canonical(&body)?), head })
+        Ok(Item::of(raw(canonical(&body)?), head))
+    }
+
+    fn of(json: Box<RawValue>, head: Head) -> Item {
+        Item(Arc::new(Content { json, head, parsed: OnceLock::new() }))
     }
 
     /// The item's `type`.
     pub fn kind(&self) -> &str {
-        &self.head.kind
+        &self.0.head.kind
     }
 
     pub fn is(&self, kind: impl Kind) -> bool {
@@ -81,11 +89,11 @@ impl Item {
 
     /// Its body, if it is of that enum.
     pub fn read<K: Kind>(&self) -> Verdict<Option<K::Body>> {
-        self.kind_of::<K>().map(|_| self.parse()).transpose()
+        self.kind_of::<K>().map(|_| self.cached().cloned().map_or_else(|| self.parse(), Ok)).transpose()
     }
 
     pub fn audience(&self) -> &Audience {
-        &self.head.audience
+        &self.0.head.audience
     }
 
     pub fn is_hidden(&self) -> bool {
@@ -93,7 +101,20 @@ impl Item {
     }
 
     pub fn text(&self) -> &str {
-        self.json.get()
+        self.0.json.get()
+    }
+
+    /// For an event that will be read again: it is parsed once for the item and all its clones. `T` must be the enum
+    /// that its `type` belongs to.
+    pub fn parse_shared<T: DeserializeOwned + Send + Sync + 'static>(&self) -> Verdict<&T> {
+        if self.0.parsed.get().is_none() {
+            _ = self.0.parsed.set(Box::new(self.parse::<T>()?));
+        }
+        self.cached().ok_or_else(|| Rejection::damaged(format!("a `{}` is read as two things", self.kind())))
+    }
+
+    fn cached<T: 'static>(&self) -> Option<&T> {
+        self.0.parsed.get()?.downcast_ref()
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Verdict<T> {
@@ -125,7 +146,7 @@ impl Item {
 
     /// What a reader outside the audience gets.
     pub fn hidden(&self) -> Item {
-        Item { json: raw(Item::hidden_text(self.digest())), head: Head { kind: HIDDEN.into(), audience: None } }
+        Item::of(raw(Item::hidden_text(self.digest())), Head { kind: HIDDEN.into(), audience: None })
     }
 
     /// The text of the hidden form of the item with this digest.
@@ -138,7 +159,7 @@ impl Item {
         let value: Value = serde_json::from_str(json.get()).map_err(|error| error.to_string())?;
         let head = Head::deserialize(&value).map_err(|error| error.to_string())?;
         let text = canonical(&value).map_err(|error| error.to_string())?;
-        Ok(Item { json: if text == json.get() { json.to_owned() } else { raw(text) }, head })
+        Ok(Item::of(if text == json.get() { json.to_owned() } else { raw(text) }, head))
     }
 }
 
@@ -152,11 +173,17 @@ impl PartialEq for Item {
     }
 }
 
+impl Serialize for Item {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.json.serialize(serializer)
+    }
+}
+
 impl<'de> Deserialize<'de> for Item {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Item, D::Error> {
         let json = Box::<RawValue>::deserialize(deserializer)?;
         let head = serde_json::from_str(json.get()).map_err(de::Error::custom)?;
-        Ok(Item { json, head })
+        Ok(Item::of(json, head))
     }
 }
 
@@ -176,5 +203,14 @@ mod tests {
             let item: Item = serde_json::from_str(json).unwrap();
             assert_eq!((item.kind(), item.audience().is_some()), (kind, is_secret), "{json}");
         }
+    }
+
+    #[test]
+    fn clones_share_one_parse_and_the_hidden_form_has_none_of_it() {
+        let item: Item = serde_json::from_str(r#"{"audience":[],"text":"ambush","type":"said"}"#).unwrap();
+        let (clone, parsed) = (item.clone(), item.parse_shared::<Value>().unwrap());
+        assert_eq!(parsed["text"], "ambush");
+        assert!(std::ptr::eq(parsed, clone.parse_shared().unwrap()));
+        assert_eq!(*item.hidden().parse_shared::<Value>().unwrap(), json!({"digest": item.digest(), "type": HIDDEN}));
     }
 }

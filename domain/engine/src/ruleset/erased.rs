@@ -233,7 +233,7 @@ impl<R: Ruleset> AnyRuleset for Adapter<R> {
     }
 
     fn sentence(&self, event: &Item, names: &Names) -> Option<String> {
-        R::sentence(&event.parse().ok()?, names)
+        R::sentence(event.parse_shared().ok()?, names)
     }
 
     fn summary(&self, entry: &Entry, names: &Names) -> Option<String> {
@@ -241,7 +241,7 @@ impl<R: Ruleset> AnyRuleset for Adapter<R> {
     }
 
     fn arrow(&self, event: &Item) -> Option<Arrow> {
-        R::arrow(&event.parse().ok()?)
+        R::arrow(event.parse_shared().ok()?)
     }
 
     fn survey(&self, seen: &Game, names: &Names) -> Survey {
@@ -301,7 +301,7 @@ impl<R: Ruleset> AnyRuleset for Adapter<R> {
     }
 
     fn apply(&self, own: &mut RulesetState, event: &Item) -> Verdict {
-        event.parse().map(|event| TypedState::<R>::apply(own, &event))
+        event.parse_shared().map(|event| TypedState::<R>::apply(own, event))
     }
 
     fn conceal(&self, own: &mut RulesetState, reader: &Reader) {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::{Names, Ruleset};
+use crate::chance::ChanceEventKind;
 use crate::record::Entry;
 use crate::table::{TableEvent, TableEventKind};
 use crate::{Actor, CardId, SeatId};
@@ -19,8 +20,8 @@ pub struct Account<'a, R: Ruleset> {
     pub sender: Option<SeatId>,
     /// `None` if it is hidden, or is not one of the ruleset's own.
     pub command: Option<R::Command>,
-    pub events: Vec<R::Event>,
-    pub table_events: Vec<TableEvent>,
+    pub events: Vec<&'a R::Event>,
+    pub table_events: Vec<&'a TableEvent>,
 }
 
 /// Whole sentences. A ruleset need not tell of time running out, of cards drawn or received, or of the game's end.
@@ -48,15 +49,15 @@ impl Summary {
 }
 
 impl<'a, R: Ruleset> Account<'a, R> {
-    pub(super) fn of(entry: &Entry, names: &'a Names<'a>) -> Self {
-        let (table, own): (Vec<_>, Vec<_>) =
-            entry.events.iter().filter(|it| !it.is_hidden()).partition(|it| it.kind_of::<TableEventKind>().is_some());
+    pub(super) fn of(entry: &'a Entry, names: &'a Names<'a>) -> Self {
+        let shown = entry.events.iter().filter(|it| !it.is_hidden() && it.kind_of::<ChanceEventKind>().is_none());
+        let (table, own): (Vec<_>, Vec<_>) = shown.partition(|it| it.kind_of::<TableEventKind>().is_some());
         Account {
             names,
             sender: entry.sender().seat().cloned(),
             command: R::Command::deserialize(entry.command.body()).ok(),
-            events: own.iter().filter_map(|event| event.parse().ok()).collect(),
-            table_events: table.iter().filter_map(|event| event.parse().ok()).collect(),
+            events: own.iter().filter_map(|event| event.parse_shared().ok()).collect(),
+            table_events: table.iter().filter_map(|event| event.parse_shared().ok()).collect(),
         }
     }
 

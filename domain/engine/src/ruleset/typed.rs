@@ -53,7 +53,7 @@ pub trait Ruleset: Sized + 'static {
     /// An enum tagged by `type`. For a seat, these take the place of table commands of the same name.
     type Command: Serialize + DeserializeOwned + ToSchema;
     /// An enum tagged by `type`, sharing no name with a table or record event.
-    type Event: Serialize + DeserializeOwned + ToSchema;
+    type Event: Send + Sync + Serialize + DeserializeOwned + ToSchema;
     /// What everyone knows beyond the table. It is shown as the state's `game`.
     type State: Clone + Default + Serialize + DeserializeOwned + ToSchema + Send + Sync;
     /// What one seat alone knows, such as its standing orders. It is shown under `game.private`.

@@ -123,14 +123,14 @@ pub fn narrate(campaign: &Campaign, entry: &Entry) -> Narrative {
     let is_report = |event: &&Item| event.is(TableEventKind::Reported) && event.audience().is_some();
     let audiences: BTreeSet<_> = entry.events.iter().filter(is_report).map(Item::audience).collect();
     let reads_truth = entry.has_event(TableEventKind::PiecesChanged) || audiences.len() > 1;
-    let (mut sentences, mut run, mut next) = (Vec::new(), Vec::<TableEvent>::new(), None);
+    let (mut sentences, mut run, mut next) = (Vec::new(), Vec::<&TableEvent>::new(), None);
     let mut told = BTreeSet::new();
     for event in entry.events.iter().filter(|event| !event.is_hidden() && !event.is(ChanceEventKind::Chance)) {
         if event.kind_of::<TableEventKind>().is_some() {
-            match event.parse().ok() {
+            match event.parse_shared().ok() {
                 // Whoever reads the truth needs no report of it.
                 Some(TableEvent::Reported { .. }) if reads_truth => {}
-                Some(TableEvent::Awaited { players }) => next = whose_move(&narration.names, &players),
+                Some(TableEvent::Awaited { players }) => next = whose_move(&narration.names, players),
                 event => run.extend(event.filter(|event| by_hand || book.rules.is_worth_telling(event))),
             }
             continue;

@@ -13,16 +13,16 @@ const MAX_FACES: usize = 40;
 
 impl Narration<'_> {
     /// Events that belong together, such as a stack's moves or a draw and its cards, make one sentence.
-    pub(super) fn table_events(&self, events: &[E], sentences: &mut Vec<String>) {
-        for run in events.chunk_by(go_together) {
+    pub(super) fn table_events(&self, events: &[&E], sentences: &mut Vec<String>) {
+        for run in events.chunk_by(|a, b| go_together(a, b)) {
             sentences.extend(self.run(run));
             sentences.extend(if let [E::Published { text, .. }] = run { text.clone() } else { None });
         }
     }
 
-    fn run(&self, run: &[E]) -> Option<String> {
+    fn run(&self, run: &[&E]) -> Option<String> {
         let (names, last) = (&self.names, run.last()?);
-        let pieces = || Names::join(run.iter().filter_map(piece_of));
+        let pieces = || Names::join(run.iter().copied().filter_map(piece_of));
         let were = if run.len() == 1 { "was" } else { "were" };
         Some(match last {
             E::Rolled(rolled) => self.rolled(rolled),

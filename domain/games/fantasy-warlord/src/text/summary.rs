@@ -39,7 +39,7 @@ pub(crate) fn of(entry: &Entry) -> Summary {
                 let is_whole = party.leaders.is_empty() || matches!(way, Way::Retreat);
                 let led = if is_whole { party.to_string() } else { Names::join(&party.leaders) };
                 let start = start_of(&entry.events[..index], player, from);
-                let to = path.last().filter(|to| *to != start && !later.iter().any(goes_on));
+                let to = path.last().filter(|to| *to != start && !later.iter().copied().any(goes_on));
                 summary.tell(to.map(|to| {
                     let verb = if matches!(way, Way::Retreat) { "retreats with" } else { "moves" };
                     format!("{} {verb} {led} from {} to {}.", names.seat(player), names.area(start), names.area(to))
@@ -90,9 +90,9 @@ pub(crate) fn of(entry: &Entry) -> Summary {
             summary.tell(format!("At {label}, {result}."));
         }
     }
-    let is_attack = |it: &TableEvent| matches!(it, TableEvent::Rolled(Rolled { label: Some(label), .. }) if label.starts_with("unit "));
+    let is_attack = |it: &&TableEvent| matches!(it, TableEvent::Rolled(Rolled { label: Some(label), .. }) if label.starts_with("unit "));
     summary.routine(entry.table_events.iter().any(is_attack).then(|| "No blow lands.".to_owned()));
-    let is_income = |it: &TableEvent| matches!(it, TableEvent::Adjusted { label: Some(label), .. } if label.starts_with("income from"));
+    let is_income = |it: &&TableEvent| matches!(it, TableEvent::Adjusted { label: Some(label), .. } if label.starts_with("income from"));
     summary.tell(
         entry
             .balances(if entry.table_events.iter().any(is_income) { "Money, with income" } else { "Money now" }, MONEY),
@@ -101,7 +101,7 @@ pub(crate) fn of(entry: &Entry) -> Summary {
 }
 
 /// One sentence for each side that struck.
-fn kills(events: &[E], names: &Names, summary: &mut Summary) {
+fn kills(events: &[&E], names: &Names, summary: &mut Summary) {
     let mut sides: BTreeMap<&SeatId, (u32, u32)> = BTreeMap::new();
     for event in events {
         if let E::Struck { player, blow } = event {
@@ -115,7 +115,7 @@ fn kills(events: &[E], names: &Names, summary: &mut Summary) {
 }
 
 /// Where a journey that has reached `from` began.
-fn start_of<'a>(earlier: &'a [E], side: &SeatId, from: &'a str) -> &'a str {
+fn start_of<'a>(earlier: &[&'a E], side: &SeatId, from: &'a str) -> &'a str {
     earlier.iter().rev().fold(from, |here, event| match event {
         E::Travelled { player, from, path, .. } if player == side && path.last().is_some_and(|to| to == here) => from,
         _ => here,

@@ -93,7 +93,7 @@ fn economy(entry: &Entry, summary: &mut Summary) {
 
 /// The phase that opens a round also opens each later turn of it, straight after the turn before.
 fn new_round(entry: &Entry) -> Option<String> {
-    let has = |test: fn(&E) -> bool| entry.events.iter().any(test);
+    let has = |test: fn(&E) -> bool| entry.events.iter().copied().any(test);
     let is_new = !has(|it| matches!(it, E::TurnEnded { .. })) || has(|it| matches!(it, E::Ranked { .. }));
     entry.table_events.iter().rev().filter(|_| is_new).find_map(|event| match event {
         TableEvent::PhaseBegan { phase, turn } if **phase == Phase::Attacks.name() => {
