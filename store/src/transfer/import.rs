@@ -122,6 +122,7 @@ struct Staging<'a> {
 impl Staging<'_> {
     fn take(&mut self, mut export: ExportFile) -> Result<CheckedExport, Error> {
         let (mut first, mut schedule) = (None, SnapshotSchedule::default());
+        export.audit.skip_rules();
         while let Some(entry) = export.check_next().map_err(unsound)? {
             if entry.items().any(|item| item.is_hidden()) {
                 let detail = format!(

@@ -60,6 +60,7 @@ pub struct Audit {
     checkpoints: BTreeMap<u64, Campaign>,
     /// Whether something hidden may have moved a card or spent a secret seed.
     blind: bool,
+    runs_rules: bool,
     last_hidden: u64,
     /// For each entry with dice, its rolls and its dice.
     dice_in: Vec<(u64, u64, u64)>,
@@ -124,10 +125,16 @@ impl Audit {
             campaign: None,
             checkpoints,
             blind: false,
+            runs_rules: true,
             last_hidden: 0,
             dice_in,
             findings,
         })
+    }
+
+    /// For a caller who asks only whether the export is sound, on which today's rules have no bearing.
+    pub fn skip_rules(&mut self) {
+        self.runs_rules = false;
     }
 
     pub fn header(&self) -> &ExportHeader {
@@ -179,7 +186,7 @@ impl Audit {
             let kept = original.as_ref().filter(|_| ruling.is_some_and(|ruling| ruling.ruled.chance.keeps()));
             let (rolls, dice) = chance::check_results(entry, chance, before, kept, self.blind, &mut self.findings)?;
             self.dice_in.extend((rolls > 0).then_some((entry.seq, rolls, dice)));
-            if !self.blind && entry.items().all(|item| !item.is_hidden()) {
+            if self.runs_rules && !self.blind && entry.items().all(|item| !item.is_hidden()) {
                 self.findings
                     .differences
                     .extend(rerun::differs(entry, before, &history).map(|how| Difference { seq: entry.seq, how }));
@@ -279,7 +286,7 @@ impl Audit {
         let findings = &mut self.findings;
         findings.name.clone_from(&campaign.setup.name);
         // The end opens all but private messages, so what is still hidden before it had no part in the game.
-        findings.rules_run = !self.blind && campaign.is_opened(self.last_hidden);
+        findings.rules_run = self.runs_rules && !self.blind && campaign.is_opened(self.last_hidden);
         findings.differences.retain(|_| findings.rules_run);
         let (void, standing): (Vec<_>, Vec<_>) =
             self.dice_in.iter().partition(|(seq, ..)| campaign.voided_by(*seq).is_some());
