@@ -1,4 +1,4 @@
-"""Real games, played by bots from seeds that differ in every run: their pages, and their commands."""
+"""Real games, played by bots from seeds that differ in every run: their pages, figures and commands."""
 
 import asyncio
 import json
@@ -6,6 +6,7 @@ import random
 import subprocess
 import time
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
@@ -13,7 +14,7 @@ from typing import Any
 from harness.ledger import Ledger, bearer
 from harness.wrk import measure
 from postgres import Postgres
-from table import SECONDS, Bench, medians, ms, row
+from table import SECONDS, Bench, medians, ms, row, timed
 
 RULESETS = ["warlords-of-europe", "joan-of-arc", "fantasy-warlord", "strongholds", "napoleonic"]
 PAGE, STARTS = 100, 10
@@ -68,6 +69,18 @@ def real_pages(bench: Bench) -> None:
         size = sum(len(line) for lines in stretches for line in lines) / len(stretches) / (PAGE + STARTS)
         told = f"{ours:,.0f} a second; PostgreSQL {theirs:,.0f}; an entry has {size:,.0f} bytes"
         row("A player's pages of real games, 64 clients", told, ours / theirs)
+
+
+def real_stats(bench: Bench) -> None:
+    with bench.ledger() as ledger:
+        costs = []
+        for export in simulated(bench, 14):
+            game = resumed(ledger, export, 1)
+            read = partial(ledger.expect, 200, "GET", game.path("stats"), headers=bearer(game.token))
+            costs.append((timed(read), export.read_bytes().count(b"\n") - 1))
+        (slowest, entries), usual = max(costs), median(cost for cost, _ in costs)
+        told = f"{ms(slowest)}, at {entries:,} entries; the median is {ms(usual)}"
+        row(f"A player's first `/stats`, in the slowest of {len(costs)} real games", told, slowest / usual)
 
 
 def next_command(ledger: Ledger, game: Game) -> tuple[str, str, Any] | None:

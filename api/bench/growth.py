@@ -1,7 +1,6 @@
-"""What a long campaign, a deep ruling and a large store cost."""
+"""What a long campaign and a deep ruling cost."""
 
 import json
-import os
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -10,10 +9,8 @@ from statistics import median
 
 from harness.ledger import ROLL, Ledger
 from harness.server import peak_mib
-from harness.wrk import Campaign, campaigns, measure
-from limit_cases import scenario_crowded
-from table import Bench, medians, ms, row
-from trial import Trial
+from harness.wrk import Campaign, measure
+from table import RELEASE_1, Bench, medians, ms, row
 
 ENTRIES_BETWEEN_RULINGS = 500
 ENTRIES_PLAYED_AGAIN = 10
@@ -94,29 +91,6 @@ def strike(bench: Bench) -> None:
     row("The slowest command elsewhere, beside that strike", told, worst / took)
 
 
-def size(bench: Bench) -> None:
-    with bench.ledger("ledger") as ledger:
-        stored = campaigns(ledger, 10_000)
-        rolls, entries = [campaign.roll_request() for campaign in stored], len(stored)
-        # A thousand campaigns are in play at a time.
-        for played in range(1000, 10_001, 1000):
-            while entries < 100 * played:
-                entries += measure(ledger, rolls[played - 1000 : played], 64, 1).requests
-        exported = sum(len(ledger.export(campaign.id)) for campaign in stored)
-        peak = peak_mib(ledger.process.pid)
-    with bench.ledger("ledger") as ledger:
-        for campaign in stored:
-            ledger.read(campaign.path("state"))
-        again = peak_mib(ledger.process.pid)
-        scenario_crowded(Trial(ledger))
-        topped = peak_mib(ledger.process.pid)
-    figures = f"{peak:.0f} MiB at most with {entries:,} entries, and {again:.0f} MiB after a restart; of 300 MiB"
-    row("Memory, 10,000 campaigns", figures, max(peak, again) / 300)
-    row("The same, with a scenario at every limit on top", f"{topped:.0f} MiB; of 512 MiB", topped / 512)
-    disk = sum(file.stat().st_size for file in ledger.data.rglob("*"))
-    row("Their disk", f"{disk / 2**20:,.0f} MiB; exports {exported / 2**20:,.0f} MiB", disk / exported)
-
-
 def transfer(bench: Bench, name: str) -> tuple[float, ...]:
     """The seconds that export, import and verify each take, and the most MiB that each has resident."""
     export = bench.folder / f"{name}.jsonl"
@@ -151,8 +125,10 @@ def transfers(bench: Bench) -> None:
             f"{300_000 / large:,.0f} a second: {told}",
             large / small,
         )
-    if release_1 := os.environ.get("BENCH_RELEASE_1"):
-        beside_release_1(bench, release_1)
+    if RELEASE_1:
+        beside_release_1(bench, RELEASE_1)
+    else:
+        print("| Import and `verify`, beside release 1 | Left out: `BENCH_RELEASE_1` is not set | |")
 
 
 def intake_rates(binary: str, export: Path) -> tuple[float, float]:

@@ -14,6 +14,7 @@ from typing import Any
 from harness.ledger import UNLIMITED, Ledger
 
 ROUNDS = int(os.environ.get("BENCH_ROUNDS", "3"))
+RELEASE_1 = os.environ.get("BENCH_RELEASE_1")
 SECONDS = int(os.environ.get("BENCH_SECONDS", "5"))
 
 
