@@ -25,6 +25,10 @@ const CLOSING_TAKES_AT_MOST: Duration = Duration::from_secs(5);
 /// A disk with so much room cannot fill in so short a time, and is not asked again for each commit.
 const AMPLE_BYTES: u64 = 2 << 30;
 const AMPLE_FOR: Duration = Duration::from_millis(100);
+/// See [`count_as_read`].
+const BYTES_PER_READ: usize = 4 << 10;
+/// More than a reader's usual page. Such a scan goes through pages that are not in the cache, and reads each once.
+const LONG_SCAN_KEYS: usize = 128;
 
 pub(crate) struct Sled {
     /// Holds the error while it cannot be reopened.
@@ -120,6 +124,13 @@ fn apply(tree: &sled::Db, (key, value): &(SharedBytes, Option<SharedBytes>)) -> 
     value.as_ref().map_or_else(|| tree.remove(key), |value| tree.insert(key, value)).map(drop)
 }
 
+/// sled evicts from each of its cache's 256 shards only at every 64th read there, so 16,384 pages that were each read once
+/// may stay in memory, whatever their size and the cache's. Reading a key again for every few KiB keeps that to 64 MiB.
+fn count_as_read(tree: &sled::Db, key: &[u8], uncounted_bytes: &mut usize) {
+    (0..*uncounted_bytes / BYTES_PER_READ).for_each(|_| _ = tree.get(key));
+    *uncounted_bytes %= BYTES_PER_READ;
+}
+
 /// Makes the changes of the journal's last generation again. sled may have kept any number of them, from the first on.
 fn catch_up(tree: &sled::Db, journal: &Path) -> Result<JournalState, Error> {
     let Some(generation) = tree.get(GENERATION)?.and_then(|generation| generation.first_chunk().copied()) else {
@@ -160,15 +171,22 @@ fn sync(tree: &sled::Db, file: &File) -> Result<(), Error> {
 
 impl Engine for Sled {
     fn get(&self, key: &[u8]) -> Result<Option<SharedBytes>, Error> {
-        self.with(|opened| Ok(opened.tree.get(key)?))
+        self.with(|Opened { tree, .. }| Ok(tree.get(key)?.inspect(|value| count_as_read(tree, key, &mut value.len()))))
     }
 
     fn scan(&self, keys: &Range<Key>, order: Order, limit: usize) -> ScanResult {
-        let mut found = Vec::with_capacity(limit);
+        let (mut found, mut uncounted_bytes) = (Vec::with_capacity(limit), 0);
         let scanned = self.with(|opened| {
             let mut pairs = opened.tree.range(&keys.start[..]..&keys.end[..]);
             let next = || if order == Order::Ascending { pairs.next() } else { pairs.next_back() };
-            std::iter::from_fn(next).take(limit).try_for_each(|pair| pair.map(|pair| found.push(Ok(pair))))?;
+            for pair in std::iter::from_fn(next).take(limit) {
+                let (key, value) = pair?;
+                if limit >= LONG_SCAN_KEYS {
+                    uncounted_bytes += value.len();
+                    count_as_read(&opened.tree, &key, &mut uncounted_bytes);
+                }
+                found.push(Ok((key, value)));
+            }
             Ok(())
         });
         found.extend(scanned.err().map(Err));
