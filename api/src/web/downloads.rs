@@ -3,11 +3,12 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use actix_web::http::header::{self, ContentDisposition, ContentType, DispositionType};
 use actix_web::web::{Bytes, Data};
 use actix_web::{HttpRequest, HttpResponse};
-use futures_util::{StreamExt, stream};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use ledger_engine::record::ExportHeader;
 
 use super::{Problem, blocking, not_modified};
@@ -96,9 +97,15 @@ fn zip_file(name: String, file: File) -> HttpResponse {
 pub async fn backup_file(app: &App, _: &Admin) -> Result<HttpResponse, Problem> {
     let ledger = app.ledger.clone();
     let backup = blocking(move || ledger.backup()).await?;
-    let parts = stream::try_unfold(backup, |mut backup| {
-        blocking(move || Ok::<_, Error>(backup.next().transpose()?.map(|part| (Bytes::from(part), backup))))
-    });
+    // Passed among the pool's threads, it would leave a share of the store's pages in the heap of each.
+    let (sender, mut receiver) = tokio::sync::mpsc::channel(1);
+    let send_all = move || {
+        let send = |part: Result<Vec<u8>, Error>| sender.blocking_send(part.map(Bytes::from)).ok();
+        catch_unwind(AssertUnwindSafe(|| backup.into_iter().try_for_each(send)))
+            .unwrap_or_else(|_| send(Err(Error::Panicked)))
+    };
+    std::thread::Builder::new().name("backup".into()).spawn(send_all).map_err(Error::from)?;
+    let parts = stream::poll_fn(move |context| receiver.poll_recv(context)).map_err(Problem::from);
     Ok(HttpResponse::Ok()
         .content_type("application/octet-stream")
         .insert_header(ContentDisposition::attachment("campaign-ledger.backup"))
