@@ -1,7 +1,7 @@
 //! The audit, against a careless forger and against a host who signs a forgery.
 
 use ledger_domain::CATALOGUE;
-use ledger_engine::audit::{Broken, Expected, Findings, audit_text};
+use ledger_engine::audit::{Audit, Broken, Expected, Findings, ParsedLine, audit_text};
 use ledger_engine::chance::ChanceEventKind;
 use ledger_engine::record::{Digest, Entry, Receipt, Signer};
 use serde_json::{Value, json};
@@ -174,6 +174,25 @@ fn an_entry_that_the_rules_would_decide_differently_is_reported_apart() {
     let findings = audit(&signed(all)).unwrap();
     assert_eq!(findings.differences.iter().map(|it| it.seq).collect::<Vec<_>>(), [7, 10]);
     assert!(findings.to_string().contains("Entry 10: it has"), "{findings}");
+}
+
+#[test]
+fn an_audit_that_skips_the_rules_does_not_vouch_for_them_and_still_checks_the_dice() {
+    let skipping = |all: &[Value]| {
+        let export = signed(all.into());
+        let lines: Vec<&str> = export.lines().collect();
+        let mut audit = Audit::begin(&CATALOGUE, lines[0], Expected::default())?;
+        audit.skip_rules();
+        let earlier = |seq: u64| Ok(Entry::from_export(lines[seq as usize]).unwrap());
+        lines[1..].iter().try_for_each(|line| audit.next(ParsedLine::of(line), &earlier).map(drop))?;
+        audit.finish().map(|(findings, _)| findings)
+    };
+    let mut all = entries(&played());
+    in_event(&mut all, 10, "adjusted")["to"] = json!(99);
+    let findings = skipping(&all).unwrap();
+    assert_eq!((findings.rules_run, findings.differences), (false, vec![]));
+    next_face(&mut in_event(&mut all, 2, "rolled")["faces"][0], 1000);
+    assert_eq!(skipping(&all).unwrap_err().seq, Some(2));
 }
 
 #[test]
