@@ -57,8 +57,8 @@ pub trait AnyRuleset: Send + Sync {
         None
     }
 
-    fn score(&self, _game: &Game, _seat: &SeatId) -> i64 {
-        0
+    fn scores(&self, _game: &Game, _seats: &[SeatId]) -> Vec<i64> {
+        Vec::new()
     }
 
     fn faction(&self, _game: &Game, _seat: &SeatId) -> Option<String> {
@@ -212,8 +212,8 @@ impl<R: Ruleset> AnyRuleset for Adapter<R> {
         R::SCORE
     }
 
-    fn score(&self, game: &Game, seat: &SeatId) -> i64 {
-        R::score(&position(game), seat)
+    fn scores(&self, game: &Game, seats: &[SeatId]) -> Vec<i64> {
+        R::scores(&position(game), seats)
     }
 
     fn faction(&self, game: &Game, seat: &SeatId) -> Option<String> {

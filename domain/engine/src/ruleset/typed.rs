@@ -102,9 +102,9 @@ pub trait Ruleset: Sized + 'static {
         rng: &mut BotRng,
     ) -> Option<Self::Command>;
 
-    /// A seat's [`SCORE`](Self::SCORE), from public facts alone.
-    fn score(_position: &Position<Self>, _seat: &SeatId) -> i64 {
-        0
+    /// Each of these seats' [`SCORE`](Self::SCORE), from public facts alone.
+    fn scores(_position: &Position<Self>, _seats: &[SeatId]) -> Vec<i64> {
+        Vec::new()
     }
 
     /// The people, kingdom or army that a seat plays, in a game where they differ.

@@ -188,8 +188,9 @@ impl Ruleset for FantasyWarlord {
         bot::choose(&Board::seen(position), seat, private, rng)
     }
 
-    fn score(position: &Position<Self>, seat: &SeatId) -> i64 {
-        victory::score(&Board::seen(position), seat)
+    fn scores(position: &Position<Self>, seats: &[SeatId]) -> Vec<i64> {
+        let scores = victory::scores(&Board::seen(position));
+        seats.iter().map(|seat| scores.get(seat).copied().unwrap_or(0)).collect()
     }
 
     fn ending(position: &Position<Self>) -> Option<String> {

@@ -175,8 +175,8 @@ impl Ruleset for JoanOfArc {
         bot::choose(&Board::seen(position), seat, private, rng)
     }
 
-    fn score(position: &Position<Self>, seat: &SeatId) -> i64 {
-        position.table.track(PRESTIGE, seat)
+    fn scores(position: &Position<Self>, seats: &[SeatId]) -> Vec<i64> {
+        seats.iter().map(|seat| position.table.track(PRESTIGE, seat)).collect()
     }
 
     fn faction(position: &Position<Self>, seat: &SeatId) -> Option<String> {

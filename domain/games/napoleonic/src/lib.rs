@@ -151,8 +151,8 @@ impl Ruleset for Napoleonic {
         bot::choose(&Board::seen(position), seat, private, rng)
     }
 
-    fn score(position: &Position<Self>, seat: &SeatId) -> i64 {
-        position.table.track(BANNERS, seat)
+    fn scores(position: &Position<Self>, seats: &[SeatId]) -> Vec<i64> {
+        seats.iter().map(|seat| position.table.track(BANNERS, seat)).collect()
     }
 
     fn faction(position: &Position<Self>, seat: &SeatId) -> Option<String> {
@@ -160,7 +160,7 @@ impl Ruleset for Napoleonic {
     }
 
     fn ending(position: &Position<Self>) -> Option<String> {
-        let has_won = |seat: &SeatId| Self::score(position, seat) >= position.rules.banners.into();
+        let has_won = |seat: &SeatId| position.table.track(BANNERS, seat) >= position.rules.banners.into();
         Some(if position.table.seats.iter().any(has_won) { "banners" } else { "the last turn" }.into())
     }
 

@@ -126,8 +126,9 @@ impl Ruleset for Strongholds {
         Some(bot::choose(&Board::seen(position), seat, private, rng))
     }
 
-    fn score(position: &Position<Self>, seat: &SeatId) -> i64 {
-        Board::seen(position).score(seat).into()
+    fn scores(position: &Position<Self>, seats: &[SeatId]) -> Vec<i64> {
+        let board = Board::seen(position);
+        seats.iter().map(|seat| board.score(seat).into()).collect()
     }
 
     fn faction(position: &Position<Self>, seat: &SeatId) -> Option<String> {

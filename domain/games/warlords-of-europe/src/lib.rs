@@ -222,8 +222,10 @@ impl Ruleset for WarlordsOfEurope {
         bot::choose(&Board::seen(position), seat, private, rng)
     }
 
-    fn score(position: &Position<Self>, seat: &SeatId) -> i64 {
-        Board::seen(position).castles_of(seat).len() as i64
+    fn scores(position: &Position<Self>, seats: &[SeatId]) -> Vec<i64> {
+        let board = Board::seen(position);
+        let castles = board.castles();
+        seats.iter().map(|seat| castles.keys().filter(|fief| board.owns(seat, fief)).count() as i64).collect()
     }
 
     fn faction(position: &Position<Self>, seat: &SeatId) -> Option<String> {

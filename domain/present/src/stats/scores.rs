@@ -32,6 +32,6 @@ impl Scorer {
             book.rules.apply(&mut game.own, event)?;
         }
         game.table = table.clone();
-        Ok(seats.iter().map(|seat| book.rules.score(game, seat)).collect())
+        Ok(book.rules.scores(game, seats))
     }
 }

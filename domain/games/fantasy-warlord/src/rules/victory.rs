@@ -8,14 +8,18 @@ use super::board::MINE;
 use crate::model::Event;
 use crate::{Board, Turn};
 
-pub(crate) fn score(board: &Board, seat: &SeatId) -> i64 {
+pub(crate) fn scores(board: &Board) -> BTreeMap<SeatId, i64> {
     let victory = &board.rules.victory;
     let worth = |hex: &AreaId| {
         let buildings = board.city(hex).filter(|city| !city.revolted).map_or(0, |city| city.buildings);
         let (castles, mines) = (u32::from(board.castle(hex).is_some()), u32::from(board.has(hex, MINE)));
         i64::from(victory.castle * castles + victory.mine * mines + victory.building * buildings)
     };
-    board.hexes().filter(|hex| board.holds(seat, hex)).map(worth).sum()
+    let mut scores: BTreeMap<_, _> = board.state.players.keys().map(|seat| (seat.clone(), 0)).collect();
+    for (holder, hex) in board.hexes().filter_map(|hex| Some((board.holder(hex)?, hex))) {
+        *scores.entry(holder.clone()).or_default() += worth(hex);
+    }
+    scores
 }
 
 pub(crate) fn holds_enough_homes(board: &Board, seat: &SeatId) -> bool {
@@ -32,8 +36,7 @@ pub(super) fn ends_the_game(turn: &mut Turn) -> bool {
     } else if board.state.year < rules.years {
         return false;
     }
-    let scores: BTreeMap<SeatId, i64> =
-        board.state.players.keys().map(|seat| (seat.clone(), score(&board, seat))).collect();
+    let scores = scores(&board);
     let winners = foremost(&winners, |seat| (scores[seat], board.money(seat)));
     turn.emit_own(Event::Scored { scores });
     turn.end(winners);
