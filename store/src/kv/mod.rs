@@ -21,4 +21,4 @@ pub(crate) use keys::Key;
 pub(crate) use keyspace::{from_json, to_json};
 pub(crate) use read_view::Purpose;
 pub(crate) use revision::{Checksum, Revision};
-pub(crate) use sled_engine::{Sled, journal_in};
+pub(crate) use sled_engine::{LONG_SCAN_KEYS, Sled, journal_in};

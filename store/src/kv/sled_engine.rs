@@ -28,7 +28,7 @@ const AMPLE_FOR: Duration = Duration::from_millis(100);
 /// See [`count_as_read`].
 const BYTES_PER_READ: usize = 4 << 10;
 /// More than a reader's usual page. Such a scan goes through pages that are not in the cache, and reads each once.
-const LONG_SCAN_KEYS: usize = 128;
+pub(crate) const LONG_SCAN_KEYS: usize = 128;
 
 pub(crate) struct Sled {
     /// Holds the error while it cannot be reopened.

@@ -7,13 +7,14 @@ use ledger_engine::record::Entry;
 use ledger_engine::{Rejection, Verdict};
 
 use super::Log;
+use crate::kv::LONG_SCAN_KEYS;
 
 /// A shorter run is not worth the threads.
 pub const LONG_RUN: usize = 2048;
 /// Several reads in flight keep a disk busy. More than this gained nothing.
 const READERS: usize = 6;
 /// The readers take turns at so many entries, and hand them over in parts of about so many bytes.
-const STRIPE: u64 = 64;
+const STRIPE: u64 = LONG_SCAN_KEYS as u64;
 const PART_BYTES: usize = 256 << 10;
 
 /// Visits the entries in order, up to the first error.
