@@ -8,8 +8,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use actix_web::http::header::{self, ContentDisposition, ContentType, DispositionType};
 use actix_web::web::{Bytes, Data};
 use actix_web::{HttpRequest, HttpResponse};
-use futures_util::{StreamExt, TryStreamExt, stream};
+use futures_util::{Stream, StreamExt, TryStreamExt, stream};
 use ledger_engine::record::ExportHeader;
+use ledger_store::Backup;
 
 use super::{Problem, blocking, not_modified};
 use crate::app::{Access, Admin, App, PART_BYTES, to_json};
@@ -97,18 +98,23 @@ fn zip_file(name: String, file: File) -> HttpResponse {
 pub async fn backup_file(app: &App, _: &Admin) -> Result<HttpResponse, Problem> {
     let ledger = app.ledger.clone();
     let backup = blocking(move || ledger.backup()).await?;
-    // Passed among the pool's threads, it would leave a share of the store's pages in the heap of each.
+    // An answer that is dropped unread, as HEAD's is, must let the next backup begin at once.
+    let parts = stream::once(async { on_one_thread(backup) }).try_flatten().map_err(Problem::from);
+    Ok(HttpResponse::Ok()
+        .content_type("application/octet-stream")
+        .insert_header(ContentDisposition::attachment("campaign-ledger.backup"))
+        .insert_header((header::CACHE_CONTROL, "no-store"))
+        .streaming(parts))
+}
+
+/// Passed among the pool's threads, a backup would leave a share of the store's pages in the heap of each.
+fn on_one_thread(backup: Backup) -> Result<impl Stream<Item = Result<Bytes, Error>>, Error> {
     let (sender, mut receiver) = tokio::sync::mpsc::channel(1);
     let send_all = move || {
         let send = |part: Result<Vec<u8>, Error>| sender.blocking_send(part.map(Bytes::from)).ok();
         catch_unwind(AssertUnwindSafe(|| backup.into_iter().try_for_each(send)))
             .unwrap_or_else(|_| send(Err(Error::Panicked)))
     };
-    std::thread::Builder::new().name("backup".into()).spawn(send_all).map_err(Error::from)?;
-    let parts = stream::poll_fn(move |context| receiver.poll_recv(context)).map_err(Problem::from);
-    Ok(HttpResponse::Ok()
-        .content_type("application/octet-stream")
-        .insert_header(ContentDisposition::attachment("campaign-ledger.backup"))
-        .insert_header((header::CACHE_CONTROL, "no-store"))
-        .streaming(parts))
+    std::thread::Builder::new().name("backup".into()).spawn(send_all)?;
+    Ok(stream::poll_fn(move |context| receiver.poll_recv(context)))
 }
