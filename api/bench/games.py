@@ -14,7 +14,7 @@ from typing import Any
 from harness.ledger import Ledger, bearer
 from harness.wrk import measure
 from postgres import Postgres
-from table import SECONDS, Bench, medians, ms, row, timed
+from table import SECONDS, Bench, entries_in, medians, ms, row, timed
 
 RULESETS = ["warlords-of-europe", "joan-of-arc", "fantasy-warlord", "strongholds", "napoleonic"]
 PAGE, STARTS = 100, 10
@@ -77,7 +77,7 @@ def real_stats(bench: Bench) -> None:
         for export in simulated(bench, 14):
             game = resumed(ledger, export, 1)
             read = partial(ledger.expect, 200, "GET", game.path("stats"), headers=bearer(game.token))
-            costs.append((timed(read), export.read_bytes().count(b"\n") - 1))
+            costs.append((timed(read), entries_in(export)))
         (slowest, entries), usual = max(costs), median(cost for cost, _ in costs)
         told = f"{ms(slowest)}, at {entries:,} entries; the median is {ms(usual)}"
         row(f"A player's first `/stats`, in the slowest of {len(costs)} real games", told, slowest / usual)

@@ -10,7 +10,7 @@ from statistics import median
 from harness.ledger import ROLL, Ledger
 from harness.server import peak_mib
 from harness.wrk import Campaign, measure
-from table import RELEASE_1, Bench, medians, ms, row
+from table import RELEASE_1, Bench, entries_in, medians, ms, row
 
 ENTRIES_BETWEEN_RULINGS = 500
 ENTRIES_PLAYED_AGAIN = 10
@@ -133,7 +133,7 @@ def transfers(bench: Bench) -> None:
 
 def intake_rates(binary: str, export: Path) -> tuple[float, float]:
     """The entries that are imported in a second, and that are verified."""
-    entries = export.read_bytes().count(b"\n") - 1
+    entries = entries_in(export)
     with Ledger(binary) as ledger, export.open("rb") as file:
         started = time.perf_counter()
         ledger.accepted("/v1/campaigns/import", file)

@@ -6,7 +6,7 @@ times the entries, made up with rolls and messages.
 
 import base64
 import json
-import subprocess
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -43,10 +43,7 @@ def grow(ledger: Ledger, campaign: str, seat: str) -> None:
 
 
 def programs(bench: Bench, ledger: Ledger, campaigns: list[str], size: str) -> dict[str, float]:
-    def run(*arguments: str | Path) -> float:
-        command = [bench.binary, *arguments]
-        return timed(lambda: subprocess.run(command, check=True, capture_output=True, env=ledger.environment))
-
+    run = partial(bench.time_command, ledger)
     export, backup = bench.folder / f"{size}.jsonl", bench.folder / f"{size}.backup"
     export.write_bytes(max((ledger.export(campaign) for campaign in campaigns), key=len))
     games = "10" if size == "large" else "1"

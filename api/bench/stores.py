@@ -1,7 +1,6 @@
 """The memory and the disk that a large store takes."""
 
 import random
-import subprocess
 import time
 
 from games import simulated
@@ -9,7 +8,7 @@ from harness.ledger import Ledger
 from harness.server import peak_mib
 from harness.wrk import campaigns, measure
 from limit_cases import scenario_crowded
-from table import Bench, ms, row, timed
+from table import Bench, entries_in, ms, row
 from trial import Trial
 
 GAMES_EACH = 400
@@ -46,7 +45,7 @@ def size(bench: Bench) -> None:
 def real_size(bench: Bench) -> None:
     exports, backup = simulated(bench, GAMES_EACH), bench.folder / "ledger.backup"
     random.shuffle(exports)
-    entries = sum(export.read_bytes().count(b"\n") - 1 for export in exports)
+    entries = sum(entries_in(export) for export in exports)
     with bench.ledger("ledger") as ledger:
         games = [ledger.accepted("/v1/campaigns/import", export.read_bytes()) for export in exports]
         imported = peak_mib(ledger.process.pid)
@@ -58,8 +57,7 @@ def real_size(bench: Bench) -> None:
             for route in ("state?", "stats?", "entries?limit=1000&"):
                 ledger.expect(200, "GET", f"/v1/campaigns/{game['id']}/{route}as={seat}")
         read = peak_mib(ledger.process.pid)
-        command = [bench.binary, "backup", "--url", ledger.url, "--out", str(backup)]
-        saving = timed(lambda: subprocess.run(command, check=True, capture_output=True, env=ledger.environment))
+        saving = bench.time_command(ledger, "backup", "--url", ledger.url, "--out", backup)
         saved = peak_mib(ledger.process.pid)
     figures = (
         f"{imported:.0f} MiB at most while they are imported; after a restart {started:.0f}, with half of them read "

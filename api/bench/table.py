@@ -33,6 +33,11 @@ class Bench:
         data = self.folder / name if name else None
         return Ledger(self.binary, data, flags=flags, seconds=600, stop_signal=signal.SIGTERM)
 
+    def time_command(self, ledger: Ledger, *arguments: str | Path) -> float:
+        """How long the program takes, with that service's settings."""
+        command = [self.binary, *arguments]
+        return timed(lambda: subprocess.run(command, check=True, capture_output=True, env=ledger.environment))
+
     def probe(self, *arguments: str | Path) -> Any:
         return json.loads(subprocess.check_output([self.programs / "ledger-probes", *arguments], timeout=120))
 
@@ -46,6 +51,10 @@ def timed(work: Callable[[], object]) -> float:
     began = time.perf_counter()
     work()
     return time.perf_counter() - began
+
+
+def entries_in(export: Path) -> int:
+    return export.read_bytes().count(b"\n") - 1
 
 
 def row(work: str, figures: str, ratio: float) -> None:
