@@ -61,7 +61,7 @@ class Server:
 
     def __exit__(self, failure: object, *_: object) -> None:
         self.stop()
-        if failure:
+        if failure and failure is not KeyboardInterrupt:
             print(self.log_tail(), file=sys.stderr)
         self.scratch.cleanup()
 
